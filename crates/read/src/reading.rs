@@ -1,0 +1,111 @@
+//! What reading a file yields.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+/// What sort of thing a file is, judged by its content first and its extension second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// A PDF, with a text layer or scanned.
+    Pdf,
+    /// A word processor's file: docx, odt, doc, RTF.
+    Document,
+    /// A workbook, or a table saved as CSV or TSV.
+    Spreadsheet,
+    /// A presentation.
+    Slides,
+    /// An e-book.
+    Book,
+    /// A saved web page.
+    Page,
+    /// An e-mail or a mailbox.
+    Mail,
+    /// A bank's export: OFX, QIF, CAMT or MT940.
+    Statement,
+    /// An iCalendar file.
+    Calendar,
+    /// A vCard.
+    Contact,
+    /// Plain text or Markdown.
+    Text,
+    /// Source code, a script, a patch, a notebook or a configuration file.
+    Source,
+    /// A program's log.
+    Log,
+    /// JSON, XML or another structured format that is not plainly configuration.
+    Data,
+    /// A photo, a scan or a screenshot.
+    Image,
+    /// Music or a recording.
+    Audio,
+    /// A film or a clip.
+    Video,
+    /// Subtitles.
+    Subtitles,
+    /// An archive, known by its listing.
+    Archive,
+    /// A package, an installer, a program or a disk image.
+    Installer,
+    /// A typeface.
+    Font,
+    /// A key, a certificate or a password database. Its content is never read.
+    Secret,
+    /// None of the above.
+    #[default]
+    Unknown,
+}
+
+/// Why a file's content could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trouble {
+    /// It needs a password.
+    Encrypted,
+    /// It is not what its format says; the text names the cause.
+    Damaged(String),
+    /// It is past a stated limit; the text names the limit.
+    TooLarge(String),
+    /// It needs OCR, which is missing or failed; the text names the cause.
+    NoOcr(String),
+}
+
+/// The headers of an e-mail that tell who sent it, and how.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mail {
+    /// The sender's address.
+    pub from_address: Option<String>,
+    /// It was sent to a list: it has `List-Unsubscribe`, `List-Id` or `Precedence: bulk`.
+    pub bulk: bool,
+    /// A mail server flagged it as spam.
+    pub flagged_spam: bool,
+}
+
+/// The opening of a file's text, and what the file says about itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// What sort of file it is.
+    pub kind: Kind,
+    /// Its opening in reading order, without markup: a line for each paragraph, row or printed line.
+    pub text: String,
+    /// The title in its metadata: a document's title, a subject, an event, a person, a track, a package.
+    pub title: Option<String>,
+    /// Its first headings, most prominent first: by style, or by type size.
+    pub headings: Vec<String>,
+    /// Who it is from: an author, a sender, a bank, an artist, a site.
+    pub author: Option<String>,
+    /// The day that its own fields give: sent, taken, starting, or a statement's end. Never a file's creation time.
+    pub date: Option<Date>,
+    /// The first names in an archive, or a mail's attachments.
+    pub entries: Vec<String>,
+    /// Pages or slides in the whole file, where that is cheap to know.
+    pub pages: Option<u32>,
+    /// The text came from OCR.
+    pub scanned: bool,
+    /// The image's EXIF data names a camera.
+    pub camera: bool,
+    /// Set for e-mail.
+    pub mail: Option<Mail>,
+    /// Set when the content could not be read.
+    pub trouble: Option<Trouble>,
+}

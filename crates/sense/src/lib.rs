@@ -1,0 +1,1 @@
+//! Senses whether the owner is present, and how the machine is doing.
