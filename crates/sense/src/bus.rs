@@ -1,0 +1,77 @@
+//! Connections to D-Bus, and calls that never start the service they ask.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio::net::UnixStream;
+use zbus::address::transport::{Transport, UnixSocket};
+use zbus::connection::Builder;
+use zbus::proxy::MethodFlags;
+use zbus::zvariant::{DynamicType, Type};
+use zbus::{Address, Connection, Proxy};
+
+use crate::Error;
+use crate::session::{abstract_socket, runtime_dir, variable};
+
+/// One interface of one object on a bus.
+#[derive(Clone, Copy)]
+pub(crate) struct Object<'a> {
+    pub service: &'a str,
+    pub path: &'a str,
+    pub interface: &'a str,
+}
+
+/// The bus itself.
+pub(crate) const DAEMON: Object =
+    Object { service: "org.freedesktop.DBus", path: "/org/freedesktop/DBus", interface: "org.freedesktop.DBus" };
+
+impl Object<'_> {
+    /// Calls a method if the service is running, and fails if it is not.
+    pub async fn call<A, R>(self, bus: &Connection, method: &str, arguments: &A) -> Result<R, Error>
+    where
+        A: Serialize + DynamicType,
+        R: DeserializeOwned + Type,
+    {
+        let proxy = Proxy::new(bus, self.service, self.path, self.interface).await?;
+        proxy.call_with_flags(method, MethodFlags::NoAutoStart.into(), arguments).await?.ok_or(Error::Closed)
+    }
+}
+
+pub(crate) async fn session() -> Result<Connection, Error> {
+    match variable("DBUS_SESSION_BUS_ADDRESS") {
+        Some(address) => at_address(&address).await,
+        None => at_socket(&runtime_dir().ok_or(Error::NoSessionBus)?.join("bus")).await,
+    }
+}
+
+pub(crate) async fn system() -> Result<Connection, Error> {
+    match variable("DBUS_SYSTEM_BUS_ADDRESS") {
+        Some(address) => at_address(&address).await,
+        None => at_socket(Path::new("/run/dbus/system_bus_socket")).await,
+    }
+}
+
+/// An address may list alternatives, to be tried in order.
+async fn at_address(alternatives: &str) -> Result<Connection, Error> {
+    let mut outcome = Err(Error::Unsupported("the bus address names no local socket"));
+    for address in alternatives.split(';').filter_map(|address| address.parse::<Address>().ok()) {
+        let Transport::Unix(unix) = address.transport() else { continue };
+        outcome = match unix.path() {
+            UnixSocket::File(path) => at_socket(path).await,
+            UnixSocket::Abstract(name) => at_socket(&abstract_socket(name.as_bytes())).await,
+            _ => continue,
+        };
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome
+}
+
+/// Given an address, zbus would start a thread for each attempt to connect.
+async fn at_socket(path: &Path) -> Result<Connection, Error> {
+    let stream = UnixStream::connect(path).await.map_err(Error::Unreachable)?;
+    Ok(Builder::unix_stream(stream).build().await?)
+}

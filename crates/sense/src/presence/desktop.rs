@@ -1,0 +1,82 @@
+//! Picks the first desktop backend that works.
+
+use std::time::Duration;
+
+use super::Source;
+use super::gnome::Gnome;
+use super::wayland::Wayland;
+use super::x11::X11;
+use crate::error::within;
+use crate::session::{self, Session};
+use crate::{Error, bus};
+
+/// How long a desktop may take to answer.
+pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
+/// Compositors keep a timeout in a signed 32-bit number. This is 24 days.
+const LONGEST_MS: u32 = i32::MAX as u32;
+
+pub(super) enum Desktop {
+    Gnome(Gnome),
+    Wayland(Box<Wayland>),
+    X11(X11),
+}
+
+impl Desktop {
+    /// The error says, for the owner, what was tried and why it failed.
+    pub async fn find() -> Result<Self, String> {
+        let mut reasons = Vec::new();
+        let bus = within(TIMEOUT, bus::session()).await.ok();
+        if let Some(bus) = &bus {
+            match within(TIMEOUT, Gnome::connect(bus)).await {
+                Ok(Some(gnome)) => return Ok(Self::Gnome(gnome)),
+                Ok(None) => {}
+                Err(error) => reasons.push(format!("GNOME: {error}")),
+            }
+        }
+        for session in session::candidates(bus.as_ref()).await {
+            if let Some(desktop) = Self::connect(&session, &mut reasons).await {
+                return Ok(desktop);
+            }
+        }
+        reasons.dedup();
+        Err(if reasons.is_empty() { "no desktop session was found".to_owned() } else { reasons.join("; ") })
+    }
+
+    async fn connect(session: &Session, reasons: &mut Vec<String>) -> Option<Self> {
+        if let Some(socket) = &session.wayland {
+            let error = match within(TIMEOUT, Wayland::connect(socket)).await {
+                Ok(wayland) => return Some(Self::Wayland(Box::new(wayland))),
+                Err(error) => error,
+            };
+            reasons.push(format!("Wayland display {}: {error}", socket.display()));
+            // Beside a running compositor, DISPLAY is its Xwayland. A dead socket may be left from an earlier login.
+            if !matches!(error, Error::Unreachable(_)) {
+                return None;
+            }
+        }
+        let name = session.display.as_ref()?;
+        let x11 = within(TIMEOUT, X11::connect(session)).await;
+        x11.map(Self::X11).map_err(|error| reasons.push(format!("X11 display {name}: {error}"))).ok()
+    }
+
+    pub fn source(&self) -> Source {
+        match self {
+            Self::Gnome(_) => Source::Gnome,
+            Self::Wayland(wayland) => wayland.source(),
+            Self::X11(_) => Source::X11,
+        }
+    }
+
+    /// Reports whether the owner is idle at each change, until the desktop is lost.
+    pub async fn follow(self, threshold: Duration, report: impl Fn(bool)) -> Error {
+        // With input ignored, the connection is kept only to know which desktop there is.
+        let ms =
+            if threshold.is_zero() { LONGEST_MS } else { threshold.as_millis().clamp(1, LONGEST_MS.into()) as u32 };
+        let Err(error) = match self {
+            Self::Gnome(gnome) => gnome.follow(ms, report).await,
+            Self::Wayland(wayland) => wayland.follow(ms, report).await,
+            Self::X11(x11) => x11.follow(ms, report).await,
+        };
+        error
+    }
+}
