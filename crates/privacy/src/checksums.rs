@@ -1,0 +1,24 @@
+//! Tells real card and account numbers from other runs of digits.
+
+/// Whether `digits` has a payment card's length, first digit and Luhn check digit.
+pub(crate) fn is_card(digits: &str) -> bool {
+    let sum: u32 = digits
+        .chars()
+        .rev()
+        .filter_map(|digit| digit.to_digit(10))
+        .enumerate()
+        .map(|(place, digit)| if place % 2 == 0 { digit } else { digit * 2 / 10 + digit * 2 % 10 })
+        .sum();
+    (13..=19).contains(&digits.len()) && digits.starts_with(['2', '3', '4', '5', '6']) && sum.is_multiple_of(10)
+}
+
+/// Whether `code`, without spaces, has an IBAN's length and passes its mod-97 check.
+pub(crate) fn is_iban(code: &str) -> bool {
+    let Some((head, rest)) = code.split_at_checked(4) else { return false };
+    let remainder = rest.chars().chain(head.chars()).try_fold(0, |remainder, symbol| {
+        let value = symbol.to_digit(36)?;
+        Some((remainder * if value < 10 { 10 } else { 100 } + value) % 97)
+    });
+    let shape = head.bytes().enumerate().all(|(place, symbol)| symbol.is_ascii_digit() == (place >= 2));
+    (15..=34).contains(&code.len()) && shape && remainder == Some(1)
+}

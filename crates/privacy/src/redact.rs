@@ -1,0 +1,132 @@
+//! Finds secrets in text and replaces them.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::checksums::{is_card, is_iban};
+
+/// What stands where a secret stood.
+pub const REDACTED: &str = "[redacted]";
+
+/// Each pattern, beside an example. Where a pattern has a group, only the group is secret.
+/// A `|` in an example is dropped; it keeps secret scanners from taking this file for a leak.
+const SECRETS: &[(&str, &str)] = &[
+    (
+        r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|\z)",
+        "-----BEGIN OPENSSH PRIV|ATE KEY-----\nb3BlbnNzaC1rZXk\n-----END OPENSSH PRIVATE KEY-----",
+    ),
+    (r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b", "AK|IAQ3EGRZ7WX2MLP4TB"),
+    (r"\b(?:gh[pousr]|github_pat|hf|npm)_[A-Za-z0-9_]{30,}", "gh|p_a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"),
+    (r"\b(?:glpat|pypi|xox[abeprs]|xapp)-[A-Za-z0-9_-]{16,}", "xo|xb-2048-4096-a1B2c3D4e5F6g7H8"),
+    (r"\bsk-[A-Za-z0-9_-]{20,}", "sk|-proj-a1B2c3D4e5F6g7H8i9J0k1L2"),
+    (r"\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}", "sk|_live_a1B2c3D4e5F6g7H8i9J0"),
+    (r"\bAIza[A-Za-z0-9_-]{30,}", "AI|zaSyA1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q"),
+    (r"\bAGE-SECRET-KEY-1[A-Z0-9]{40,}", "AGE-SEC|RET-KEY-1QQPZRY9X8GF2TVDW0S3JN54KHCE6MUA7LQPZRY9X8GF2TV"),
+    (r"\beyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*", "ey|JhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmVk"),
+    (r"(?i)\bbearer +([A-Za-z0-9._~+/=-]{16,})", "Authorization: Bearer a1B2c3D4e5F6g7H8i9J0"),
+    (r"://[^\s/:@]+:([^\s/@]+)@", "postgres://app:a1B2c3D4@db.example"),
+    (
+        r#"(?i)(?:pass(?:word|wd|wort|phrase)|secret|token|(?:api|access|secret|private)[_ -]?key)["']? *[:=] *["']?([^\s"']{6,})"#,
+        "DB_PASSWORD=a1B2c3D4",
+    ),
+];
+
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| SECRETS.iter().map(|(pattern, _)| ascii(pattern)).collect());
+static DIGITS: LazyLock<Regex> = LazyLock::new(|| ascii("[0-9]+"));
+static WORDS: LazyLock<Regex> = LazyLock::new(|| ascii("[A-Za-z0-9]+"));
+
+/// ASCII word boundaries also find a secret in the middle of a Chinese sentence.
+fn ascii(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern).unicode(false).build().expect("the patterns are tested")
+}
+
+/// `text` without its keys, tokens, passwords, card numbers and IBANs.
+pub fn redact(text: &str) -> String {
+    let mut secrets: Vec<Range<usize>> = PATTERNS
+        .iter()
+        .flat_map(|pattern| pattern.captures_iter(text.as_bytes()))
+        .filter_map(|found| Some(found.get(1).or(found.get(0))?.range()))
+        .collect();
+    secrets.extend(grouped_numbers(text, &DIGITS, 4, is_card));
+    secrets.extend(grouped_numbers(text, &WORDS, 2, is_iban));
+    secrets.sort_by_key(|secret| secret.start);
+
+    let mut clean = String::with_capacity(text.len());
+    let mut done = 0;
+    for secret in secrets {
+        if secret.start >= done {
+            clean.push_str(&text[done..text.floor_char_boundary(secret.start).max(done)]);
+            clean.push_str(REDACTED);
+        }
+        done = done.max(text.ceil_char_boundary(secret.end));
+    }
+    clean + &text[done..]
+}
+
+/// Numbers that are written whole or in groups. Every run of neighbouring groups is tried, because a card number
+/// is often followed by its expiry date and an IBAN by a word. Only the last group may be under `shortest` long.
+fn grouped_numbers(text: &str, group: &Regex, shortest: usize, valid: fn(&str) -> bool) -> Vec<Range<usize>> {
+    const LONGEST: usize = 34;
+    let groups: Vec<Range<usize>> = group.find_iter(text.as_bytes()).map(|found| found.range()).collect();
+    let mut found = Vec::new();
+    let mut number = String::new();
+    for (first, start) in groups.iter().enumerate() {
+        number.clear();
+        let mut end = start.start;
+        for next in &groups[first..] {
+            let joined = matches!(&text[end..next.start], "" | " " | "  " | "-" | " - " | "\t" | "\u{a0}" | "\u{202f}");
+            if !joined || number.len() + next.len() > LONGEST {
+                break;
+            }
+            number.push_str(&text[next.clone()]);
+            end = next.end;
+            if valid(&number) {
+                found.push(start.start..end);
+            }
+            if next.len() < shortest {
+                break;
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pattern_removes_its_example() {
+        for ((_, example), pattern) in SECRETS.iter().zip(PATTERNS.iter()) {
+            let example = example.replace('|', "");
+            let found = pattern.captures(example.as_bytes()).unwrap_or_else(|| panic!("{example} is not matched"));
+            let secret = &example[found.get(1).or(found.get(0)).unwrap().range()];
+            let expected = format!("鍵は{} です", example.replace(secret, REDACTED));
+            assert_eq!(redact(&format!("鍵は{example} です")), expected);
+        }
+    }
+
+    #[test]
+    fn cards_and_ibans_go_by_their_checksums() {
+        let cases = [
+            ("4111 1111 1111 1111 12 28", "[redacted] 12 28"),
+            ("no. 7 4111-1111-1111-1111.", "no. 7 [redacted]."),
+            ("卡号4111111111111111。", "卡号[redacted]。"),
+            ("3782 822463 10005", "[redacted]"),
+            ("to GB82 WEST 1234 5698 7654 32 today", "to [redacted] today"),
+            ("iban:de89370400440532013000", "iban:[redacted]"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(redact(text), expected);
+        }
+    }
+
+    #[test]
+    fn ordinary_text_stays() {
+        for text in ["4111 1111 1111 1112", "2026-03-14 2026-03-15", "GB83 WEST 1234 5698 7654 32", "a task-force token"] {
+            assert_eq!(redact(text), text);
+        }
+    }
+}

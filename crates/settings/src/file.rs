@@ -1,0 +1,220 @@
+//! Reading and changing the settings file.
+
+use std::io;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+use toml_edit::{Array, Document, DocumentMut, Item, Value};
+
+use crate::paths::write_atomically;
+use crate::schema::Settings;
+
+/// The commented file that the first run writes.
+pub const TEMPLATE: &str = include_str!("config.toml");
+
+/// Why the settings could not be read or changed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The file could not be read or written.
+    #[error("cannot use {}: {cause}", path.display())]
+    Io {
+        /// The settings file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The file holds a mistake.
+    #[error("{}, line {line}: {key}: {problem}", path.display())]
+    Wrong {
+        /// The settings file.
+        path: PathBuf,
+        /// Counted from 1.
+        line: usize,
+        /// The dotted key, or the line's text where it is not even TOML.
+        key: String,
+        /// What is wrong.
+        problem: String,
+    },
+    /// A new value was refused, and the file is as it was.
+    #[error("{0}: {1}")]
+    Refused(String, String),
+    /// No such key.
+    #[error("there is no setting {0:?}; `nisse config get` lists them")]
+    Unknown(String),
+}
+
+impl Settings {
+    /// Reads the settings, writing the commented file first if there is none.
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        Self::parse(&read_or_create(path)?, path)
+    }
+
+    /// Reads settings from text; `path` is for messages.
+    pub fn parse(text: &str, path: &Path) -> Result<Self, Error> {
+        let document = Document::parse(text).map_err(|error| not_toml(text, path, &error))?;
+        let wrong = |span: Option<Range<usize>>, key: String, problem: String| {
+            let span = span.or_else(|| key.split('.').try_fold(document.as_item(), |item, part| item.get(part))?.span());
+            Error::Wrong { path: path.to_owned(), line: line_of(text, span), key, problem }
+        };
+        let settings: Self = serde_path_to_error::deserialize(toml_edit::de::Deserializer::from(document.clone()))
+            .map_err(|error| wrong(error.inner().span(), error.path().to_string(), plainly(error.inner().message())))?;
+        settings.check().map_err(|(key, problem)| wrong(None, key, problem))?;
+        Ok(settings)
+    }
+}
+
+/// The value of a dotted key; with an empty key, all the settings.
+pub fn get(settings: &Settings, key: &str) -> Result<Json, Error> {
+    let all = serde_json::json!(settings);
+    let found = key.split('.').filter(|_| !key.is_empty()).try_fold(&all, |value, part| value.get(part));
+    found.cloned().ok_or_else(|| Error::Unknown(key.to_owned()))
+}
+
+/// Changes one setting, keeping the file's comments. A wrong value changes nothing.
+pub fn set(path: &Path, key: &str, typed: &str) -> Result<(), Error> {
+    let default = get(&Settings::default(), key)?;
+    let (section, name) = key.split_once('.').ok_or_else(|| Error::Unknown(key.to_owned()))?;
+    let value = read_like(&default, typed);
+
+    // Checked alone, so that one mistake in the file can be mended while another remains.
+    let alone = Settings::parse(&format!("{section}.{name} = {value}"), path);
+    if let Err(Error::Wrong { problem, .. }) = alone {
+        return Err(Error::Refused(key.to_owned(), problem));
+    }
+    edit(path, |document| {
+        let table = document.entry(section).or_insert_with(toml_edit::table).as_table_like_mut();
+        let table = table.ok_or_else(|| Error::Refused(section.to_owned(), "must be a [section]".to_owned()))?;
+        let slot = table.entry(name).or_insert(Item::None);
+        let comment = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+        *slot = Item::Value(value);
+        if let Some(new) = slot.as_value_mut() {
+            *new.decor_mut() = comment;
+        }
+        Ok(())
+    })
+}
+
+fn edit(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<(), Error>) -> Result<(), Error> {
+    // The folder is locked, as the file itself is replaced. Two edits at once would otherwise lose one.
+    let folder = std::fs::File::open(path.parent().unwrap_or(Path::new("."))).map_err(io_error(path))?;
+    folder.lock().map_err(io_error(path))?;
+    let text = read_or_create(path)?;
+    let mut document: DocumentMut = text.parse().map_err(|error| not_toml(&text, path, &error))?;
+    change(&mut document)?;
+    write_atomically(path, document.to_string().as_bytes()).map_err(io_error(path))
+}
+
+/// Reads what was typed in a shell as the kind of value that `default` is, so that text needs no quotes.
+fn read_like(default: &Json, typed: &str) -> Value {
+    match (default, typed.parse::<Value>()) {
+        (Json::Array(_), Ok(list @ Value::Array(_))) | (Json::Bool(_) | Json::Number(_), Ok(list)) => list,
+        (Json::Array(_), _) => typed.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Array>().into(),
+        _ => typed.into(),
+    }
+}
+
+fn read_or_create(path: &Path) -> Result<String, Error> {
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            // The defaults serve even where the file cannot be written, as on a full disk.
+            let _ = write_atomically(path, TEMPLATE.as_bytes());
+            Ok(TEMPLATE.to_owned())
+        }
+        read => read.map_err(io_error(path)),
+    }
+}
+
+fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::Io { path: path.to_owned(), cause }
+}
+
+fn not_toml(text: &str, path: &Path, error: &toml_edit::TomlError) -> Error {
+    let line = line_of(text, error.span());
+    let key = text.lines().nth(line - 1).unwrap_or_default().trim().to_owned();
+    Error::Wrong { path: path.to_owned(), line, key, problem: error.message().to_owned() }
+}
+
+fn line_of(text: &str, span: Option<Range<usize>>) -> usize {
+    1 + text.bytes().take(span.map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count()
+}
+
+/// serde speaks of Rust's types.
+fn plainly(message: &str) -> String {
+    [("u32", "a whole number, 0 or more"), ("f64", "a number"), ("a sequence", "a list"), ("a boolean", "true or false")]
+        .iter()
+        .fold(message.replace("unknown field", "unknown setting"), |message, (theirs, ours)| {
+            message.replace(&format!("expected {theirs}"), &format!("expected {ours}"))
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Settings, String> {
+        Settings::parse(text, Path::new("c.toml")).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn the_template_shows_every_setting_with_its_default() {
+        let setting = |line: &str| line.starts_with('#') && line[1..].starts_with(char::is_alphabetic);
+        let bare: String =
+            TEMPLATE.lines().map(|line| format!("{}\n", if setting(line) { &line[1..] } else { line })).collect();
+        assert_eq!(parse(&bare), Ok(Settings::default()));
+        let shown: DocumentMut = bare.parse().unwrap();
+        for (section, table) in get(&Settings::default(), "").unwrap().as_object().unwrap() {
+            for name in table.as_object().into_iter().flat_map(|table| table.keys()) {
+                assert!(shown[section].get(name).is_some(), "{section}.{name} is not in the template");
+            }
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_reported_with_its_key_and_line() {
+        let cases = [
+            ("[gate]\n\nidle_seconds = \"soon\"", "line 3: gate.idle_seconds: invalid type"),
+            ("[gate]\nidle_seconds = -1", "line 2: gate.idle_seconds: invalid value"),
+            ("[gate]\nidle_secs = 1", "line 2: gate.idle_secs: unknown setting"),
+            ("\r\n[gate]\r\nmax_celsius = 900", "line 3: gate.max_celsius: must be from 20 to 200"),
+            ("[gate]\nmax_other_cores = nan", "line 2: gate.max_other_cores: must be"),
+            ("[filing]\nignore = [\"[\"]", "line 2: filing.ignore: error parsing glob"),
+            ("[filing]\ninboxes = [\n\"Downloads\"]", "filing.inboxes[0]: \"Downloads\" must start with"),
+            ("[filing]\nmin_age = 1d", "line 2: min_age = 1d: "),
+            ("web.listen = \"0.0.0.0:80\"", "line 1: web.listen: must be a loopback"),
+        ];
+        for (text, expected) in cases {
+            let message = parse(text).unwrap_err();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+
+    #[test]
+    fn set_keeps_comments_and_refuses_wrong_values() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("config.toml");
+        for (key, typed) in [("gate.max_celsius", "70"), ("filing.ignore", "*.iso, a*"), ("filing.min_age", "1d")] {
+            set(&path, key, typed).unwrap();
+        }
+        let before = std::fs::read_to_string(&path).unwrap();
+        assert!(TEMPLATE.lines().all(|line| before.contains(line)));
+        for (key, typed) in [("gate.idle_seconds", "x"), ("gate.nope", "1"), ("gate", "1"), ("gate.max_celsius", "1")] {
+            assert!(set(&path, key, typed).unwrap_err().to_string().contains(key));
+        }
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), before);
+        let settings = Settings::load(&path).unwrap();
+        assert_eq!(settings.gate.max_celsius, 70.0);
+        assert_eq!(get(&settings, "filing.ignore").unwrap(), serde_json::json!(["*.iso", "a*"]));
+        assert_eq!(get(&settings, "filing.min_age").unwrap(), "1d");
+    }
+
+    #[test]
+    fn set_mends_a_wrong_file_and_keeps_a_link() {
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("real.toml"), folder.path().join("config.toml"));
+        std::fs::write(&real, "[gate]\nidle_seconds = \"x\" # mine\n").unwrap();
+        std::os::unix::fs::symlink(&real, &link).unwrap();
+        set(&link, "gate.idle_seconds", "5").unwrap();
+        assert_eq!(std::fs::read_to_string(&real).unwrap(), "[gate]\nidle_seconds = 5 # mine\n");
+    }
+}

@@ -1,0 +1,96 @@
+//! Where nisse keeps its own files.
+
+use std::fs::DirBuilder;
+use std::io::{self, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+/// The folders of one nisse.
+///
+/// Locks live beside the database, not in `XDG_RUNTIME_DIR`: a service and an SSH login must agree on them.
+#[derive(Clone, Debug)]
+pub struct Paths {
+    config: PathBuf,
+    data: PathBuf,
+    state: PathBuf,
+}
+
+impl Paths {
+    /// Under `NISSE_HOME` if it is set, and otherwise in the XDG folders.
+    pub fn discover() -> io::Result<Self> {
+        if let Some(home) = Self::chosen_home()? {
+            return Ok(Self::under(&home));
+        }
+        let ours = |base: Option<PathBuf>| {
+            base.map(|base| base.join("nisse")).ok_or_else(|| io::Error::other("no home folder; set NISSE_HOME"))
+        };
+        Ok(Self { config: ours(dirs::config_dir())?, data: ours(dirs::data_dir())?, state: ours(dirs::state_dir())? })
+    }
+
+    /// `NISSE_HOME` as an absolute path, if it is set.
+    pub fn chosen_home() -> io::Result<Option<PathBuf>> {
+        std::env::var_os("NISSE_HOME").filter(|home| !home.is_empty()).map(std::path::absolute).transpose()
+    }
+
+    /// Everything under one folder.
+    pub fn under(home: &Path) -> Self {
+        Self { config: home.to_owned(), data: home.join("data"), state: home.join("state") }
+    }
+
+    /// Makes the folders, readable by the owner alone.
+    pub fn create(&self) -> io::Result<()> {
+        [&self.config, &self.data, &self.state].into_iter().try_for_each(|folder| {
+            let made = DirBuilder::new().recursive(true).mode(0o700).create(folder);
+            made.map_err(|error| io::Error::new(error.kind(), format!("cannot make {}: {error}", folder.display())))
+        })
+    }
+
+    /// The settings.
+    pub fn config_file(&self) -> PathBuf {
+        self.config.join("config.toml")
+    }
+
+    /// The database.
+    pub fn database(&self) -> PathBuf {
+        self.data.join("nisse.db")
+    }
+
+    /// Held by whoever is moving a file.
+    pub fn move_lock(&self) -> PathBuf {
+        self.data.join("moves.lock")
+    }
+
+    /// Held by the daemon while it runs.
+    pub fn daemon_lock(&self) -> PathBuf {
+        self.data.join("daemon.lock")
+    }
+
+    /// The running daemon's address.
+    pub fn daemon_url(&self) -> PathBuf {
+        self.state.join("url")
+    }
+
+    /// The API's bearer token.
+    pub fn token(&self) -> PathBuf {
+        self.state.join("token")
+    }
+}
+
+/// The desktop's downloads folder, if there is one.
+pub fn downloads_folder() -> Option<PathBuf> {
+    let home = dirs::home_dir()?;
+    // xdg-user-dirs points a removed folder at the home folder itself, which must never become an inbox.
+    let named = dirs::download_dir().filter(|folder| *folder != home);
+    Some(named.unwrap_or_else(|| home.join("Downloads"))).filter(|folder| folder.is_dir())
+}
+
+/// Replaces one of nisse's own files, so that a reader sees the old content or the new. The file is 0600.
+pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    // A settings file is often a link into a repository of dotfiles, and should stay one.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    draft.write_all(content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! Every setting, with its default and its range. `config.toml` beside this file explains each one.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::values::{Folder, Patterns, Period};
+
+/// All the settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// When background work may run.
+    pub gate: Gate,
+    /// What is filed, and where.
+    pub filing: Filing,
+    /// Where the embedded model comes from.
+    pub embedding: Embedding,
+    /// The API.
+    pub web: Web,
+}
+
+/// When background work may run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Gate {
+    /// How long there must have been no input.
+    pub idle_seconds: u32,
+    /// How many cores other programs may be using.
+    pub max_other_cores: f64,
+    /// Programs whose CPU does not count.
+    pub exempt_programs: Vec<String>,
+    /// Wait while something inhibits idleness.
+    pub respect_inhibitors: bool,
+    /// Wait while on battery.
+    pub require_mains: bool,
+    /// Wait from this CPU temperature up.
+    pub max_celsius: f64,
+    /// How far the CPU must then cool.
+    pub cooling_celsius: f64,
+    /// How long an obstacle must have been gone.
+    pub calm_seconds: u32,
+    /// How long files may wait before one notification says why.
+    pub notify_blocked_after: Period,
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self {
+            idle_seconds: 120,
+            max_other_cores: 0.5,
+            exempt_programs: Vec::new(),
+            respect_inhibitors: true,
+            require_mains: true,
+            max_celsius: 85.0,
+            cooling_celsius: 5.0,
+            calm_seconds: 2,
+            notify_blocked_after: Period(Duration::from_secs(3 * 24 * 3600)),
+        }
+    }
+}
+
+/// What is filed, and where.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Filing {
+    /// The folders that the daemon files.
+    pub inboxes: Vec<Folder>,
+    /// Where the daemon's category folders go.
+    pub into: Folder,
+    /// How long ago a file must last have been written.
+    pub settle_seconds: u32,
+    /// How long a download stays where it is.
+    pub min_age: Period,
+    /// Names to leave alone.
+    pub ignore: Patterns,
+    /// Read pictures and scans.
+    pub ocr: bool,
+    /// Tesseract's languages.
+    pub ocr_languages: Vec<String>,
+}
+
+impl Default for Filing {
+    fn default() -> Self {
+        Self {
+            inboxes: Vec::new(),
+            into: Folder::default(),
+            settle_seconds: 30,
+            min_age: Period::default(),
+            ignore: Patterns::default(),
+            ocr: true,
+            ocr_languages: Vec::new(),
+        }
+    }
+}
+
+/// Where the embedded model comes from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Embedding {
+    /// A folder that holds the model, in place of the Hugging Face cache.
+    pub folder: Folder,
+    /// Download the model if it is missing.
+    pub download: bool,
+}
+
+impl Default for Embedding {
+    fn default() -> Self {
+        Self { folder: Folder::default(), download: true }
+    }
+}
+
+/// The API.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Web {
+    /// A loopback address and port.
+    pub listen: SocketAddr,
+}
+
+impl Default for Web {
+    fn default() -> Self {
+        Self { listen: (Ipv4Addr::LOCALHOST, 8010).into() }
+    }
+}
+
+/// A key, and what is wrong with its value.
+pub(crate) type Fault = (String, String);
+
+impl Settings {
+    /// Checks what the types cannot.
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        within("gate.idle_seconds", self.gate.idle_seconds.into(), 0.0..=86_400.0)?;
+        within("gate.max_other_cores", self.gate.max_other_cores, 0.05..=100_000.0)?;
+        within("gate.max_celsius", self.gate.max_celsius, 20.0..=200.0)?;
+        within("gate.cooling_celsius", self.gate.cooling_celsius, 0.0..=30.0)?;
+        require("web.listen", self.web.listen.ip().is_loopback(), "must be a loopback address, such as 127.0.0.1:8010")
+    }
+}
+
+fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
+    require(key, range.contains(&value), &format!("must be from {} to {}, not {value}", range.start(), range.end()))
+}
+
+fn require(key: &str, holds: bool, otherwise: &str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err((key.to_owned(), otherwise.to_owned())) }
+}
