@@ -1,19 +1,45 @@
 //! Turns a file into the opening of its text and a few facts about it.
+//!
+//! [`read`] tells a file's format from its bytes, hands it to that format's reader, and stops as soon as it has enough
+//! for a verdict. It writes no file and starts no thread; Tesseract is its only child. `docs/formats.md` lists the
+//! formats and the limits.
 
+mod archive;
+mod decode;
+mod draft;
+mod epub;
+mod extension;
+mod input;
+mod installer;
+pub mod limits;
+mod media;
+mod ocr;
+mod office;
+mod package;
+mod pdf;
+mod picture;
+mod printed;
 mod reading;
+mod sniff;
+mod text;
+mod xml;
 
-use std::io::{self, Read};
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::process::Command;
 
-pub use reading::{Kind, Mail, Reading, Trouble};
 use serde::{Deserialize, Serialize};
+
+use crate::draft::Draft;
+use crate::input::Input;
+pub use crate::ocr::ocr_languages;
+pub use crate::reading::{Kind, Mail, Reading, Trouble};
 
 /// How to read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
-    /// Run Tesseract on images and scanned PDFs.
+    /// Run Tesseract on images and scanned PDFs. When off, they come back with [`Trouble::NoOcr`].
     pub ocr: bool,
     /// Tesseract's names for the languages to recognise. Empty chooses among the installed ones.
     pub ocr_languages: Vec<String>,
@@ -26,17 +52,21 @@ impl Default for Options {
 }
 
 /// Reads the opening of a file.
-pub fn read(path: &Path, _options: &Options) -> io::Result<Reading> {
-    let mut head = Vec::new();
-    std::fs::File::open(path)?.take(4000).read_to_end(&mut head)?;
-    if head.contains(&0) {
-        return Ok(Reading::default());
-    }
-    Ok(Reading { kind: Kind::Text, text: String::from_utf8_lossy(&head).into_owned(), ..Reading::default() })
-}
-
-/// The languages that Tesseract has installed.
-pub fn ocr_languages() -> io::Result<Vec<String>> {
-    let output = Command::new("tesseract").arg("--list-langs").output()?;
-    Ok(String::from_utf8_lossy(&output.stdout).lines().skip(1).filter(|l| *l != "osd").map(String::from).collect())
+///
+/// A file that is encrypted, damaged or past a limit still gives its kind and whatever was read before the
+/// [`Trouble`].
+///
+/// # Errors
+///
+/// When the path is not a regular file, or cannot be opened or read at all.
+pub fn read(path: &Path, options: &Options) -> io::Result<Reading> {
+    let input = Input::open(path)?;
+    let mut draft = Draft::default();
+    draft.facts.kind = input.promise.kind;
+    let outcome = catch_unwind(AssertUnwindSafe(|| sniff::read(&input, options, &mut draft)));
+    let outcome = outcome.unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Trouble::damaged(format!("its parser gave up: {}", cause.unwrap_or("no cause given"))))
+    });
+    Ok(draft.finish(outcome.err()))
 }

@@ -70,6 +70,16 @@ pub enum Trouble {
     NoOcr(String),
 }
 
+impl Trouble {
+    pub(crate) fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+
+    pub(crate) fn over(what: &str, bytes: u64) -> Self {
+        Self::TooLarge(format!("{what} is over {} MiB", bytes >> 20))
+    }
+}
+
 /// The headers of an e-mail that tell who sent it, and how.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mail {

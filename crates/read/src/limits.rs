@@ -1,0 +1,51 @@
+//! How much of a file is read. `docs/formats.md` states the same figures.
+
+const KIB: u64 = 1 << 10;
+const MIB: u64 = 1 << 20;
+
+/// Characters of text in a reading.
+pub const TEXT_CHARS: usize = 4000;
+/// Characters in a title, an author, a heading or an entry.
+pub const FIELD_CHARS: usize = 300;
+/// Headings in a reading.
+pub const HEADINGS: usize = 8;
+/// Names listed from an archive or a mail.
+pub const ENTRIES: usize = 50;
+
+/// Bytes that a format is told from.
+pub const SNIFF_BYTES: u64 = 8 * KIB;
+/// Bytes read of plain text, source, logs, tables and data.
+pub const PLAIN_BYTES: u64 = 64 * KIB;
+/// Bytes read of a format in which markup or pictures may come before the text, and of each part of a zip container.
+pub const MARKUP_BYTES: u64 = 8 * MIB;
+/// Nested elements or groups whose formatting is followed.
+pub const DEPTH: usize = 256;
+
+/// Bytes read from one zip file, its directory included, and the memory for a 7z directory.
+pub const DIRECTORY_BYTES: u64 = 32 * MIB;
+/// Bytes unpacked to list a compressed tar.
+pub const UNPACKED_BYTES: u64 = 8 * MIB;
+/// The largest window that an xz or zstd stream may ask for.
+pub const WINDOW_BYTES: u64 = 128 * MIB;
+/// The largest xls workbook, which can only be parsed whole.
+pub const XLS_BYTES: u64 = 32 * MIB;
+/// Bytes of a TIFF or raw photo that are searched for EXIF data.
+pub const EXIF_BYTES: u64 = 32 * MIB;
+
+/// The largest PDF. It is mapped, not loaded, so this bounds address space.
+pub const PDF_BYTES: u64 = 1024 * MIB;
+/// Bytes that the large streams of one PDF page may unpack to, pictures aside.
+pub const PDF_PAGE_BYTES: u64 = 64 * MIB;
+/// Pages of a PDF that are searched for text or ink.
+pub const PDF_PAGES: usize = 4;
+/// Glyphs taken from one PDF page.
+pub const PDF_GLYPHS: usize = 20_000;
+/// Slides, sheets or chapters that are opened.
+pub const PARTS: usize = 12;
+
+/// Pixels in the largest picture that is decoded.
+pub const IMAGE_PIXELS: u64 = 70_000_000;
+/// Pixels handed to Tesseract: an A4 page at 200 dpi.
+pub const OCR_PIXELS: u32 = 4_000_000;
+/// Languages chosen for Tesseract when none are named. Each one slows it.
+pub const OCR_LANGUAGES: usize = 3;

@@ -1,0 +1,104 @@
+//! Runs Tesseract on a grey picture, through pipes.
+
+mod language;
+
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+
+use image::GrayImage;
+pub use language::{languages, ocr_languages};
+
+use crate::Trouble;
+use crate::draft::Draft;
+use crate::printed::{self, Cell};
+
+/// Below this confidence, out of 100, a word is more often noise than not.
+const DOUBTFUL: f32 = 45.0;
+/// Texture and foliage give stray short words, but hardly ever a few long and sure ones.
+const SURE: f32 = 80.0;
+const SURE_LETTERS: usize = 8;
+
+struct Word<'a> {
+    /// Its block, paragraph and line.
+    line: [&'a str; 3],
+    left: f32,
+    right: f32,
+    top: f32,
+    height: f32,
+    confidence: f32,
+    text: &'a str,
+}
+
+pub fn read(picture: &GrayImage, languages: &str, draft: &mut Draft) -> Result<(), Trouble> {
+    let mut pgm = format!("P5\n{} {}\n255\n", picture.width(), picture.height()).into_bytes();
+    pgm.extend_from_slice(picture.as_raw());
+    let table = tesseract(&["stdin", "stdout", "-l", languages, "-c", "tessedit_create_tsv=1"], &pgm)
+        .map_err(|error| Trouble::NoOcr(error.to_string()))?;
+    let words: Vec<Word<'_>> = table.lines().filter_map(word).collect();
+    let letters = |word: &Word<'_>| word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum();
+    let sure = words.iter().filter(|word| word.confidence >= SURE).map(letters).filter(|&count: &usize| count >= 3);
+    if sure.sum::<usize>() < SURE_LETTERS {
+        return Ok(());
+    }
+    let cells = words.chunk_by(|a, b| a.line == b.line).flat_map(cells).collect();
+    let rows = printed::rows(cells);
+    printed::write(&rows, draft);
+    printed::note_headings(&rows, 1.25, draft);
+    draft.facts.scanned = true;
+    Ok(())
+}
+
+fn tesseract(arguments: &[&str], input: &[u8]) -> io::Result<String> {
+    let mut child = Command::new("tesseract")
+        .args(arguments)
+        .env("OMP_THREAD_LIMIT", "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(|error| io::Error::new(error.kind(), format!("tesseract cannot be started: {error}")))?;
+    // Tesseract takes all its input before it answers. If it quits early, its own message says more than ours.
+    let sent = child.stdin.take().map_or(Ok(()), |mut pipe| pipe.write_all(input));
+    let output = child.wait_with_output()?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        let cause = message.lines().next().unwrap_or_default();
+        return Err(io::Error::other(format!("tesseract failed ({}): {cause}", output.status)));
+    }
+    sent.map(|()| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn word(row: &str) -> Option<Word<'_>> {
+    let fields: Vec<&str> = row.split('\t').collect();
+    let &["5", _, block, paragraph, line, _, left, top, width, height, confidence, text] = fields.as_slice() else {
+        return None;
+    };
+    let [left, top, width, height, confidence] = [left, top, width, height, confidence].map(|n| n.parse::<f32>().ok());
+    let (line, right) = ([block, paragraph, line], left? + width?);
+    let word =
+        Word { line, left: left?, right, top: top?, height: height?, confidence: confidence?, text: text.trim() };
+    (!word.text.is_empty()).then_some(word)
+}
+
+/// Splits a line at its wide gaps, and drops what is doubtful.
+fn cells(line: &[Word<'_>]) -> Vec<Cell> {
+    let baseline = printed::median(line.iter().map(|word| word.top + word.height));
+    let gap = 1.5 * printed::median(line.iter().map(type_size));
+    let cell = |words: &[Word<'_>]| {
+        let kept: Vec<&Word<'_>> = words.iter().filter(|word| word.confidence >= DOUBTFUL).collect();
+        let text = kept.iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
+        let sure = kept.iter().any(|word| word.confidence >= SURE);
+        let size = printed::median(kept.iter().map(|word| type_size(word)));
+        let (left, right) = (kept.first()?.left, kept.last()?.right);
+        let worded = text.chars().filter(|c| c.is_alphanumeric()).count() >= if sure { 1 } else { 4 };
+        worded.then_some(Cell { text, left, right, baseline, size, bold: false })
+    };
+    line.chunk_by(|a, b| (b.left - a.right).max(a.left - b.right) < gap).filter_map(cell).collect()
+}
+
+/// A word's box is only as high as its letters reach, so `own` is lower than `Typography` in the same type.
+fn type_size(word: &Word<'_>) -> f32 {
+    let rises = word.text.chars().any(|c| !c.is_ascii_lowercase() && c.is_alphanumeric() || "bdfhijklt".contains(c));
+    let falls = word.text.contains(['g', 'j', 'p', 'q', 'y', 'Q', '(', ')']);
+    word.height / (0.53 + if rises { 0.2 } else { 0.0 } + if falls { 0.2 } else { 0.0 })
+}

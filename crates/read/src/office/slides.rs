@@ -1,0 +1,66 @@
+//! pptx.
+
+use super::paragraphs::{Look, Paragraphs, Role};
+use crate::draft::{Draft, Gap};
+use crate::package::Package;
+use crate::xml::Node;
+use crate::{Kind, Trouble, limits};
+
+pub fn read(package: &mut Package<'_>, main: &str, draft: &mut Draft) -> Result<(), Trouble> {
+    draft.facts.kind = Kind::Slides;
+    let mut order = Vec::new();
+    package.walk(main, &mut |node| {
+        if let Node::Open("sldId", with) = node {
+            order.extend(with.relation());
+        }
+        !matches!(node, Node::Close("sldIdLst"))
+    })?;
+    draft.facts.pages = order.len().try_into().ok();
+    let relations = package.relations(main);
+    for slide in order.iter().take(limits::PARTS).filter_map(|id| relations.iter().find(|r| r.id == *id)) {
+        if !draft.is_full() {
+            read_slide(package, &slide.target, draft)?;
+        }
+    }
+    Ok(())
+}
+
+fn read_slide(package: &mut Package<'_>, part: &str, draft: &mut Draft) -> Result<(), Trouble> {
+    let is_first = draft.is_empty();
+    let mut paragraphs = Paragraphs::default();
+    let (mut look, mut placeholder, mut mark, mut in_text) = (Look::default(), String::new(), 0, false);
+    package.walk(part, &mut |node| {
+        match node {
+            Node::Open("sp", _) => mark = draft.mark(),
+            Node::Open("ph", with) => placeholder = with.get("type").unwrap_or_default(),
+            Node::Close("sp" | "pic" | "graphicFrame") => {
+                if is_title(&std::mem::take(&mut placeholder)) {
+                    draft.heading_since(if is_first { f32::MAX } else { 0.0 }, mark);
+                }
+            }
+            Node::Open("r", _) => {
+                look = Look { role: (placeholder == "subTitle").then_some(Role::Heading(1)), ..Look::default() };
+            }
+            Node::Open("rPr", with) => look.points = with.parse::<f32>("sz").map(|hundredths| hundredths / 100.0),
+            Node::Open("t", _) => in_text = !matches!(placeholder.as_str(), "sldNum" | "dt"),
+            Node::Close("t") => in_text = false,
+            Node::Text(text) if in_text && is_title(&placeholder) => draft.push(text),
+            Node::Text(text) if in_text => paragraphs.push(text, look, draft),
+            Node::Open("br", _) => paragraphs.break_line(draft),
+            Node::Close("p") => paragraphs.end(draft),
+            Node::Close("tc") => draft.gap(Gap::Cell),
+            Node::Open("tr", _) | Node::Close("tr") => draft.gap(Gap::Row),
+            _ => {}
+        }
+        !draft.is_full()
+    })?;
+    // Many first slides have plain text boxes and no title placeholder.
+    if is_first {
+        paragraphs.note_headings(draft);
+    }
+    Ok(())
+}
+
+fn is_title(placeholder: &str) -> bool {
+    matches!(placeholder, "title" | "ctrTitle")
+}
