@@ -30,7 +30,7 @@ pub(super) struct Stat {
     pub usage: Usage,
 }
 
-/// `None` once the process has been reaped, and its time has passed to its parent.
+/// `None` once the process has been reaped, and its time has passed to its parent; also for a mere thread's id.
 pub(super) fn stat(pid: u32) -> Option<Stat> {
     // `/proc` rounds down to hundredths of a second, so finer clocks are used where there are any.
     let own = cpu_clock(pid);
@@ -47,10 +47,11 @@ pub(super) fn stat(pid: u32) -> Option<Stat> {
 fn parse(pid: u32, line: &[u8]) -> Option<Stat> {
     // The name before this may hold anything, brackets and spaces too.
     let after_name = &line[line.iter().rposition(|&byte| byte == b')')? + 1..];
-    let fields: Vec<_> = str::from_utf8(after_name).ok()?.split_ascii_whitespace().take(20).collect();
+    let fields: Vec<_> = str::from_utf8(after_name).ok()?.split_ascii_whitespace().take(36).collect();
     // Numbered as in proc_pid_stat(5).
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-    if *fields.first()? == "X" {
+    // Only a thread has no exit signal, which reads -1.
+    if *fields.first()? == "X" || field(38).is_none() {
         return None;
     }
     Some(Stat {
@@ -64,7 +65,7 @@ pub(super) fn ticks(count: u64) -> Duration {
     Duration::from_millis(count.saturating_mul(1000) / rustix::param::clock_ticks_per_second().max(1))
 }
 
-fn cpu_clock(pid: u32) -> Option<Duration> {
+pub(super) fn cpu_clock(pid: u32) -> Option<Duration> {
     let (pid, mut clock, mut time) = (pid.try_into().ok()?, 0, MaybeUninit::uninit());
     // SAFETY: both calls write only through the pointers given, and `time` is read only after it was filled.
     let time = unsafe {
@@ -113,10 +114,17 @@ mod tests {
 
     #[test]
     fn a_name_cannot_pass_for_fields() {
-        let line = b"7 (a) R 1 (\xff) S 42 7 7 0 -1 0 0 0 0 0 100 20 3 4 20 0 1 0 555 0 0";
+        let line = b"7 (a) R 1 (\xff) S 42 7 7 0 -1 0 0 0 0 0 100 20 3 4 20 0 1 0 555 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 17";
         let usage = Usage { own: ticks(120), reaped: ticks(7) };
         assert_eq!(parse(7, line), Some(Stat { id: Id { pid: 7, started: 555 }, parent: 42, usage }));
         assert_eq!(parse(7, &line[..30]), None);
+    }
+
+    #[test]
+    fn a_thread_is_not_a_process() {
+        let of_thread = || stat(rustix::thread::gettid().as_raw_pid().cast_unsigned());
+        assert_eq!(std::thread::spawn(of_thread).join().unwrap(), None);
+        assert!(stat(std::process::id()).is_some());
     }
 
     #[test]
