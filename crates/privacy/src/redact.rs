@@ -125,7 +125,9 @@ mod tests {
 
     #[test]
     fn ordinary_text_stays() {
-        for text in ["4111 1111 1111 1112", "2026-03-14 2026-03-15", "GB83 WEST 1234 5698 7654 32", "a task-force token"] {
+        for text in
+            ["4111 1111 1111 1112", "2026-03-14 2026-03-15", "GB83 WEST 1234 5698 7654 32", "a task-force token"]
+        {
             assert_eq!(redact(text), text);
         }
     }

@@ -54,7 +54,8 @@ impl Settings {
     pub fn parse(text: &str, path: &Path) -> Result<Self, Error> {
         let document = Document::parse(text).map_err(|error| not_toml(text, path, &error))?;
         let wrong = |span: Option<Range<usize>>, key: String, problem: String| {
-            let span = span.or_else(|| key.split('.').try_fold(document.as_item(), |item, part| item.get(part))?.span());
+            let span =
+                span.or_else(|| key.split('.').try_fold(document.as_item(), |item, part| item.get(part))?.span());
             Error::Wrong { path: path.to_owned(), line: line_of(text, span), key, problem }
         };
         let settings: Self = serde_path_to_error::deserialize(toml_edit::de::Deserializer::from(document.clone()))
@@ -109,7 +110,9 @@ fn edit(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<(), Error>)
 fn read_like(default: &Json, typed: &str) -> Value {
     match (default, typed.parse::<Value>()) {
         (Json::Array(_), Ok(list @ Value::Array(_))) | (Json::Bool(_) | Json::Number(_), Ok(list)) => list,
-        (Json::Array(_), _) => typed.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Array>().into(),
+        (Json::Array(_), _) => {
+            typed.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Array>().into()
+        }
         _ => typed.into(),
     }
 }
@@ -141,11 +144,16 @@ fn line_of(text: &str, span: Option<Range<usize>>) -> usize {
 
 /// serde speaks of Rust's types.
 fn plainly(message: &str) -> String {
-    [("u32", "a whole number, 0 or more"), ("f64", "a number"), ("a sequence", "a list"), ("a boolean", "true or false")]
-        .iter()
-        .fold(message.replace("unknown field", "unknown setting"), |message, (theirs, ours)| {
-            message.replace(&format!("expected {theirs}"), &format!("expected {ours}"))
-        })
+    [
+        ("u32", "a whole number, 0 or more"),
+        ("f64", "a number"),
+        ("a sequence", "a list"),
+        ("a boolean", "true or false"),
+    ]
+    .iter()
+    .fold(message.replace("unknown field", "unknown setting"), |message, (theirs, ours)| {
+        message.replace(&format!("expected {theirs}"), &format!("expected {ours}"))
+    })
 }
 
 #[cfg(test)]

@@ -1,0 +1,230 @@
+//! The ledger: every file that nisse has moved, and the runs that they belong to.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use rusqlite::{Row, params};
+
+use crate::columns::{Stamp, bytes, to_path, to_time, worded};
+use crate::database::{Result, Store};
+use crate::verdict::Verdict;
+
+/// A run's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunId(pub i64);
+
+/// A filing's number. Later filings have higher ones, and none is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FilingId(pub i64);
+
+worded! {
+    /// What a run was.
+    RunKind {
+        /// One `nisse tidy`.
+        Tidy = "tidy",
+        /// The daemon's work during one absence.
+        Absence = "absence",
+    }
+}
+
+worded! {
+    /// Where a filing stands.
+    State {
+        /// Written down, and not yet moved.
+        Moving = "moving",
+        /// The file is at its place.
+        Filed = "filed",
+        /// The file was not at its place when nisse last looked.
+        Missing = "missing",
+        /// Another file has since been filed at its place.
+        Gone = "gone",
+        /// The file was put back.
+        Undone = "undone",
+    }
+}
+
+worded! {
+    /// What became of a file.
+    Outcome {
+        /// Moved to its category.
+        Filed = "filed",
+        /// Moved to `duplicates`.
+        Duplicate = "duplicate",
+        /// Left alone.
+        Skipped = "skipped",
+        /// Left where it was, because something went wrong.
+        Failed = "failed",
+    }
+}
+
+/// What is known of a filing before its move.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    /// Filed, or a duplicate.
+    pub outcome: Outcome,
+    /// What it duplicates, or why it could not be read.
+    pub reason: Option<String>,
+    /// Where the file came from.
+    pub origin: PathBuf,
+    /// The folder that holds the category folders.
+    pub target: PathBuf,
+    /// Where the file goes.
+    pub place: PathBuf,
+    /// How the file looks: at its origin before the move, and at its place after.
+    pub stamp: Stamp,
+    /// Equal for identical files.
+    pub digest: [u8; 32],
+    /// What the file is.
+    pub verdict: Verdict,
+    /// How long reading and deciding took.
+    pub read_ms: u32,
+}
+
+/// A line of the ledger.
+#[derive(Clone, Debug)]
+pub struct Filing {
+    /// Its number.
+    pub id: FilingId,
+    /// Its run.
+    pub run: RunId,
+    /// The first of the files that moved together.
+    pub bundle: FilingId,
+    /// When it was filed.
+    pub at: Timestamp,
+    /// Where it stands.
+    pub state: State,
+    /// When it was put back.
+    pub undone_at: Option<Timestamp>,
+    /// The file and its verdict.
+    pub file: Draft,
+}
+
+/// How many files went to one category.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally {
+    /// The category; none for duplicates.
+    pub category: Option<String>,
+    /// All of them.
+    pub files: u32,
+    /// Those that want a look.
+    pub need_look: u32,
+}
+
+impl Filing {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: FilingId(row.get("id")?),
+            run: RunId(row.get("run")?),
+            bundle: FilingId(row.get("bundle")?),
+            at: to_time(row.get("at")?),
+            state: row.get("state")?,
+            undone_at: row.get::<_, Option<i64>>("undone_at")?.map(to_time),
+            file: Draft {
+                outcome: row.get("outcome")?,
+                reason: row.get("reason")?,
+                origin: to_path(row.get("origin")?),
+                target: to_path(row.get("target")?),
+                place: to_path(row.get("place")?),
+                stamp: Stamp::read(row)?,
+                digest: row.get("digest")?,
+                verdict: Verdict::read(row)?,
+                read_ms: row.get("read_ms")?,
+            },
+        })
+    }
+}
+
+impl Store {
+    /// Starts a run.
+    pub fn start_run(&self, kind: RunKind, now: Timestamp) -> Result<RunId> {
+        self.insert("INSERT INTO runs (kind, started_at) VALUES (?, ?)", params![kind, now.as_millisecond()]).map(RunId)
+    }
+
+    pub(crate) fn add_filing(
+        &self,
+        run: RunId,
+        bundle: Option<FilingId>,
+        draft: &Draft,
+        now: Timestamp,
+    ) -> Result<FilingId> {
+        let Draft { stamp, verdict, .. } = draft;
+        let id = self.insert(
+            "INSERT INTO filings (run, bundle, at, state, outcome, reason, origin, target, place, inode, size, modified,
+                 digest, category, title, summary, confidence, needs_look, source, grounds, read_ms)
+             VALUES (?, 0, ?, 'moving', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                run.0,
+                now.as_millisecond(),
+                draft.outcome,
+                draft.reason,
+                bytes(&draft.origin),
+                bytes(&draft.target),
+                bytes(&draft.place),
+                stamp.inode,
+                stamp.size,
+                stamp.modified,
+                draft.digest,
+                verdict.category,
+                verdict.title,
+                verdict.summary,
+                verdict.confidence,
+                verdict.needs_look,
+                verdict.source,
+                serde_json::json!(verdict.grounds).to_string(),
+                draft.read_ms,
+            ],
+        )?;
+        self.run("UPDATE filings SET bundle = ? WHERE id = ?", [bundle.map_or(id, |first| first.0), id])?;
+        Ok(FilingId(id))
+    }
+
+    /// The filings, duplicates apart, that had this digest and have not been found missing.
+    pub fn originals(&self, digest: &[u8; 32]) -> Result<Vec<Filing>> {
+        let sql = "SELECT * FROM filings WHERE digest = ? AND state = 'filed' AND outcome = 'filed' ORDER BY id";
+        self.all(sql, [digest], Filing::read)
+    }
+
+    /// Everything that may still be undone, newest first.
+    pub fn undoable(&self) -> Result<Vec<Filing>> {
+        self.all("SELECT * FROM filings WHERE state IN ('filed', 'missing') ORDER BY id DESC", [], Filing::read)
+    }
+
+    /// The same, of the run that last filed something which is still in place.
+    pub fn last_run(&self) -> Result<Vec<Filing>> {
+        let sql = "SELECT * FROM filings WHERE state IN ('filed', 'missing')
+                   AND run = (SELECT run FROM filings WHERE state = 'filed' ORDER BY id DESC LIMIT 1) ORDER BY id DESC";
+        self.all(sql, [], Filing::read)
+    }
+
+    /// The files that moved together with one and may still be undone, in the order filed.
+    pub fn bundle(&self, bundle: FilingId) -> Result<Vec<Filing>> {
+        let sql = "SELECT * FROM filings WHERE bundle = ? AND state IN ('filed', 'missing') ORDER BY id";
+        self.all(sql, [bundle.0], Filing::read)
+    }
+
+    /// The filing whose file is at `place`.
+    pub fn filing_at(&self, place: &Path) -> Result<Option<Filing>> {
+        let sql = "SELECT * FROM filings WHERE place = ? AND state IN ('filed', 'missing') ORDER BY id DESC";
+        self.one(sql, [bytes(place)], Filing::read)
+    }
+
+    /// The newest `limit` filings since a time, newest first.
+    pub fn filings_since(&self, since: Timestamp, limit: u32) -> Result<Vec<Filing>> {
+        let sql = "SELECT * FROM filings WHERE at >= ? AND state != 'moving' ORDER BY at DESC, id DESC LIMIT ?";
+        self.all(sql, params![since.as_millisecond(), limit], Filing::read)
+    }
+
+    /// What was filed since a time and not undone, the largest category first.
+    pub fn tally(&self, since: Timestamp) -> Result<Vec<Tally>> {
+        let sql = "SELECT iif(outcome = 'filed', category, NULL) AS name, count(*), sum(needs_look) FROM filings
+                   WHERE at >= ? AND state NOT IN ('moving', 'undone') GROUP BY name ORDER BY count(*) DESC, name";
+        self.all(sql, [since.as_millisecond()], |row| {
+            Ok(Tally { category: row.get(0)?, files: row.get(1)?, need_look: row.get(2)? })
+        })
+    }
+
+    /// Notes that a filed file is no longer at its place.
+    pub fn mark_missing(&self, id: FilingId) -> Result<()> {
+        self.run("UPDATE filings SET state = 'missing' WHERE id = ? AND state = 'filed'", [id.0]).map(drop)
+    }
+}

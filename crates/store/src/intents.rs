@@ -1,0 +1,150 @@
+//! Moves that are written down before they happen, and the temporary copies and folders made for them.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use rusqlite::params;
+
+use crate::columns::{Stamp, bytes, to_path, worded};
+use crate::database::{Result, Store};
+use crate::filings::{Draft, FilingId, RunId};
+
+worded! {
+    /// What a move is for.
+    Purpose {
+        /// From the inbox to its place.
+        File = "file",
+        /// Back to the inbox, where the daemon will leave it.
+        Undo = "undo",
+        /// Back to the inbox, because a file that belongs with it could not follow.
+        Retreat = "retreat",
+    }
+}
+
+/// A move that is written down.
+#[derive(Clone, Debug)]
+pub struct Intent {
+    /// The filing whose file moves.
+    pub filing: FilingId,
+    /// What the move is for.
+    pub purpose: Purpose,
+    /// Where the file is.
+    pub from: PathBuf,
+    /// Where it goes.
+    pub to: PathBuf,
+    /// A verified copy beside `to`, when the move crosses filesystems.
+    pub staged: Option<PathBuf>,
+    /// How the file looks at `from`.
+    pub stamp: Stamp,
+}
+
+impl Store {
+    /// Writes down the filing of files that move together, each with its staged copy if it has one.
+    pub fn intend_filing(&self, run: RunId, files: &[(&Draft, Option<&Path>)], now: Timestamp) -> Result<Vec<Intent>> {
+        self.durably(|| {
+            let mut intents: Vec<Intent> = Vec::new();
+            for (draft, staged) in files {
+                let intent = Intent {
+                    filing: self.add_filing(run, intents.first().map(|first| first.filing), draft, now)?,
+                    purpose: Purpose::File,
+                    from: draft.origin.clone(),
+                    to: draft.place.clone(),
+                    staged: staged.map(Path::to_owned),
+                    stamp: draft.stamp,
+                };
+                self.add_intent(&intent)?;
+                intents.push(intent);
+            }
+            Ok(intents)
+        })
+    }
+
+    /// Writes down a move of a file that is already in the ledger.
+    pub fn intend(&self, intent: &Intent) -> Result<()> {
+        self.durably(|| self.add_intent(intent))
+    }
+
+    fn add_intent(&self, intent: &Intent) -> Result<()> {
+        let Intent { filing, purpose, from, to, staged, stamp } = intent;
+        let staged = staged.as_deref().map(bytes);
+        let values =
+            params![filing.0, purpose, bytes(from), bytes(to), staged, stamp.inode, stamp.size, stamp.modified];
+        self.run("INSERT INTO intents VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values).map(drop)
+    }
+
+    /// The moves that are not settled, oldest first.
+    pub fn intents(&self) -> Result<Vec<Intent>> {
+        self.all("SELECT * FROM intents ORDER BY filing", [], |row| {
+            Ok(Intent {
+                filing: FilingId(row.get("filing")?),
+                purpose: row.get("purpose")?,
+                from: to_path(row.get("from_path")?),
+                to: to_path(row.get("to_path")?),
+                staged: row.get::<_, Option<Vec<u8>>>("staged")?.map(to_path),
+                stamp: Stamp::read(row)?,
+            })
+        })
+    }
+
+    /// Records that the file arrived, looking like `stamp`.
+    pub fn complete(&self, intent: &Intent, stamp: Stamp, now: Timestamp) -> Result<()> {
+        let (id, to) = (intent.filing.0, bytes(&intent.to));
+        self.atomically(|| {
+            self.run("DELETE FROM intents WHERE filing = ?", [id])?;
+            // The name was free, so whatever the ledger had there is gone, and must not be undone by mistake.
+            self.run("UPDATE filings SET state = 'gone' WHERE place = ? AND state IN ('filed', 'missing')", [to])?;
+            self.release(&intent.from)?;
+            match intent.purpose {
+                Purpose::File => self.run(
+                    "UPDATE filings SET state = 'filed', place = ?, inode = ?, size = ?, modified = ? WHERE id = ?",
+                    params![to, stamp.inode, stamp.size, stamp.modified, id],
+                ),
+                Purpose::Undo => {
+                    self.hold_undone(&intent.to, stamp)?;
+                    let sql = "UPDATE filings SET state = 'undone', undone_at = ? WHERE id = ?";
+                    self.run(sql, [now.as_millisecond(), id])
+                }
+                Purpose::Retreat => self.run("DELETE FROM filings WHERE id = ?", [id]),
+            }
+            .map(drop)
+        })
+    }
+
+    /// Records that the move did not happen.
+    pub fn abandon(&self, intent: &Intent) -> Result<()> {
+        self.atomically(|| {
+            self.run("DELETE FROM intents WHERE filing = ?", [intent.filing.0])?;
+            self.run("DELETE FROM filings WHERE id = ? AND state = 'moving'", [intent.filing.0]).map(drop)
+        })
+    }
+
+    /// Writes down a temporary copy before it is made.
+    pub fn add_staged(&self, path: &Path) -> Result<()> {
+        self.durably(|| self.run("INSERT OR IGNORE INTO staged_copies VALUES (?)", [bytes(path)]).map(drop))
+    }
+
+    /// The temporary copies that may exist.
+    pub fn staged(&self) -> Result<Vec<PathBuf>> {
+        self.all("SELECT path FROM staged_copies", [], |row| row.get(0).map(to_path))
+    }
+
+    /// Forgets a temporary copy that is gone.
+    pub fn forget_staged(&self, path: &Path) -> Result<()> {
+        self.run("DELETE FROM staged_copies WHERE path = ?", [bytes(path)]).map(drop)
+    }
+
+    /// Writes down a folder before it is made.
+    pub fn add_folder(&self, path: &Path) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO made_folders VALUES (?)", [bytes(path)]).map(drop)
+    }
+
+    /// The folders that nisse made, each before its parent.
+    pub fn made_folders(&self) -> Result<Vec<PathBuf>> {
+        self.all("SELECT path FROM made_folders ORDER BY path DESC", [], |row| row.get(0).map(to_path))
+    }
+
+    /// Forgets a folder that is gone.
+    pub fn forget_folder(&self, path: &Path) -> Result<()> {
+        self.run("DELETE FROM made_folders WHERE path = ?", [bytes(path)]).map(drop)
+    }
+}

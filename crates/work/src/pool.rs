@@ -1,0 +1,150 @@
+//! Hands jobs to worker processes and collects their answers, as lines of JSON.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::child::Child;
+use crate::crew::{Crew, Interrupted};
+
+/// A worker parses files from anywhere, so what it says is bounded like any other input.
+const LONGEST_ANSWER: usize = 1 << 20;
+
+/// How often a wait for answers looks at the clock.
+const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+
+/// Why one job got no answer. Its worker is ended, and the next job gets a new one.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// It ran out of time.
+    #[error("reading it took more than {} s", .0.as_secs())]
+    TimedOut(Duration),
+    /// The worker crashed, ran out of memory or talked nonsense.
+    #[error("the worker that read it stopped ({0})")]
+    Crashed(String),
+}
+
+/// Up to a fixed number of workers, started when they are needed and ended when the pool is dropped.
+pub struct Pool {
+    crew: Crew,
+    command: Box<dyn Fn() -> Command + Send>,
+    size: usize,
+    timeout: Duration,
+    workers: Vec<Worker>,
+}
+
+struct Worker {
+    child: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    heard: Vec<u8>,
+    /// The job's ticket, and the crew's clock when it began.
+    job: Option<(usize, Duration)>,
+}
+
+impl Pool {
+    /// A pool of at most `size` workers started by `command`, giving each job `timeout` of unfrozen time.
+    pub fn new(crew: Crew, size: usize, timeout: Duration, command: impl Fn() -> Command + Send + 'static) -> Self {
+        Self { crew, command: Box::new(command), size, timeout, workers: Vec::new() }
+    }
+
+    /// Whether another job can start now.
+    pub fn has_room(&self) -> bool {
+        self.workers.iter().filter(|worker| worker.job.is_some()).count() < self.size
+    }
+
+    /// Ends every worker and forgets their jobs.
+    pub fn clear(&mut self) {
+        self.workers.clear();
+    }
+
+    /// Ends the workers that are in the middle of a job.
+    pub fn cancel(&mut self) {
+        self.workers.retain(|worker| worker.job.is_none());
+    }
+
+    /// Starts a job, whose answer will carry `ticket`. An error means that no worker could be started.
+    pub fn submit(&mut self, ticket: usize, job: &impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(job)?;
+        line.push(b'\n');
+        // A worker that died while idle is not the next job's fault.
+        self.workers.retain(|worker| worker.job.is_some() || !worker.child.has_exited());
+        let free = match self.workers.iter().position(|worker| worker.job.is_none()) {
+            Some(free) => free,
+            None => self.hire()?,
+        };
+        let worker = &mut self.workers[free];
+        worker.job = Some((ticket, self.crew.clock()));
+        // A broken pipe shows as a crash when the answer is awaited.
+        let _ = worker.input.write_all(&line);
+        Ok(())
+    }
+
+    /// Waits for any job to end; none if no job is running. Frozen for too long, it ends the workers instead.
+    pub fn next_answer<A: DeserializeOwned>(&mut self) -> Result<Option<(usize, Result<A, Failure>)>, Interrupted> {
+        while self.workers.iter().any(|worker| worker.job.is_some()) {
+            self.crew.pace().inspect_err(|_| self.clear())?;
+            let readable = self.readable();
+            let now = self.crew.clock();
+            for (index, readable) in readable {
+                let worker = &mut self.workers[index];
+                let Some((ticket, began)) = worker.job else { continue };
+                let answer = match readable {
+                    true => worker.listen().transpose(),
+                    false => (now - began > self.timeout).then_some(Err(Failure::TimedOut(self.timeout))),
+                };
+                let Some(answer) = answer else { continue };
+                worker.job = None;
+                if answer.is_err() {
+                    self.workers.remove(index);
+                }
+                return Ok(Some((ticket, answer)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn hire(&mut self) -> io::Result<usize> {
+        let mut command = (self.command)();
+        // A parser's complaints may quote the document, which does not belong in a log.
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = self.crew.spawn(command)?;
+        let (input, output) = child.take_pipes().ok_or_else(|| io::Error::other("the worker has no pipes"))?;
+        self.workers.push(Worker { child, input, output: BufReader::new(output), heard: Vec::new(), job: None });
+        Ok(self.workers.len() - 1)
+    }
+
+    /// Waits a moment, and says of each busy worker whether it has something to read.
+    fn readable(&self) -> Vec<(usize, bool)> {
+        let busy = || self.workers.iter().enumerate().filter(|(_, worker)| worker.job.is_some());
+        let mut pipes: Vec<PollFd> =
+            busy().map(|(_, worker)| PollFd::new(worker.output.get_ref(), PollFlags::IN)).collect();
+        // An interrupted wait reports nothing readable, and is simply made again.
+        let _ = poll(&mut pipes, Some(&TICK));
+        busy().zip(&pipes).map(|((index, _), pipe)| (index, !pipe.revents().is_empty())).collect()
+    }
+}
+
+impl Worker {
+    /// Reads what has come, without waiting for the rest: the worker may be frozen in mid-sentence.
+    fn listen<A: DeserializeOwned>(&mut self) -> Result<Option<A>, Failure> {
+        let piece = self.output.fill_buf().unwrap_or_default();
+        let length = piece.len();
+        self.heard.extend_from_slice(piece);
+        self.output.consume(length);
+        if length == 0 || self.heard.len() > LONGEST_ANSWER {
+            return Err(Failure::Crashed(
+                self.child.end().map_or_else(|error| error.to_string(), |end| end.to_string()),
+            ));
+        }
+        if !self.heard.ends_with(b"\n") {
+            return Ok(None);
+        }
+        let answer = serde_json::from_slice(&std::mem::take(&mut self.heard));
+        answer.map(Some).map_err(|_| Failure::Crashed("its answer made no sense".to_owned()))
+    }
+}

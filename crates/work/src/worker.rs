@@ -1,0 +1,51 @@
+//! The worker's side: giving up what it does not need, and answering jobs.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, Write};
+
+use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The most memory that a worker, or a program that it runs, may ask for.
+pub const MEMORY_LIMIT: u64 = 2 << 30;
+
+/// Limits this process and its children: bounded memory, no core dumps, no sockets and, where the kernel has
+/// Landlock, no changes to any file. Call it before starting threads.
+pub fn confine() -> io::Result<()> {
+    let _ = rustix::thread::set_name(c"nisse-worker");
+    // When memory runs out, the kernel should take a worker before anything of the owner's.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    for (resource, most) in [(Resource::Data, MEMORY_LIMIT), (Resource::Core, 0)] {
+        let most = Some(getrlimit(resource).current.map_or(most, |already| already.min(most)));
+        setrlimit(resource, Rlimit { current: most, maximum: most })?;
+    }
+    forbid_writing().map_err(io::Error::other)?;
+    forbid_sockets().map_err(io::Error::other)
+}
+
+fn forbid_writing() -> Result<(), landlock::RulesetError> {
+    let writing = AccessFs::from_write(ABI::V3);
+    let rules = Ruleset::default().handle_access(writing)?.create()?;
+    rules.add_rules(path_beneath_rules(["/dev/null"], writing))?.restrict_self().map(drop)
+}
+
+fn forbid_sockets() -> Result<(), seccompiler::Error> {
+    // io_uring can open sockets without the socket call.
+    let calls = BTreeMap::from([libc::SYS_socket, libc::SYS_io_uring_setup].map(|call| (call, Vec::new())));
+    let refusal = SeccompAction::Errno(libc::EACCES.cast_unsigned());
+    let filter = SeccompFilter::new(calls, SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?;
+    seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+}
+
+/// Answers each job on standard input with a line on standard output, until the input ends.
+pub fn serve<J: DeserializeOwned, A: Serialize>(mut answer: impl FnMut(J) -> A) -> io::Result<()> {
+    for line in io::stdin().lock().lines() {
+        let mut reply = serde_json::to_vec(&answer(serde_json::from_str(&line?)?))?;
+        reply.push(b'\n');
+        io::stdout().write_all(&reply)?;
+    }
+    Ok(())
+}
