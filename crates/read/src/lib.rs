@@ -61,12 +61,32 @@ impl Default for Options {
 /// When the path is not a regular file, or cannot be opened or read at all.
 pub fn read(path: &Path, options: &Options) -> io::Result<Reading> {
     let input = Input::open(path)?;
+    Ok(guarded(input.promise.kind, |draft| sniff::read(&input, options, draft)))
+}
+
+/// Runs a reader, and keeps what it had found if it panics.
+fn guarded(promised: Kind, reader: impl FnOnce(&mut Draft) -> Result<(), Trouble>) -> Reading {
     let mut draft = Draft::default();
-    draft.facts.kind = input.promise.kind;
-    let outcome = catch_unwind(AssertUnwindSafe(|| sniff::read(&input, options, &mut draft)));
+    draft.facts.kind = promised;
+    let outcome = catch_unwind(AssertUnwindSafe(|| reader(&mut draft)));
     let outcome = outcome.unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(Trouble::damaged(format!("its parser gave up: {}", cause.unwrap_or("no cause given"))))
     });
-    Ok(draft.finish(outcome.err()))
+    draft.finish(outcome.err())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_damage() {
+        let reading = guarded(Kind::Pdf, |draft| {
+            draft.push("So far");
+            panic!("bad table")
+        });
+        assert_eq!((reading.kind, reading.text.as_str()), (Kind::Pdf, "So far"));
+        assert_eq!(reading.trouble, Some(Trouble::Damaged("its parser gave up: bad table".into())));
+    }
 }

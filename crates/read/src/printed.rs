@@ -72,6 +72,13 @@ pub fn rows(mut cells: Vec<Cell>) -> Vec<Vec<Cell>> {
 
 fn has_columns(cells: &[Cell]) -> bool {
     let prose: Vec<&Cell> = cells.iter().filter(|cell| cell.is_prose()).collect();
+    let (left, right) = prose.iter().fold((f32::MAX, f32::MIN), |(l, r), cell| (l.min(cell.left), r.max(cell.right)));
+    let (middle, width) = (left.midpoint(right), right - left);
+    // Between figures and formulas few lines have a neighbour, but they still fill their half of the page.
+    let full = || prose.iter().filter(|cell| cell.right - cell.left > 0.4 * width);
+    if full().filter(|cell| cell.right < middle).count().min(full().filter(|cell| cell.left > middle).count()) >= 3 {
+        return true;
+    }
     let beside = |a: &Cell, b: &Cell| b.left > a.right && (a.baseline - b.baseline).abs() < a.size;
     prose.iter().filter(|a| prose.iter().any(|b| beside(a, b))).nth(COLUMN_LINES - 1).is_some()
 }
@@ -90,7 +97,8 @@ pub fn write(rows: &[Vec<Cell>], draft: &mut Draft) {
 pub fn note_headings(rows: &[Vec<Cell>], larger: f32, draft: &mut Draft) {
     let each_letter = || rows.iter().flatten().flat_map(|cell| cell.text.chars().map(move |_| cell));
     let body = median(each_letter().map(|cell| cell.size));
-    let largest = rows.iter().flatten().map(|cell| cell.size).fold(0.0, f32::max);
+    let worded = rows.iter().flatten().filter(|cell| cell.text.chars().filter(|c| c.is_alphabetic()).count() > 1);
+    let largest = worded.map(|cell| cell.size).fold(0.0, f32::max);
     let smallest = rows.iter().flatten().map(|cell| cell.size).fold(largest, f32::min);
     let bold_is_rare = each_letter().filter(|cell| cell.bold).count() * 2 < each_letter().count();
 
@@ -104,7 +112,9 @@ pub fn note_headings(rows: &[Vec<Cell>], larger: f32, draft: &mut Draft) {
             if !(large || cell.bold && bold_is_rare && row.len() == 1 && cell.size >= body * 0.98) {
                 continue;
             }
-            match headings.iter_mut().rev().take(4).find(|(_, above)| large && above.wraps_into(cell)) {
+            // Lesser lines of one size are more often an address or a column of labels.
+            let may_wrap = large && (cell.size >= largest * 0.88 || cell.size >= body * 1.6);
+            match headings.iter_mut().rev().take(4).find(|(_, above)| may_wrap && above.wraps_into(cell)) {
                 Some((_, above)) => *above = Cell { text: unwrapped(&above.text, &cell.text), ..cell.clone() },
                 // Rounded, so that sizes which only differ by measuring keep their order on the page.
                 None => headings.push(((cell.size / body * 10.0).round(), cell.clone())),

@@ -1,6 +1,7 @@
 //! Runs Tesseract on a grey picture, through pipes.
 
 mod language;
+mod tilt;
 
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
@@ -17,6 +18,11 @@ const DOUBTFUL: f32 = 45.0;
 /// Texture and foliage give stray short words, but hardly ever a few long and sure ones.
 const SURE: f32 = 80.0;
 const SURE_LETTERS: usize = 8;
+/// With this many sure letters, a second try is not worth its time.
+const PLENTY_LETTERS: usize = 100;
+
+const ONE_THRESHOLD: &str = "thresholding_method=0";
+const LOCAL_THRESHOLDS: &str = "thresholding_method=2";
 
 struct Word<'a> {
     /// Its block, paragraph and line.
@@ -30,22 +36,42 @@ struct Word<'a> {
 }
 
 pub fn read(picture: &GrayImage, languages: &str, draft: &mut Draft) -> Result<(), Trouble> {
-    let mut pgm = format!("P5\n{} {}\n255\n", picture.width(), picture.height()).into_bytes();
-    pgm.extend_from_slice(picture.as_raw());
-    let table = tesseract(&["stdin", "stdout", "-l", languages, "-c", "tessedit_create_tsv=1"], &pgm)
-        .map_err(|error| Trouble::NoOcr(error.to_string()))?;
-    let words: Vec<Word<'_>> = table.lines().filter_map(word).collect();
-    let letters = |word: &Word<'_>| word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum();
-    let sure = words.iter().filter(|word| word.confidence >= SURE).map(letters).filter(|&count: &usize| count >= 3);
-    if sure.sum::<usize>() < SURE_LETTERS {
+    let mut table = recognise(picture, languages, ONE_THRESHOLD)?;
+    if sure_letters(&table) < PLENTY_LETTERS {
+        // A photographed page is tilted and unevenly lit. The cure harms a clean scan, so it is tried second.
+        let levelled = tilt::levelled(picture);
+        let greys = picture.iter().filter(|grey| (48..208).contains(*grey)).count();
+        if levelled.is_some() || greys * 8 > picture.len() {
+            let second = recognise(levelled.as_ref().unwrap_or(picture), languages, LOCAL_THRESHOLDS)?;
+            table = std::cmp::max_by_key(second, table, |table| sure_letters(table));
+        }
+    }
+    if sure_letters(&table) < SURE_LETTERS {
         return Ok(());
     }
-    let cells = words.chunk_by(|a, b| a.line == b.line).flat_map(cells).collect();
+    let words: Vec<Word<'_>> = table.lines().filter_map(word).collect();
+    let usual = printed::median(words.iter().map(type_size));
+    let cells = words.chunk_by(|a, b| a.line == b.line).flat_map(|line| cells(line, usual)).collect();
     let rows = printed::rows(cells);
     printed::write(&rows, draft);
     printed::note_headings(&rows, 1.25, draft);
     draft.facts.scanned = true;
     Ok(())
+}
+
+/// Tesseract's table of words.
+fn recognise(picture: &GrayImage, languages: &str, thresholding: &str) -> Result<String, Trouble> {
+    let mut pgm = format!("P5\n{} {}\n255\n", picture.width(), picture.height()).into_bytes();
+    pgm.extend_from_slice(picture.as_raw());
+    tesseract(&["stdin", "stdout", "-l", languages, "-c", "tessedit_create_tsv=1", "-c", thresholding], &pgm)
+        .map_err(|error| Trouble::NoOcr(error.to_string()))
+}
+
+/// Counted in bytes, so that one Chinese character weighs as much as a short word.
+fn sure_letters(table: &str) -> usize {
+    let letters = |word: Word<'_>| word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum();
+    let sure = table.lines().filter_map(word).filter(|word| word.confidence >= SURE);
+    sure.map(letters).filter(|&count: &usize| count >= 3).sum()
 }
 
 fn tesseract(arguments: &[&str], input: &[u8]) -> io::Result<String> {
@@ -81,17 +107,24 @@ fn word(row: &str) -> Option<Word<'_>> {
 }
 
 /// Splits a line at its wide gaps, and drops what is doubtful.
-fn cells(line: &[Word<'_>]) -> Vec<Cell> {
+fn cells(line: &[Word<'_>], usual: f32) -> Vec<Cell> {
     let baseline = printed::median(line.iter().map(|word| word.top + word.height));
     let gap = 1.5 * printed::median(line.iter().map(type_size));
     let cell = |words: &[Word<'_>]| {
         let kept: Vec<&Word<'_>> = words.iter().filter(|word| word.confidence >= DOUBTFUL).collect();
         let text = kept.iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
         let sure = kept.iter().any(|word| word.confidence >= SURE);
-        let size = printed::median(kept.iter().map(|word| type_size(word)));
+        // The box of a doubtful or very short word often takes in a rule or a neighbour, and must not make a heading.
+        let measured = kept.iter().filter(|word| word.confidence >= SURE && word.text.len() > 2);
+        let size = match printed::median(measured.map(|word| type_size(word))) {
+            size if size > 0.0 => size,
+            _ => usual,
+        };
+        // OCR cannot see weight, but capitals serve the same end.
+        let bold = sure && kept.len() > 1 && text.chars().all(|c| c.is_uppercase() || c == ' ');
         let (left, right) = (kept.first()?.left, kept.last()?.right);
         let worded = text.chars().filter(|c| c.is_alphanumeric()).count() >= if sure { 1 } else { 4 };
-        worded.then_some(Cell { text, left, right, baseline, size, bold: false })
+        worded.then_some(Cell { text, left, right, baseline, size, bold })
     };
     line.chunk_by(|a, b| (b.left - a.right).max(a.left - b.right) < gap).filter_map(cell).collect()
 }

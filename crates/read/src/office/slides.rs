@@ -1,6 +1,6 @@
 //! pptx.
 
-use super::paragraphs::{Look, Paragraphs, Role};
+use super::paragraphs::{Look, Paragraphs};
 use crate::draft::{Draft, Gap};
 use crate::package::Package;
 use crate::xml::Node;
@@ -27,24 +27,25 @@ pub fn read(package: &mut Package<'_>, main: &str, draft: &mut Draft) -> Result<
 
 fn read_slide(package: &mut Package<'_>, part: &str, draft: &mut Draft) -> Result<(), Trouble> {
     let is_first = draft.is_empty();
-    let mut paragraphs = Paragraphs::default();
+    let (mut paragraphs, mut titled) = (Paragraphs::default(), false);
     let (mut look, mut placeholder, mut mark, mut in_text) = (Look::default(), String::new(), 0, false);
     package.walk(part, &mut |node| {
         match node {
             Node::Open("sp", _) => mark = draft.mark(),
             Node::Open("ph", with) => placeholder = with.get("type").unwrap_or_default(),
-            Node::Close("sp" | "pic" | "graphicFrame") => {
-                if is_title(&std::mem::take(&mut placeholder)) {
+            Node::Close("sp" | "pic" | "graphicFrame") => match std::mem::take(&mut placeholder).as_str() {
+                "title" | "ctrTitle" if !draft.since(mark).is_empty() => {
                     draft.heading_since(if is_first { f32::MAX } else { 0.0 }, mark);
+                    titled = true;
                 }
-            }
-            Node::Open("r", _) => {
-                look = Look { role: (placeholder == "subTitle").then_some(Role::Heading(1)), ..Look::default() };
-            }
+                "subTitle" if is_first => draft.heading_since(1.0, mark),
+                _ => {}
+            },
+            Node::Open("r", _) => look = Look::default(),
             Node::Open("rPr", with) => look.points = with.parse::<f32>("sz").map(|hundredths| hundredths / 100.0),
             Node::Open("t", _) => in_text = !matches!(placeholder.as_str(), "sldNum" | "dt"),
             Node::Close("t") => in_text = false,
-            Node::Text(text) if in_text && is_title(&placeholder) => draft.push(text),
+
             Node::Text(text) if in_text => paragraphs.push(text, look, draft),
             Node::Open("br", _) => paragraphs.break_line(draft),
             Node::Close("p") => paragraphs.end(draft),
@@ -55,12 +56,8 @@ fn read_slide(package: &mut Package<'_>, part: &str, draft: &mut Draft) -> Resul
         !draft.is_full()
     })?;
     // Many first slides have plain text boxes and no title placeholder.
-    if is_first {
+    if is_first && !titled {
         paragraphs.note_headings(draft);
     }
     Ok(())
-}
-
-fn is_title(placeholder: &str) -> bool {
-    matches!(placeholder, "title" | "ctrTitle")
 }

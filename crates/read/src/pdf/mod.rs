@@ -52,41 +52,31 @@ fn read_pages(input: &Input, options: &Options, draft: &mut Draft) -> Result<(),
     draft.facts.author = pdf.metadata().author.as_deref().map(decode::text);
 
     let cache = InterpreterCache::new();
-    let (mut pictured, mut written) = (Vec::new(), 0);
+    let (mut pictured, mut texts, mut bytes) = (Vec::new(), Vec::new(), 0);
     for page in pdf.pages().iter().take(limits::PDF_PAGES) {
         weight::check(page, false)?;
-        let mut layer = glyphs::collect(page, &cache);
+        let layer = glyphs::collect(page, &cache);
         let is_picture = layer.is_picture();
-        let rows = printed::rows(words::cells(std::mem::take(&mut layer.glyphs)));
+        let rows = printed::rows(words::cells(layer.glyphs));
         if is_picture {
-            pictured.push((page, rows));
-        } else if !rows.is_empty() {
-            if written == 0 {
-                printed::note_headings(&rows, 1.12, draft);
-            }
-            printed::write(&rows, draft);
-            written += 1;
+            pictured.push(page);
+        } else {
+            bytes += rows.iter().flatten().map(|cell| cell.text.len()).sum::<usize>();
         }
-        if written == 2 || draft.mark() >= ENOUGH_BYTES {
+        texts.extend((!rows.is_empty()).then_some(rows));
+        if bytes >= ENOUGH_BYTES || bytes > 0 && texts.len() >= 2 {
             break;
         }
     }
-    if !draft.is_empty() || pictured.is_empty() {
-        return Ok(());
-    }
-    let outcome = recognise(pictured.iter().map(|(page, _)| *page), options, draft);
+    let outcome = if bytes == 0 && !pictured.is_empty() { recognise(&pictured, options, draft) } else { Ok(()) };
     if draft.is_empty() {
-        // A few words over a picture are better than none.
-        pictured.iter().for_each(|(_, rows)| printed::write(rows, draft));
+        texts.iter().take(1).for_each(|rows| printed::note_headings(rows, 1.12, draft));
+        texts.iter().for_each(|rows| printed::write(rows, draft));
     }
     outcome
 }
 
-fn recognise<'a>(
-    pages: impl Iterator<Item = &'a Page<'a>>,
-    options: &Options,
-    draft: &mut Draft,
-) -> Result<(), Trouble> {
+fn recognise<'a>(pages: &[&'a Page<'a>], options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
     let languages = ocr::languages(options)?;
     for page in pages {
         weight::check(page, true)?;

@@ -1,6 +1,6 @@
 //! HTML: a page's own prose, without the navigation, banners and scripts around it.
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use html5gum::{StartTag, State, Token, Tokenizer};
 use jiff::civil::Date;
 
 use crate::draft::{Draft, Gap};
@@ -88,14 +88,11 @@ pub fn write(source: &str, draft: &mut Draft) -> Head {
 }
 
 fn parse(source: &str) -> (Head, Vec<Block>) {
-    let mut emitter = DefaultEmitter::default();
-    emitter.naively_switch_states(true);
+    let mut tokens = Tokenizer::new(source);
     let (mut head, mut blocks, mut block) = (Head::default(), Vec::new(), Block::default());
     let mut open: Vec<(String, Context)> = Vec::new();
     let (mut main_bytes, mut all_bytes) = (0, 0);
-    // In XHTML these close themselves; to an HTML tokenizer they would swallow the rest of the page.
-    let source = source.replace("<title/>", "").replace("<title />", "");
-    for Ok(token) in Tokenizer::new_with_emitter(source.as_str(), emitter) {
+    while let Some(Ok(token)) = tokens.next() {
         let context = open.last().map(|(_, context)| *context).unwrap_or_default();
         let (name, closing) = match &token {
             Token::StartTag(tag) => (String::from_utf8_lossy(&tag.name), false),
@@ -129,6 +126,14 @@ fn parse(source: &str) -> (Head, Vec<Block>) {
         }
         if let Token::StartTag(tag) = &token {
             head.see(&name, tag);
+            // These hold no markup. In XHTML they may close themselves, and then must not swallow the page.
+            match &*name {
+                _ if tag.self_closing => {}
+                "script" => tokens.set_state(State::ScriptData),
+                "style" => tokens.set_state(State::RawText),
+                "title" | "textarea" => tokens.set_state(State::RcData),
+                _ => {}
+            }
             if !tag.self_closing && !listed(VOID, &name) && open.len() < limits::DEPTH {
                 let outer = open.last().map(|(_, context)| *context).unwrap_or_default();
                 open.push((name.to_string(), outer.inside(&name, tag)));

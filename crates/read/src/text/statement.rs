@@ -47,6 +47,10 @@ struct Statement {
 
 impl Statement {
     fn describe(&mut self, words: &str) {
+        // A memo often repeats the name and goes on.
+        if words.starts_with(self.row[2].trim()) {
+            self.row[2].clear();
+        }
         if !self.row[2].contains(words) && self.row[2].len() < limits::FIELD_CHARS {
             self.row[2].push(' ');
             self.row[2].push_str(words);
