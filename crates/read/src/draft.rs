@@ -42,7 +42,7 @@ impl Draft {
 
     /// Adds text, keeping its line ends and tabs.
     pub fn push(&mut self, text: &str) {
-        for c in text.chars() {
+        for c in without_colours(text) {
             if self.is_full() {
                 break;
             }
@@ -129,6 +129,17 @@ impl Draft {
     }
 }
 
+/// Text captured from a terminal has colour codes, which run from an escape to the first letter.
+fn without_colours(text: &str) -> impl Iterator<Item = char> {
+    let mut chars = text.chars();
+    std::iter::from_fn(move || {
+        while chars.as_str().starts_with("\u{1b}[") {
+            chars.find(char::is_ascii_alphabetic);
+        }
+        chars.next()
+    })
+}
+
 /// Controls, soft hyphens, direction marks, and the private code points of symbol fonts.
 fn is_invisible(c: char) -> bool {
     c.is_control()
@@ -150,7 +161,7 @@ fn composed(text: &str) -> impl Iterator<Item = char> {
 
 /// One tidy line of bounded length, unless it is blank.
 fn field(text: &str) -> Option<String> {
-    let visible = text.trim_start().chars().filter(|&c| c.is_whitespace() || !is_invisible(c));
+    let visible = without_colours(text.trim_start()).filter(|&c| c.is_whitespace() || !is_invisible(c));
     let visible: String = visible.take(4 * limits::FIELD_CHARS).collect();
     let line = visible.split_whitespace().collect::<Vec<_>>().join(" ");
     (!line.is_empty()).then(|| composed(&line).take(limits::FIELD_CHARS).collect())

@@ -52,13 +52,15 @@ pub fn rows(mut cells: Vec<Cell>) -> Vec<Vec<Cell>> {
     }
     for row in &mut rows {
         row.sort_by(|a, b| a.left.total_cmp(&b.left));
+        let letters = || row.iter().flat_map(|cell| cell.text.chars()).filter(|c| c.is_alphabetic());
+        let backwards = letters().filter(|&c| is_right_to_left(c)).count() * 2 > letters().count();
         // A line is not always drawn in one go.
         row.dedup_by(|next, cell| {
             let gap = (next.left - cell.right) / cell.size.min(next.size);
             let joins = (-0.5..0.8).contains(&gap);
             if joins {
-                cell.text.push_str(if gap > 0.15 { " " } else { "" });
-                cell.text.push_str(&next.text);
+                let (first, second) = if backwards { (&next.text, &cell.text) } else { (&cell.text, &next.text) };
+                cell.text = [first.as_str(), if gap > 0.15 { " " } else { "" }, second].concat();
                 cell.right = next.right;
                 if next.text.len() * 2 > cell.text.len() {
                     (cell.size, cell.bold) = (next.size, next.bold);
@@ -93,8 +95,8 @@ pub fn write(rows: &[Vec<Cell>], draft: &mut Draft) {
     }
 }
 
-/// Notes what is at least `larger` times the size of the body, or bold on a line of its own, largest first.
-pub fn note_headings(rows: &[Vec<Cell>], larger: f32, draft: &mut Draft) {
+/// Notes what in the first `reach` rows is `larger` times the size of the body, or bold on a line of its own.
+pub fn note_headings(rows: &[Vec<Cell>], larger: f32, reach: usize, draft: &mut Draft) {
     let each_letter = || rows.iter().flatten().flat_map(|cell| cell.text.chars().map(move |_| cell));
     let body = median(each_letter().map(|cell| cell.size));
     let worded = rows.iter().flatten().filter(|cell| cell.text.chars().filter(|c| c.is_alphabetic()).count() > 1);
@@ -104,7 +106,7 @@ pub fn note_headings(rows: &[Vec<Cell>], larger: f32, draft: &mut Draft) {
 
     // Each holds its latest line's place, so that a third line can follow a second.
     let mut headings: Vec<(f32, Cell)> = Vec::new();
-    for row in rows {
+    for row in rows.iter().take(reach) {
         for cell in row {
             // On a title page the title is most of the text, and so is its own measure.
             let leads = cell.size >= largest * 0.95 && largest >= smallest * 1.3 && rows.len() < 12;
@@ -140,4 +142,8 @@ pub fn median(values: impl Iterator<Item = f32>) -> f32 {
     }
     let middle = (values.len() - 1) / 2;
     *values.select_nth_unstable_by(middle, f32::total_cmp).1
+}
+
+pub fn is_right_to_left(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}') && !c.is_numeric()
 }

@@ -92,6 +92,6 @@ fn is_text(opening: &str) -> bool {
     let stray = |byte: &u8| matches!(byte, 0..=7 | 0xe..=0x19 | 0x1c..=0x1f);
     let start = &opening.as_bytes()[..opening.len().min(128)];
     start.iter().filter(|byte| stray(byte)).count() <= 1
-        && opening.bytes().filter(stray).count() * 100 <= opening.len()
+        && opening.bytes().filter(stray).count() <= (opening.len() / 100).max(usize::from(opening.len() > 16))
         && !opening.starts_with("!<arch>\n")
 }

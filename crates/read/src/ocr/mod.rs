@@ -54,7 +54,8 @@ pub fn read(picture: &GrayImage, languages: &str, draft: &mut Draft) -> Result<(
     let cells = words.chunk_by(|a, b| a.line == b.line).flat_map(|line| cells(line, usual)).collect();
     let rows = printed::rows(cells);
     printed::write(&rows, draft);
-    printed::note_headings(&rows, 1.25, draft);
+    // Sizes are only estimates here, and what looks large further down is mostly a signature, a stamp or a total.
+    printed::note_headings(&rows, 1.25, (rows.len() / 4).max(6), draft);
     draft.facts.scanned = true;
     Ok(())
 }
@@ -68,10 +69,13 @@ fn recognise(picture: &GrayImage, languages: &str, thresholding: &str) -> Result
 }
 
 /// Counted in bytes, so that one Chinese character weighs as much as a short word.
+fn letters(word: &Word<'_>) -> usize {
+    word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum()
+}
+
 fn sure_letters(table: &str) -> usize {
-    let letters = |word: Word<'_>| word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum();
     let sure = table.lines().filter_map(word).filter(|word| word.confidence >= SURE);
-    sure.map(letters).filter(|&count: &usize| count >= 3).sum()
+    sure.map(|word| letters(&word)).filter(|&count| count >= 3).sum()
 }
 
 fn tesseract(arguments: &[&str], input: &[u8]) -> io::Result<String> {
@@ -100,9 +104,10 @@ fn word(row: &str) -> Option<Word<'_>> {
         return None;
     };
     let [left, top, width, height, confidence] = [left, top, width, height, confidence].map(|n| n.parse::<f32>().ok());
+    // The rules of a table are read as bars.
+    let text = text.trim().trim_matches('|');
     let (line, right) = ([block, paragraph, line], left? + width?);
-    let word =
-        Word { line, left: left?, right, top: top?, height: height?, confidence: confidence?, text: text.trim() };
+    let word = Word { line, left: left?, right, top: top?, height: height?, confidence: confidence?, text };
     (!word.text.is_empty()).then_some(word)
 }
 
@@ -111,11 +116,12 @@ fn cells(line: &[Word<'_>], usual: f32) -> Vec<Cell> {
     let baseline = printed::median(line.iter().map(|word| word.top + word.height));
     let gap = 1.5 * printed::median(line.iter().map(type_size));
     let cell = |words: &[Word<'_>]| {
-        let kept: Vec<&Word<'_>> = words.iter().filter(|word| word.confidence >= DOUBTFUL).collect();
+        let kept: Vec<&Word<'_>> =
+            words.iter().filter(|word| word.confidence >= if letters(word) > 0 { DOUBTFUL } else { SURE }).collect();
         let text = kept.iter().map(|word| word.text).collect::<Vec<_>>().join(" ");
         let sure = kept.iter().any(|word| word.confidence >= SURE);
         // The box of a doubtful or very short word often takes in a rule or a neighbour, and must not make a heading.
-        let measured = kept.iter().filter(|word| word.confidence >= SURE && word.text.len() > 2);
+        let measured = kept.iter().filter(|word| word.confidence >= SURE && letters(word) > 2);
         let size = match printed::median(measured.map(|word| type_size(word))) {
             size if size > 0.0 => size,
             _ => usual,

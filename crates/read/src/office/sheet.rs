@@ -39,7 +39,9 @@ impl Sheet {
             1 => {}
             _ => {
                 self.widened = true;
-                for title in self.lone.drain(..).filter(|title| title.chars().count() <= HEADING_CHARS) {
+                // A row that starts with `#` is an exporter's comment.
+                let is_title = |row: &String| row.chars().count() <= HEADING_CHARS && !row.starts_with('#');
+                for title in self.lone.drain(..).filter(is_title) {
                     draft.heading(0.0, &title);
                 }
             }

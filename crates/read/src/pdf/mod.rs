@@ -70,7 +70,7 @@ fn read_pages(input: &Input, options: &Options, draft: &mut Draft) -> Result<(),
     }
     let outcome = if bytes == 0 && !pictured.is_empty() { recognise(&pictured, options, draft) } else { Ok(()) };
     if draft.is_empty() {
-        texts.iter().take(1).for_each(|rows| printed::note_headings(rows, 1.12, draft));
+        texts.iter().take(1).for_each(|rows| printed::note_headings(rows, 1.12, rows.len(), draft));
         texts.iter().for_each(|rows| printed::write(rows, draft));
     }
     outcome

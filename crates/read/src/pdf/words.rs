@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::glyphs::Glyph;
-use crate::printed::{Cell, median};
+use crate::printed::{Cell, is_right_to_left, median};
 
 /// In parts of the type size: kerning stays below the first, and a justified space below the second.
 const WORD_GAP: f32 = 0.14;
@@ -92,8 +92,4 @@ fn accent(text: &str) -> Option<char> {
         "ˇ" => Some('\u{30c}'),
         _ => text.nfkd().collect::<String>().strip_prefix(' ')?.chars().next().filter(|&c| is_combining_mark(c)),
     }
-}
-
-fn is_right_to_left(c: char) -> bool {
-    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}') && !c.is_numeric()
 }

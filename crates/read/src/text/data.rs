@@ -122,6 +122,7 @@ pub fn read_json(text: &str, draft: &mut Draft) {
                 draft.gap(Gap::Row);
             }
             ':' => draft.push(": "),
+            '/' if rest.starts_with("//") => taken = rest.find('\n').unwrap_or(rest.len()),
             _ if c.is_whitespace() => {}
             _ => draft.push(&rest[..taken]),
         }

@@ -61,15 +61,6 @@ pub fn is_log(text: &str) -> bool {
         && !CHAT.is_match(text)
 }
 
-pub fn read_log(text: &str, draft: &mut Draft) {
-    draft.facts.kind = Kind::Log;
-    for (index, piece) in text.split("\u{1b}[").enumerate() {
-        // A terminal's colour code runs up to its first letter.
-        let code = piece.find(|c: char| c.is_ascii_alphabetic()).filter(|_| index > 0);
-        draft.push(&piece[code.map_or(0, |end| end + 1)..]);
-    }
-}
-
 pub fn is_subtitles(text: &str) -> bool {
     let timing =
         |line: &str| line.contains(" --> ") && line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(':');

@@ -70,8 +70,9 @@ fn read_lines(input: &Input, text: &str, draft: &mut Draft) -> Result<(), Troubl
     } else if promised == Kind::Subtitles || lines::is_subtitles(text) {
         lines::read_subtitles(text, draft);
     } else if promised == Kind::Log || open && lines::is_log(text) && !table::is_table(text) {
-        lines::read_log(text, draft);
-    } else if open && data::is_json(text) {
+        draft.facts.kind = Kind::Log;
+        draft.push(text);
+    } else if input.is_named("json") || open && data::is_json(text) {
         data::read_json(text, draft);
     } else if open && table::is_table(text) {
         table::read(text, draft);

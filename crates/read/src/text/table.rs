@@ -7,6 +7,8 @@ use crate::office::sheet::Sheet;
 /// In order of preference when they fit equally well: a comma is the likeliest to be part of a value.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
 const SAMPLE_ROWS: usize = 40;
+/// A title and an account number above the header do not count against a table.
+const PREAMBLE_ROWS: usize = 5;
 
 struct Fit {
     separator: u8,
@@ -54,7 +56,9 @@ fn best_fit(text: &str) -> Option<Fit> {
         let widths: Vec<usize> = rows(text, separator).take(SAMPLE_ROWS).map(|row| row.len()).collect();
         let counted =
             widths.iter().filter(|&&width| width > 1).map(|w| (widths.iter().filter(|v| *v == w).count(), *w));
-        counted.max().map(|(agreeing, columns)| Fit { separator, columns, agreeing, rows: widths.len() })
+        let (agreeing, columns) = counted.max()?;
+        let preamble = widths.iter().take(PREAMBLE_ROWS).take_while(|&&width| width < columns).count();
+        Some(Fit { separator, columns, agreeing, rows: widths.len() - preamble })
     };
     SEPARATORS.iter().rev().filter_map(fit).max_by_key(|fit| (fit.agreeing, fit.columns > 2))
 }

@@ -79,3 +79,9 @@ fn a_blank_page_needs_no_ocr() {
     let reading = read_with("a.pdf", pdf(&[""], None), &without_ocr());
     assert_eq!((reading.text.as_str(), reading.trouble), ("", None));
 }
+
+#[test]
+fn hebrew_and_arabic_are_read_from_the_right() {
+    let reading = read_as(Kind::Pdf, "a.pdf", fixture("right-to-left.pdf"));
+    assert_eq!(reading.text, "חשבונית מס 2026\nفاتورة ضريبية رقم 123");
+}

@@ -46,7 +46,7 @@ fn a_table_is_the_same_however_it_was_saved() {
         assert_eq!(reading.text, "Day\tItem\tCost\n03/02/2026\tOats, rolled\t12,50", "{saved:?}");
         assert_eq!((reading.date, reading.headings.len()), (None, 0));
     }
-    let titled = format!("Feed, winter\n\nDay;Item;Cost\n{}", "2026-02-03 10:00:00;Oats;1\n".repeat(4));
+    let titled = format!("# Exported\nFeed, winter\n\nDay;Item;Cost\n{}", "2026-02-03 10:00:00;Oats;1\n".repeat(4));
     assert_eq!(read_as(Kind::Spreadsheet, "download", titled).headings, ["Feed, winter"]);
 }
 

@@ -26,6 +26,7 @@ fn encodings_and_line_ends_make_no_difference() {
     {
         assert_eq!(read_as(Kind::Text, "note.TXT", bytes).text, text);
     }
+    assert_eq!(read_as(Kind::Text, "note.txt", format!("\u{1b}[32m{text}\u{1b}[0m\0")).text, text);
     assert_damaged(Kind::Text, "note.txt", make::utf16(text));
 }
 
@@ -108,6 +109,8 @@ fn logs_are_known_by_their_lines() {
 fn data_gives_names_and_values() {
     let json = read_as(Kind::Data, "download", r#"{"title": "H\u00f8y", "bales": [7, {"title": "x"}]}"#);
     assert_eq!((json.text.as_str(), json.title.as_deref()), ("title: Høy\nbales:\n7\ntitle: x", Some("Høy")));
+    let lax = "// by hand\n{\"title\": \"Høy\", \"bales\": [7, {\"title\": \"x\"},],}";
+    assert_eq!(read_as(Kind::Data, "a.json", lax), json);
     let xml =
         b"<?xml version='1.0' encoding='ISO-8859-1'?><farm><cow id='7'/><name>Caf\xe9 &amp; cr\xe8me</name></farm>";
     assert_eq!(read_as(Kind::Data, "download", xml).text, "farm\ncow: 7\nname: Café & crème");
