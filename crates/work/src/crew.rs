@@ -108,6 +108,11 @@ impl Crew {
         self.roster().frozen
     }
 
+    /// Whether it has been dismissed.
+    pub fn is_dismissed(&self) -> bool {
+        self.roster().dismissed
+    }
+
     /// A clock for timeouts, which stands still while the crew is frozen.
     pub fn clock(&self) -> Duration {
         let roster = self.roster();

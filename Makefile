@@ -1,0 +1,43 @@
+# `make run` and `make test` set up whatever they need first.
+
+export PATH := $(PATH):$(HOME)/.cargo/bin
+NISSE := target/release/nisse
+TOOLS := target/tools/bin
+
+.PHONY: run test lint build install train bench
+
+## The demo; with INBOX=DIR, the daemon on a real folder.
+run: build
+ifdef INBOX
+	@case "$$INBOX" in "~"/*) INBOX="$$HOME/$${INBOX#??}";; esac; exec $(NISSE) run --inbox "$$INBOX"
+else
+	$(NISSE) demo
+endif
+
+test:
+	scripts/setup test
+	$(MAKE) lint
+	cargo test --workspace --locked
+
+lint:
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	shellcheck scripts/* .ci/run
+	$(TOOLS)/ruff check --no-cache --line-length 120 bench
+	$(TOOLS)/mypy --strict --cache-dir target/mypy bench
+
+build:
+	scripts/setup run
+	cargo build --release --locked
+
+install: build
+	install -D $(NISSE) "$(HOME)/.local/bin/nisse"
+
+## Refits the classifier to crates/filing/training.
+train:
+	cargo run --release --locked --example train
+
+## Every figure in docs/performance.md. CORPUS is a folder that holds labels.tsv and files/.
+bench: build
+	scripts/setup bench
+	$(TOOLS)/python -B bench/main.py $(NISSE) $(if $(CORPUS),--corpus "$$CORPUS") $(ONLY)

@@ -1,0 +1,95 @@
+"""How fast nisse gives the machine back, and what it costs at rest. These run inside scripts/desktop."""
+
+import os
+import random
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+
+from scratch import SAMPLES, Scratch, cpu_seconds, descendants, megabytes, proc, running, spread, stat, wait_until
+
+KEYS = {"x11": ["xdotool", "key", "shift"], "sway": ["wtype", "-k", "Shift_L"], "gnome": ["shell-key", "Shift_L"]}
+BUSY = ["sha1sum", "/dev/zero"]
+TRIALS = 20
+
+
+def time_to_stop(daemon: int, disturb: Callable[[], object]) -> float:
+    """From just before `disturb` until the kernel has stopped every worker. Their CPU time must then stand still."""
+    wait_until(lambda: any(stat(pid)[0] == "R" for pid in descendants(daemon)), every=0.2)
+    # So that a trial does not always fall at the same point between two samples.
+    time.sleep(random.uniform(0.1, 0.3))
+    workers = descendants(daemon)
+    began = time.monotonic()
+    disturb()
+    wait_until(lambda: all(stat(pid)[0] in "TZ" for pid in workers), every=0.001)
+    took = time.monotonic() - began
+    time.sleep(0.02)
+    workers = descendants(daemon)
+    before = cpu_seconds(workers)
+    time.sleep(0.15)
+    if cpu_seconds(workers) != before:
+        raise RuntimeError("a worker went on running")
+    return took
+
+
+def key_press(desktop: str) -> Callable[[], object]:
+    return lambda: subprocess.Popen(KEYS[desktop])
+
+
+def input_latency(home: Scratch, desktop: str) -> None:
+    home.set("gate.idle_seconds", 1)
+    home.set("gate.max_other_cores", 99)
+    home.download_scans(400)
+    with home.daemon() as daemon:
+        print(f"input, {desktop}: {spread([time_to_stop(daemon, key_press(desktop)) for _ in range(TRIALS)])}")
+
+    # The peer is the floor: a process that needs no telling, and stops a busy child once the key tool has started.
+    floor = []
+    with running(BUSY) as busy:
+        for _ in range(TRIALS):
+            began = time.monotonic()
+            tool = subprocess.Popen(KEYS[desktop])
+            os.kill(busy, signal.SIGSTOP)
+            wait_until(lambda: stat(busy)[0] == "T", every=0.001)
+            floor.append(time.monotonic() - began)
+            tool.wait()
+            os.kill(busy, signal.SIGCONT)
+    print(f"input, {desktop}, a bare SIGSTOP: {spread(floor)}")
+
+
+def foreign_load(home: Scratch) -> None:
+    home.set("gate.idle_seconds", 0)
+    home.set("gate.calm_seconds", 1)
+    home.download_scans(600)
+    trials: list[float] = []
+    loads: list[subprocess.Popen[bytes]] = []
+    with home.daemon() as daemon:
+        for _ in range(TRIALS):
+            try:
+                trials.append(time_to_stop(daemon, lambda: loads.append(subprocess.Popen(BUSY))))
+            finally:
+                for load in loads:
+                    load.kill()
+                    load.wait()
+        print(f"one foreign core: {spread(trials)}; {home.status()['yields']} yields in all")
+
+
+def rest(home: Scratch) -> None:
+    """After real work, and after the workers have gone. The peer is dunst, the notification daemon beside it."""
+    window = 60
+    home.set("gate.idle_seconds", 1)
+    home.set("gate.max_other_cores", 99)
+    samples = list(SAMPLES.iterdir())
+    for number, sample in enumerate(samples):
+        home.download(f"{number}{sample.suffix}", sample.read_bytes())
+    with home.daemon() as daemon:
+        wait_until(lambda: home.status()["filed"] == len(samples), every=0.5)
+        wait_until(lambda: not descendants(daemon), every=1)
+        rig = descendants(int(os.environ["DESKTOP_PID"]))
+        subjects = {"nisse": daemon, "dunst": next(pid for pid in rig if proc(pid, "comm").strip() == "dunst")}
+        before = {name: cpu_seconds([pid]) for name, pid in subjects.items()}
+        time.sleep(window)
+        for name, pid in subjects.items():
+            share = (cpu_seconds([pid]) - before[name]) / window
+            print(f"rest, {name}: {megabytes(pid, 'VmRSS'):.1f} MB RSS, {share:.4%} of a core over {window} s")

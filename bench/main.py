@@ -1,0 +1,55 @@
+"""Runs the benchmarks behind docs/performance.md. The machine should otherwise be quiet."""
+
+import argparse
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import gate
+import throughput
+from scratch import scratch
+
+DESKTOP = Path(__file__).resolve().parent.parent / "scripts/desktop"
+ON_DESKTOPS = {"input": list(gate.KEYS), "load": ["x11"], "rest": ["x11"]}
+WITH_CORPUS = ["speed", "corpus"]
+ALL = [*ON_DESKTOPS, "scaling", *WITH_CORPUS]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("nisse", type=lambda path: str(Path(path).resolve()), help="a release build")
+    parser.add_argument("only", nargs="*", help=f"any of: {', '.join(ALL)}")
+    parser.add_argument("--corpus", type=Path, help="a folder that holds labels.tsv and files/")
+    parser.add_argument("--inside", nargs=2, metavar=("DESKTOP", "MODEL"), help=argparse.SUPPRESS)
+    options = parser.parse_intermixed_args()
+    desktop, model = options.inside or (None, subprocess.check_output([options.nisse, "download"], text=True).strip())
+    new_home = partial(scratch, options.nisse, model)
+
+    for name in options.only or [name for name in ALL if options.corpus or name not in WITH_CORPUS]:
+        if name not in ALL or name in WITH_CORPUS and not options.corpus:
+            parser.error(f"{name} is no benchmark, or needs --corpus")
+        if name in ON_DESKTOPS and desktop is None:
+            for rig in ON_DESKTOPS[name]:
+                again = [sys.executable, "-B", __file__, options.nisse, name, "--inside", rig, model]
+                subprocess.run([str(DESKTOP), rig, "--", *again], check=True)
+            continue
+        with new_home() as home:
+            match name:
+                case "input":
+                    gate.input_latency(home, str(desktop))
+                case "load":
+                    gate.foreign_load(home)
+                case "rest":
+                    gate.rest(home)
+                case "scaling":
+                    throughput.scaling(new_home)
+                case "speed":
+                    throughput.speed(new_home, options.corpus)
+                case "corpus":
+                    throughput.corpus_by_daemon(home, options.corpus)
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

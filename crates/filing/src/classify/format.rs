@@ -1,0 +1,46 @@
+//! Formats that speak for themselves.
+
+use nisse_read::{Kind, Reading};
+
+use super::Category::{Code, Junk, Money, Personal, Reference};
+use super::Guess;
+
+/// A picture with fewer letters than this is a picture, not a document.
+const LETTERS_OF_A_SCAN: usize = 25;
+
+/// The verdict, where the text need not or cannot be weighed. `named` says that the file's name tells something.
+pub(super) fn decide(reading: &Reading, named: bool) -> Option<Guess> {
+    let letters = reading.text.chars().filter(|letter| letter.is_alphanumeric()).count();
+    let blank = letters == 0 && reading.entries.is_empty();
+    let readable = reading.trouble.is_none();
+    let (category, confidence, ground) = match reading.kind {
+        Kind::Statement => (Money, 0.99, "It is a bank's export."),
+        Kind::Contact => (Personal, 0.97, "It is a contact card."),
+        Kind::Source => (Code, 0.97, "It is source code or configuration."),
+        Kind::Log => (Code, 0.95, "It is a program's log."),
+        Kind::Installer => (Code, 0.9, "It is a program, a package or a disk image."),
+        Kind::Audio | Kind::Video | Kind::Subtitles => (Personal, 0.8, "It is music, a recording or a film."),
+        Kind::Font => (Reference, 0.7, "It is a typeface."),
+        Kind::Secret => (Personal, 0.45, "It is a key or a password store, which nisse does not read."),
+        Kind::Mail if reading.mail.as_ref().is_some_and(|mail| mail.flagged_spam) => {
+            (Junk, 0.95, "A mail server flagged it as spam.")
+        }
+        Kind::Image if letters < LETTERS_OF_A_SCAN && reading.camera => (Personal, 0.9, "It is a photo from a camera."),
+        Kind::Image if letters < LETTERS_OF_A_SCAN => (Personal, 0.65, "It is a picture with little or no text."),
+        Kind::Text | Kind::Spreadsheet | Kind::Data if blank && readable => (Junk, 0.9, "It is empty."),
+        _ if !blank || named || reading.title.is_some() && !readable => return None,
+        // It may well hold pictures.
+        Kind::Pdf | Kind::Document | Kind::Slides | Kind::Page if readable => (Junk, 0.45, "No text was found in it."),
+        Kind::Calendar | Kind::Mail => (Personal, 0.3, "It is mail or a calendar."),
+        Kind::Spreadsheet | Kind::Slides => (super::Category::Work, 0.3, "It is a workbook or a presentation."),
+        _ => (Reference, 0.2, "Neither its name nor its type says what it is."),
+    };
+    Some(Guess { category, confidence, grounds: vec![ground.to_owned()] })
+}
+
+/// Why a verdict cannot be trusted whatever the classifier thinks.
+pub(super) fn unread(reading: &Reading) -> Option<&'static str> {
+    let unknown = reading.kind == Kind::Unknown && reading.text.is_empty();
+    (reading.trouble.is_some() || unknown)
+        .then_some("Its content could not be read, so it is filed by its name and type.")
+}

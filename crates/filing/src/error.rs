@@ -1,0 +1,64 @@
+//! What can keep a file from moving.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::inbox::Skip;
+
+/// Why a file was not filed, or not put back.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The system refused something.
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io {
+        /// What was tried.
+        action: &'static str,
+        /// On which file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The database failed.
+    #[error(transparent)]
+    Store(#[from] nisse_store::Error),
+    /// The work was put aside.
+    #[error(transparent)]
+    Interrupted(#[from] nisse_work::Interrupted),
+    /// A worker could not read the file.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The file is not as it was when it was read.
+    #[error("it changed while it was being handled")]
+    Changed,
+    /// Something else has the name that the file was to get.
+    #[error("{} already exists, and nisse never overwrites; move that file away and try again", .0.display())]
+    Taken(PathBuf),
+    /// A filed file is not where the ledger says.
+    #[error("{} is no longer there; it was moved or deleted, or its disk is not mounted", .0.display())]
+    Missing(PathBuf),
+    /// At the last moment, there was a reason to leave the file alone.
+    #[error("{0}")]
+    LeftAlone(Skip),
+    /// The ledger knows no such file.
+    #[error("the ledger has no filed file {}; `nisse log` lists them", .0.display())]
+    NotFiled(PathBuf),
+}
+
+impl Error {
+    pub(crate) fn is(&self, kind: io::ErrorKind) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == kind)
+    }
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Says what was being done, and to which file.
+pub(crate) trait Doing<T> {
+    fn doing(self, action: &'static str, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Doing<T> for Result<T, E> {
+    fn doing(self, action: &'static str, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::Io { action, path: path.to_owned(), cause: cause.into() })
+    }
+}

@@ -1,0 +1,30 @@
+//! Decides what each download is, names it, files it and takes it back.
+//!
+//! A [`Filer`] surveys an [`Inbox`], has worker processes read and judge the files that are ready, and moves them
+//! through the [`Ledger`], which can undo every move.
+
+mod classify;
+mod content;
+mod digest;
+mod error;
+mod filer;
+mod inbox;
+mod inspect;
+mod moves;
+mod naming;
+#[cfg(test)]
+mod nothing_lost;
+mod phrases;
+mod placing;
+mod report;
+mod undo;
+
+pub use classify::{Category, training};
+pub use digest::{count, digest};
+pub use error::Error;
+pub use filer::{Filer, Observer, Setup};
+pub use inbox::{Inbox, Skip, Survey};
+pub use inspect::serve_inspections;
+pub use moves::Ledger;
+pub use report::Report;
+pub use undo::{Restoration, Scope};

@@ -1,0 +1,70 @@
+//! The few things that a move asks of the filesystem.
+
+use std::fs::{self, File, Metadata};
+use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use nisse_store::Stamp;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::io::Errno;
+
+use super::crash;
+use crate::error::{Doing, Error, Result};
+
+fn look(path: &Path) -> Result<Option<Metadata>> {
+    match path.symlink_metadata() {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        found => found.map(Some).doing("look at", path),
+    }
+}
+
+/// How the file at `path` looks, if there is one. Links are not followed.
+pub(crate) fn stamp(path: &Path) -> Result<Option<Stamp>> {
+    Ok(look(path)?.as_ref().map(Stamp::of))
+}
+
+/// Whether anything has this name, a dangling link included.
+pub(crate) fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Renames, and fails rather than overwrite.
+pub(super) fn rename(from: &Path, to: &Path) -> Result<()> {
+    let renamed = match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
+        // NFS and many FUSE filesystems lack the flag. Making a link refuses to overwrite too.
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => fs::hard_link(from, to).and_then(|()| {
+            crash::point();
+            fs::remove_file(from).inspect_err(|_| drop(drop_second_name(to, from)))
+        }),
+        renamed => renamed.map_err(Into::into),
+    };
+    match renamed {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(Error::Taken(to.to_owned())),
+        renamed => renamed.doing("move it to", to),
+    }
+}
+
+/// Removes the name `spare` if it is only a second name of the file at `kept`.
+pub(super) fn drop_second_name(spare: &Path, kept: &Path) -> Result<()> {
+    match (look(spare)?, look(kept)?) {
+        (Some(one), Some(other)) if (one.dev(), one.ino()) == (other.dev(), other.ino()) && one.nlink() > 1 => {
+            fs::remove_file(spare).doing("remove", spare)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Puts the name of `path`, or its absence, on the disk.
+pub(super) fn sync_folder_of(path: &Path) -> Result<()> {
+    let folder = folder_of(path);
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Some network filesystems cannot sync a folder, and do not need to.
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
+        synced => synced.doing("sync", folder),
+    }
+}

@@ -1,0 +1,159 @@
+//! Moving files so that none can be lost.
+//!
+//! A move is written down and synced, then made by a rename that refuses to overwrite, then marked done. One file
+//! lock covers all three, so whoever takes the lock and finds a move written down knows that its maker died, and
+//! finishes it. Across filesystems, a verified copy is staged first, outside the lock, since that can take minutes.
+
+pub(crate) mod crash;
+mod disk;
+mod settle;
+mod stage;
+
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use nisse_settings::Paths;
+use nisse_store::{Intent, Purpose, Store};
+use nisse_work::{Crew, Priority};
+
+pub(crate) use self::disk::{exists, stamp};
+use self::stage::Staged;
+use crate::error::{Doing, Error, Result};
+
+/// The record of moves, and the only way to make one.
+pub struct Ledger {
+    store: Store,
+    lock: PathBuf,
+}
+
+/// The move lock, held. No other process is between writing a move down and settling it.
+pub(crate) struct Turn<'a> {
+    pub(crate) store: &'a Store,
+    _lock: File,
+}
+
+impl Ledger {
+    /// Opens the ledger. It changes nothing until a file is moved or [`Ledger::recover`] is called.
+    pub fn open(paths: &Paths) -> Result<Self> {
+        Ok(Self { store: Store::open(&paths.database())?, lock: paths.move_lock() })
+    }
+
+    /// The database.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Finishes whatever a crash left half done.
+    pub fn recover(&self) -> Result<()> {
+        self.turn().map(drop)
+    }
+
+    pub(crate) fn turn(&self) -> Result<Turn<'_>> {
+        let lock = File::options().create(true).append(true).open(&self.lock).doing("open", &self.lock)?;
+        lock.lock().doing("lock", &self.lock)?;
+        let turn = Turn { store: &self.store, _lock: lock };
+        for intent in self.store.intents()? {
+            turn.resume(&intent)?;
+        }
+        turn.sweep_copies()?;
+        Ok(turn)
+    }
+
+    /// Makes the moves that `write_down` records, all or none, and gives them.
+    ///
+    /// `write_down` runs under the lock. If the moves turn out to cross filesystems it runs again, with a staged
+    /// copy for each.
+    pub(crate) fn relocate(
+        &self,
+        crew: &Crew,
+        write_down: &mut dyn FnMut(&Turn, &[PathBuf]) -> Result<Vec<Intent>>,
+    ) -> Result<Vec<Intent>> {
+        let mut copies: Vec<Staged> = Vec::new();
+        let mut attempt = || loop {
+            let turn = self.turn()?;
+            let staged: Vec<PathBuf> = copies.iter().map(|copy| copy.path().to_owned()).collect();
+            let intents = write_down(&turn, &staged)?;
+            crash::point();
+            let Err((moved, error)) = turn.perform_all(&intents) else { return Ok(intents) };
+            if moved == 0 && copies.is_empty() && error.is(ErrorKind::CrossesDevices) {
+                copies = intents.iter().map(|intent| turn.start_copy(intent)).collect::<Result<_>>()?;
+                drop(turn);
+                copies.iter_mut().try_for_each(|copy| copy.fill(crew))?;
+            } else {
+                drop(turn);
+                intents[..moved].iter().for_each(|intent| self.retreat(intent));
+                return Err(error);
+            }
+        };
+        let result = attempt();
+        if !copies.is_empty() {
+            drop(copies);
+            // If this fails too, the next turn sweeps them.
+            let _ = self.recover();
+        }
+        result
+    }
+
+    /// Moves one file that is already in the ledger. `check` runs under the lock.
+    pub(crate) fn move_filed(&self, intent: &Intent, check: &dyn Fn(&Turn) -> Result<()>) -> Result<()> {
+        let mut write_down = |turn: &Turn, staged: &[PathBuf]| {
+            check(turn)?;
+            if exists(&intent.to) {
+                return Err(Error::Taken(intent.to.clone()));
+            }
+            let folder = disk::folder_of(&intent.to);
+            match intent.purpose {
+                // The inbox is the owner's folder, not one for nisse to remove later.
+                Purpose::Undo | Purpose::Retreat => std::fs::create_dir_all(folder).doing("make", folder)?,
+                _ => turn.make_folder(folder)?,
+            }
+            let intent = Intent { staged: staged.first().cloned(), ..intent.clone() };
+            turn.store.intend(&intent)?;
+            Ok(vec![intent])
+        };
+        self.relocate(&Crew::new(Priority::Normal), &mut write_down).map(drop)
+    }
+
+    /// Takes back a move whose companion could not follow. If that fails, the file stays filed and can be undone.
+    fn retreat(&self, made: &Intent) {
+        if let Ok(Some(stamp)) = stamp(&made.to) {
+            let (from, to) = (made.to.clone(), made.from.clone());
+            let back = Intent { filing: made.filing, purpose: Purpose::Retreat, from, to, staged: None, stamp };
+            let _ = self.move_filed(&back, &|_| Ok(()));
+        }
+    }
+
+    /// Removes the folders that nisse made and that are empty again.
+    pub(crate) fn prune_folders(&self) -> Result<()> {
+        let turn = self.turn()?;
+        for folder in turn.store.made_folders()? {
+            if std::fs::remove_dir(&folder).is_ok() {
+                crash::point();
+                turn.store.forget_folder(&folder)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Turn<'_> {
+    /// Makes a folder and its parents, noting each so that an undo can leave no trace.
+    pub(crate) fn make_folder(&self, folder: &Path) -> Result<()> {
+        let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.is_dir()).collect();
+        for folder in missing.into_iter().rev() {
+            if exists(folder) {
+                return Err(Error::Taken(folder.to_owned()));
+            }
+            self.store.add_folder(folder)?;
+            crash::point();
+            if let Err(cause) = std::fs::create_dir(folder) {
+                self.store.forget_folder(folder)?;
+                return Err(cause).doing("make", folder);
+            }
+            disk::sync_folder_of(folder)?;
+            crash::point();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! Carrying out a move that is written down, from its start or from wherever a crash left it.
+
+use std::fs;
+
+use jiff::Timestamp;
+use nisse_store::{Intent, Purpose, Stamp};
+use nisse_work::{Crew, Priority};
+
+use super::disk::{drop_second_name, rename, stamp, sync_folder_of};
+use super::{Turn, crash};
+use crate::content::identical;
+use crate::error::{Doing, Error, Result};
+
+impl Turn<'_> {
+    /// Makes the moves in order. At the first that fails, gives how many were made, and abandons the rest.
+    pub(super) fn perform_all(&self, intents: &[Intent]) -> Result<(), (usize, Error)> {
+        for (made, intent) in intents.iter().enumerate() {
+            match perform(intent) {
+                // The file has moved. If the ledger cannot say so now, as on a full disk, the next turn will.
+                Ok(arrived) => drop(self.store.complete(intent, arrived, Timestamp::now())),
+                Err(error) => {
+                    for intent in &intents[made..] {
+                        self.store.abandon(intent).map_err(|error| (made, error.into()))?;
+                        crash::point();
+                    }
+                    return Err((made, error));
+                }
+            }
+            crash::point();
+        }
+        Ok(())
+    }
+
+    /// Settles a move whose maker died. The owner may have done anything to either file since.
+    pub(super) fn resume(&self, intent: &Intent) -> Result<()> {
+        match find_out(intent) {
+            Ok(Some(arrived)) => self.store.complete(intent, arrived, Timestamp::now())?,
+            Ok(None) => self.store.abandon(intent)?,
+            // A disk that cannot be read now decides nothing; the move stays written down for a later turn.
+            Err(_) => {}
+        }
+        crash::point();
+        Ok(())
+    }
+}
+
+/// Makes a move of which nothing has happened yet. On an error, nothing has happened still.
+fn perform(intent: &Intent) -> Result<Stamp> {
+    if stamp(&intent.from)? != Some(intent.stamp) {
+        return Err(Error::Changed);
+    }
+    rename(intent.staged.as_ref().unwrap_or(&intent.from), &intent.to)?;
+    crash::point();
+    if intent.staged.is_some() {
+        if let Err(error) = remove_source(intent) {
+            // The source is still there, so the copy is ours to take away.
+            if stamp(&intent.from)?.is_some() {
+                fs::remove_file(&intent.to).doing("remove", &intent.to)?;
+                return Err(error);
+            }
+        }
+    } else {
+        // A rename is atomic, so a power cut can at worst take it back.
+        let _ = sync_folder_of(&intent.to);
+    }
+    crash::point();
+    let _ = sync_folder_of(&intent.from);
+    Ok(stamp(&intent.to).ok().flatten().unwrap_or(intent.stamp))
+}
+
+/// The last step across filesystems: only once the copy's name is on the disk, and the source is as it was.
+fn remove_source(intent: &Intent) -> Result<()> {
+    sync_folder_of(&intent.to)?;
+    crash::point();
+    if stamp(&intent.from)? != Some(intent.stamp) {
+        return Err(Error::Changed);
+    }
+    fs::remove_file(&intent.from).doing("remove", &intent.from)
+}
+
+/// Finishes an interrupted move if it can be finished, and gives the file's stamp at its new place.
+fn find_out(intent: &Intent) -> Result<Option<Stamp>> {
+    let traveller = intent.staged.as_ref().unwrap_or(&intent.from);
+    drop_second_name(traveller, &intent.to)?;
+    let (source, waiting) = (stamp(&intent.from)?, stamp(traveller)?);
+    let Some(arrived) = stamp(&intent.to)? else {
+        return Ok(match (source, waiting) {
+            // It left and is not to be seen, so its disk may be unplugged. Keep it undoable.
+            (None, None) => (intent.purpose == Purpose::File).then_some(intent.stamp),
+            _ => perform(intent).ok(),
+        });
+    };
+    let never_left = match intent.staged {
+        Some(_) => waiting.is_some(),
+        None => source.is_some_and(|source| source.inode == intent.stamp.inode),
+    };
+    if never_left {
+        return Ok(None);
+    }
+    // If either copy has been edited since, both are the owner's now, and both stay.
+    if intent.staged.is_some()
+        && source == Some(intent.stamp)
+        && identical(&intent.from, &intent.to, &Crew::new(Priority::Normal))?
+    {
+        remove_source(intent)?;
+    }
+    Ok(Some(arrived))
+}

@@ -1,0 +1,175 @@
+//! A file's name: its extension, whether it already tells something, and fitting a new one into 255 bytes.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use jiff::civil::Date;
+use nisse_read::Kind;
+
+use super::WORDS;
+use crate::phrases::runs_together;
+
+const LONGEST_NAME: usize = 255;
+const LONGEST_EXTENSION: usize = 12;
+/// These belong to the extension when they come before it: `.tar.gz`, `.pkg.tar.zst`, `.user.js`.
+const INNER_EXTENSIONS: [&str; 5] = ["tar", "pkg", "user", "kepub", "fb2"];
+/// After these, whatever comes before is an extension too: `.csv.gz`, and wget's `.pdf.1`.
+const WRAPPERS: [&str; 10] = ["gz", "xz", "zst", "bz2", "gpg", "age", "bak", "1", "2", "3"];
+
+/// A name in two parts, as bytes, since it need not be UTF-8.
+#[derive(Clone, Debug)]
+pub(crate) struct FileName {
+    stem: Vec<u8>,
+    /// With its dot.
+    extension: Vec<u8>,
+}
+
+/// The name for a document with this title and date.
+pub(crate) fn stem(date: Option<Date>, title: &str) -> String {
+    date.map_or_else(|| title.to_owned(), |date| format!("{date} {title}"))
+}
+
+/// The last extension of `name`, without its dot.
+fn ending(name: &[u8]) -> Option<&[u8]> {
+    let dot = name.iter().rposition(|byte| *byte == b'.').filter(|dot| *dot > 0)?;
+    Some(&name[dot + 1..]).filter(|ending| {
+        (1..=LONGEST_EXTENSION).contains(&ending.len()) && ending.iter().all(u8::is_ascii_alphanumeric)
+    })
+}
+
+impl FileName {
+    pub(crate) fn of(name: &OsStr) -> Self {
+        let name = name.as_bytes();
+        let among =
+            |list: &[&str], ending: &[u8]| list.iter().any(|listed| listed.as_bytes().eq_ignore_ascii_case(ending));
+        let (mut end, mut outer) = (name.len(), None);
+        for _ in 0..3 {
+            let Some(inner) = ending(&name[..end]) else { break };
+            let wrapped = outer.is_some_and(|outer| among(&WRAPPERS, outer))
+                && inner.len() <= 4
+                && inner[0].is_ascii_alphabetic();
+            if outer.is_some() && !wrapped && !among(&INNER_EXTENSIONS, inner) {
+                break;
+            }
+            (end, outer) = (end - inner.len() - 1, Some(inner));
+        }
+        Self { stem: name[..end].to_vec(), extension: name[end..].to_vec() }
+    }
+
+    pub(crate) fn without_extension(name: &OsStr) -> Self {
+        Self { stem: name.as_bytes().to_vec(), extension: Vec::new() }
+    }
+
+    pub(crate) fn stem(&self) -> &OsStr {
+        OsStr::from_bytes(&self.stem)
+    }
+
+    pub(crate) fn with_stem(self, stem: &str) -> Self {
+        Self { stem: stem.into(), ..self }
+    }
+
+    /// The whole name, with ` (number)` from 2 up. The stem is cut to fit, between two characters.
+    pub(crate) fn numbered(&self, number: u32) -> OsString {
+        let number = if number > 1 { format!(" ({number})") } else { String::new() };
+        let mut end = self.stem.len().min(LONGEST_NAME - number.len() - self.extension.len());
+        while end > 1 && self.stem.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
+            end -= 1;
+        }
+        OsString::from_vec([&self.stem[..end], number.as_bytes(), &self.extension].concat())
+    }
+
+    /// The stem as words, if any of them tells what the file is. Then the name is kept.
+    pub(crate) fn telling_words(&self, kind: Kind) -> Option<String> {
+        let stem = String::from_utf8_lossy(&self.stem);
+        let software = matches!(kind, Kind::Source | Kind::Installer | Kind::Secret | Kind::Font);
+        let tells = |word: &str| {
+            let sayable = !word.is_ascii() || word.contains(|letter| "aeiouyAEIOUY".contains(letter));
+            let initials = word.len() <= 4
+                && (word.eq_ignore_ascii_case("cv") || word.len() > 2 && !word.contains(char::is_lowercase));
+            let long_enough = word.chars().count() >= 3 || word.starts_with(runs_together);
+            (software && !word.is_empty() || initials || long_enough && sayable)
+                && !WORDS.is("downloaded name", word)
+                && (software || !WORDS.is("vague name", word))
+        };
+        let tokens =
+            stem.split(|letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric() || letter.is_whitespace());
+        let hex = |text: &str| text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        let is_code = stem.len() >= 8 && hex(&stem) && stem.contains(char::is_numeric);
+        let telling = !is_code
+            && tokens.filter(|token| !is_random(token)).flat_map(|token| token.split(char::is_numeric)).any(tells);
+        telling.then(|| stem.replace(['_', '-', '.', '+'], " "))
+    }
+}
+
+/// A hash or an id: letters and digits, or cases, that alternate as no word does.
+fn is_random(token: &str) -> bool {
+    let changes =
+        |class: fn(&u8) -> bool| token.as_bytes().windows(2).filter(|pair| class(&pair[0]) != class(&pair[1])).count();
+    let hex = token.bytes().all(|byte| byte.is_ascii_hexdigit()) && token.contains(char::is_numeric);
+    token.is_ascii()
+        && (hex
+            || changes(u8::is_ascii_digit) > 2
+            || token.len() >= 8 && changes(u8::is_ascii_uppercase) * 5 > token.len() * 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_extension_is_kept_whole() {
+        let cases = [
+            ("a.TAR.GZ", "New.TAR.GZ"),
+            ("a-1.2.pkg.tar.zst", "New.pkg.tar.zst"),
+            ("dump.sql.gz", "New.sql.gz"),
+            ("a.pdf.1", "New.pdf.1"),
+            ("v1.2.pdf", "New.pdf"),
+            ("Dr. Who", "New"),
+            ("download", "New"),
+        ];
+        for (name, expected) in cases {
+            assert_eq!(FileName::of(name.as_ref()).with_stem("New").numbered(1), expected);
+            assert_eq!(FileName::of(name.as_ref()).numbered(1), name);
+        }
+    }
+
+    #[test]
+    fn a_long_name_is_cut_between_characters() {
+        let name = FileName::of("a.tar.gz".as_ref()).with_stem(&"語".repeat(100)).numbered(12);
+        assert_eq!(name.to_str().unwrap(), format!("{} (12).tar.gz", "語".repeat(81)));
+    }
+
+    #[test]
+    fn only_names_that_tell_something_are_kept() {
+        let tells = |name: &str, kind| FileName::of(name.as_ref()).telling_words(kind).is_some();
+        for name in [
+            "Tax return 2025.pdf",
+            "cv.pdf",
+            "AcmeInvoice2024.pdf",
+            "NDA.pdf",
+            "契約書.pdf",
+            "Отчёт.pdf",
+            "lease (2).pdf",
+        ] {
+            assert!(tells(name, Kind::Pdf), "{name}");
+        }
+        for name in [
+            "download (3).pdf",
+            "Untitled 13.pdf",
+            "IMG_2454.pdf",
+            "00e4a64e.pdf",
+            "abadface12.pdf",
+            "scan0001.pdf",
+            "2403.01234v2.pdf",
+            "invoice.pdf",
+            "Copy of document-final.pdf",
+            "x7Kp2mQz9.pdf",
+            "ダウンロード.pdf",
+            "3f2504e0-face-11d3-9a0c-0305e82c3301.pdf",
+            "Screenshot from 2026-01-02 10-11-12.pdf",
+        ] {
+            assert!(!tells(name, Kind::Pdf), "{name}");
+        }
+        assert!(tells("index.js", Kind::Source) && !tells("download (2).py", Kind::Source));
+    }
+}

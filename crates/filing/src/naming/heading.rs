@@ -1,0 +1,101 @@
+//! Chooses, among a document's metadata, headings and first lines, what it is called.
+
+use nisse_read::{Kind, Reading};
+
+use super::{WORDS, dates, listing};
+use crate::phrases::runs_together;
+
+/// The likeliest title, at any length.
+pub(super) fn best(reading: &Reading) -> Option<String> {
+    let stated =
+        reading.title.as_deref().map(plain).filter(|title| is_wording(title) && !WORDS.has("default title", title));
+    // In these formats the title is what the owner sees. Elsewhere it is often left over from another document.
+    let visible = !matches!(reading.kind, Kind::Pdf | Kind::Document | Kind::Slides | Kind::Spreadsheet | Kind::Image);
+    if let Some(title) = stated.clone().filter(|title| visible || appears(title, &reading.text)) {
+        return Some(title);
+    }
+    let lines = || reading.text.lines().take(12);
+    let subject =
+        lines().find_map(|line| Some(&line[WORDS.find_in("subject", line).find(|label| label.start == 0)?.end..]));
+    if reading.kind == Kind::Spreadsheet && reading.headings.is_empty() {
+        return listing::table_title(&reading.text);
+    }
+    let cells = lines().flat_map(|line| line.split('\t'));
+    let candidates = subject.into_iter().chain(reading.headings.iter().map(String::as_str).take(4)).chain(cells);
+    let mut candidates = candidates.map(plain).filter(|candidate| is_wording(candidate));
+    let Some(first) = candidates.next() else { return stated };
+
+    // "Agenda" or "Introduction" alone could be anything; the next heading says whose.
+    let is_section =
+        |heading: &str| WORDS.is("section", dates::strip(heading).trim_matches(|letter: char| !letter.is_alphabetic()));
+    if !is_section(&first) {
+        return Some(first);
+    }
+    match candidates.find(|candidate| !is_section(candidate)) {
+        Some(second) if WORDS.has("dated", &first) => Some(format!("{first} {second}")),
+        second => stated.or(second).or(Some(first)),
+    }
+}
+
+/// Without a list's number, a reply's prefix or a site's name.
+fn plain(line: &str) -> String {
+    let mut line = line.trim();
+    while let Some((_, rest)) = line.split_once(':').filter(|(prefix, _)| WORDS.is("mail prefix", prefix)) {
+        line = rest.trim_start();
+    }
+    let numbering = |word: &str| {
+        word.len() <= 5 && word.ends_with(['.', ')']) && word.starts_with(|letter: char| letter.is_ascii_digit())
+    };
+    let line =
+        line.split_once(' ').filter(|(word, _)| numbering(word) && !dates::any(line)).map_or(line, |(_, rest)| rest);
+    let page = line.split(" | ").next().filter(|page| page.split_whitespace().count() > 1).unwrap_or(line);
+    first_sentence(page).to_owned()
+}
+
+fn first_sentence(text: &str) -> &str {
+    let ends = text.char_indices().find(|(at, mark)| match mark {
+        '。' | '！' | '？' => true,
+        // A full stop after a short word may end an abbreviation.
+        '.' | '!' | '?' => {
+            text[at + 1..].starts_with(' ') && text[..*at].rsplit(' ').next().is_some_and(|word| word.len() > 3)
+        }
+        _ => false,
+    });
+    ends.map_or(text, |(at, mark)| &text[..at + mark.len_utf8()])
+}
+
+/// Words, not a number, an address or a page's furniture.
+pub(super) fn is_wording(text: &str) -> bool {
+    let text = dates::strip(text);
+    let letters: usize = text
+        .chars()
+        .filter(|letter| letter.is_alphabetic())
+        .map(|letter| if runs_together(letter) { 2 } else { 1 })
+        .sum();
+    let lower = text.to_lowercase();
+    letters >= 3
+        && letters * 2 > text.chars().filter(|letter| !letter.is_whitespace()).count()
+        && !["://", "www.", "@", "©", "arxiv:", "doi:", "copyright "].iter().any(|furniture| lower.contains(furniture))
+}
+
+/// Whether most of a title's words stand in the text.
+fn appears(title: &str, text: &str) -> bool {
+    let (title, text) = (title.to_lowercase(), text.to_lowercase());
+    let words: Vec<&str> =
+        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| word.len() > 2).collect();
+    words.len() > 1 && words.iter().filter(|word| text.contains(**word)).count() * 4 >= words.len() * 3
+}
+
+/// The first line of running text that is not the title, as a summary in the document's own words.
+pub(super) fn opening_sentence(reading: &Reading, title: Option<&str>) -> Option<String> {
+    if matches!(reading.kind, Kind::Log | Kind::Data | Kind::Source | Kind::Spreadsheet | Kind::Archive | Kind::Contact)
+    {
+        return None;
+    }
+    let length =
+        |line: &str| line.split_whitespace().count() + line.chars().filter(|letter| runs_together(*letter)).count() / 2;
+    let mut prose = reading.text.lines().filter(|line| !line.contains('\t') && length(line) >= 7 && is_wording(line));
+    let line =
+        prose.find(|line| !reading.headings.iter().any(|heading| heading.contains(line)) && Some(*line) != title)?;
+    Some(first_sentence(line).to_owned())
+}

@@ -1,0 +1,150 @@
+//! Trimming titles and summaries to size, and to what is safe in a file name or on a terminal.
+
+use std::ops::Range;
+
+use nisse_privacy::REDACTED;
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::WORDS;
+use crate::phrases::runs_together;
+
+const TITLE_WORDS: usize = 6;
+const SUMMARY_WORDS: usize = 12;
+/// Letters to a word, at most and on average. A Chinese or Japanese character counts as three.
+const LETTERS_PER_WORD: usize = 12;
+
+/// Control characters, and the marks that reorder or hide text.
+fn is_invisible(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{e000}'..='\u{f8ff}' | '\u{feff}' | '\u{fffd}')
+}
+
+/// The first `most` words, and whether any were cut.
+fn first_words(text: &str, most: usize) -> (String, bool) {
+    let visible: String =
+        text.nfc().take(1000).filter(|letter| letter.is_whitespace() || !is_invisible(*letter)).collect();
+    let words: Vec<&str> = visible.split_whitespace().collect();
+    let joined = words[..words.len().min(most)].join(" ");
+    let mut room = most * LETTERS_PER_WORD;
+    let fits = |letter: &&str| {
+        let width = if letter.starts_with(runs_together) { 3 } else { letter.len().div_ceil(8) };
+        room.checked_sub(width).inspect(|left| room = *left).is_some()
+    };
+    let kept: String = joined.graphemes(true).take_while(fits).collect();
+    let cut = words.len() > most || kept.len() < joined.len();
+    (kept, cut)
+}
+
+/// At most six words, with nothing in them that any filesystem or shell treats specially.
+pub(crate) fn tidy_title(title: &str) -> String {
+    let safe = |letter: char| match letter {
+        '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|' | '`' | '$' | '_' | '：' | '｜' => ' ',
+        _ => letter,
+    };
+    let title: String = title.replace(REDACTED, " ").chars().map(safe).collect();
+    let words: Vec<&str> =
+        title.split_whitespace().filter(|word| *word == "&" || word.contains(char::is_alphanumeric)).collect();
+    let title = first_words(&words.join(" "), TITLE_WORDS).0;
+    let balanced = title.matches(['(', '[']).count() == title.matches([')', ']']).count();
+    let title = if balanced { title } else { title.replace(['(', '[', ')', ']'], "") };
+    let loose = |letter: char| {
+        !letter.is_alphanumeric()
+            && (letter.is_ascii() && !"()[]+#%".contains(letter) || "–—…。、，！？“”".contains(letter))
+    };
+    title.trim_matches(loose).trim_start_matches(['#', '+']).trim().to_owned()
+}
+
+/// At most twelve words, on one line.
+pub(crate) fn tidy_summary(summary: &str) -> String {
+    match first_words(summary, SUMMARY_WORDS) {
+        (words, true) => format!("{}…", words.trim_end_matches([',', ';', ':', '.', ' ', '…'])),
+        (words, false) => words,
+    }
+}
+
+/// Brings a long title down to six words that still say what it is.
+pub(super) fn shorten(title: &str) -> String {
+    let mut words: Vec<&str> =
+        title.split_whitespace().filter(|word| *word == "&" || word.contains(char::is_alphanumeric)).collect();
+    let small = |word: &str| word == "&" || WORDS.is("small", word);
+    if words.len() > TITLE_WORDS {
+        if small(words[0]) {
+            words.remove(0);
+        }
+        let genre = words.iter().take(14).skip(TITLE_WORDS).copied().find(|word| WORDS.is("genre", word));
+        let genre = genre.filter(|_| !words.iter().take(TITLE_WORDS).any(|word| WORDS.is("genre", word)));
+        words.truncate(TITLE_WORDS - usize::from(genre.is_some()));
+        while words.len() > 1 && words.last().is_some_and(|word| small(word)) {
+            words.pop();
+        }
+        words.extend(genre);
+    }
+    tidy_title(&words.join(" "))
+}
+
+/// A heading set in capitals, as it would be written in a name. Short words may be initials, and stay.
+pub(super) fn calm(text: &str) -> String {
+    if text.contains(char::is_lowercase) {
+        return text.to_owned();
+    }
+    let word = |(index, word): (usize, &str)| match word.chars().filter(|letter| letter.is_alphabetic()).count() {
+        _ if index > 0 && WORDS.is("small", word) => word.to_lowercase(),
+        0..=3 if !WORDS.is("small", word) => word.to_owned(),
+        _ if word.contains(char::is_numeric) => word.to_owned(),
+        _ => word.split_inclusive('-').map(|part| capitalised(&part.to_lowercase())).collect(),
+    };
+    text.split_whitespace().enumerate().map(word).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// `text` with the ranges, which come in order, cut out.
+pub(super) fn without(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    for range in ranges {
+        kept.push_str(&text[done..range.start.max(done)]);
+        done = done.max(range.end);
+    }
+    kept + &text[done..]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn long_titles_keep_what_they_are() {
+        let cases = [
+            (
+                "The Master Services and Data Processing Framework Agreement",
+                "Master Services and Data Processing Agreement",
+            ),
+            ("Notes on the growth of the moss in winter", "Notes on the growth"),
+            ("../../etc/passwd: $(reboot)", "etc passwd (reboot)"),
+            ("-rf \u{202e}fdp.exe\u{1b}", "rf fdp.exe"),
+            ("Card [redacted] statement", "Card statement"),
+            ("किराया समझौता", "किराया समझौता"),
+        ];
+        for (title, expected) in cases {
+            assert_eq!(shorten(title), expected);
+        }
+        assert_eq!(calm("MUTUAL NON-DISCLOSURE AGREEMENT OF THE BBC"), "Mutual Non-Disclosure Agreement of the BBC");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_becomes_a_safe_short_title(text in "(.{0,12}[ ./\u{0}\n-]){0,12}") {
+            let title = tidy_title(&text);
+            prop_assert!(title.split_whitespace().count() <= 6 && tidy_summary(&text).split_whitespace().count() <= 12);
+            prop_assert!(!title.contains(['/', '\0', '\n']) && !title.starts_with(['.', '-', ' ']), "{title:?}");
+        }
+    }
+}

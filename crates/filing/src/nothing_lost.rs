@@ -1,0 +1,249 @@
+//! Random sequences of filing, undoing, the owner's own edits and crashes, on one filesystem and across two.
+//!
+//! Whatever happens, each thing that the owner wrote must exist afterwards: at least once at any instant, exactly
+//! once when nisse has recovered, and back in the inbox when everything has been undone.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use jiff::Timestamp;
+use nisse_settings::Paths;
+use nisse_store::{RunKind, Source, Verdict};
+use nisse_work::{Crew, Priority};
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use crate::content::digest;
+use crate::moves::crash;
+use crate::placing::{Decision, Placer};
+use crate::{Error, Inbox, Ledger, Scope};
+
+/// Few, so that they clash. Two pairs belong together, and one name is not UTF-8.
+const NAMES: [&[u8]; 7] = [b"a.txt", b"b.txt", b"Title.txt", b"caf\xe9.txt", b"film.mkv", b"film.srt", b"film.mkv.sig"];
+
+struct World {
+    _folders: [TempDir; 2],
+    paths: Paths,
+    inbox: Inbox,
+    /// What the owner has: the content of each file, by the time it was written. No two share a time.
+    truth: BTreeMap<i64, String>,
+    clock: i64,
+}
+
+impl World {
+    fn new(across: bool) -> Self {
+        let (here, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir_in("/dev/shm").unwrap());
+        let device = |folder: &TempDir| folder.path().metadata().unwrap().dev();
+        assert_ne!(device(&here), device(&elsewhere), "/dev/shm must be another filesystem");
+        let (paths, folder) = (Paths::under(&elsewhere.path().join("home")), here.path().join("inbox"));
+        paths.create().unwrap();
+        fs::create_dir(&folder).unwrap();
+        let inbox = Inbox::new(&folder, across.then(|| elsewhere.path().join("far/sorted")).as_deref()).unwrap();
+        Self { _folders: [here, elsewhere], paths, inbox, truth: BTreeMap::new(), clock: 1_000_000 }
+    }
+
+    fn ledger(&self) -> Ledger {
+        Ledger::open(&self.paths).unwrap()
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        fn walk(folder: &Path, found: &mut Vec<PathBuf>) {
+            for path in folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()) {
+                if path.is_dir() { walk(&path, found) } else { found.push(path) }
+            }
+        }
+        let mut found = Vec::new();
+        [&self.inbox.folder, &self.inbox.target].into_iter().for_each(|folder| walk(folder, &mut found));
+        found.sort();
+        found.dedup();
+        found
+    }
+
+    /// The owner's files, with the time and content of each.
+    fn owned(&self) -> Vec<(PathBuf, i64, String)> {
+        let own = self.files().into_iter().filter(|path| !path.file_name().unwrap().as_bytes().starts_with(b".nisse-"));
+        own.map(|path| (path.clone(), path.metadata().unwrap().mtime(), fs::read_to_string(path).unwrap())).collect()
+    }
+
+    /// The owner writes a file, over whatever was there, or with no content deletes it.
+    fn write(&mut self, path: &Path, content: Option<&str>) {
+        let old = path.metadata().ok().map(|found| found.mtime());
+        match content {
+            Some(content) => {
+                self.clock += 1;
+                fs::write(path, content).unwrap();
+                File::open(path).unwrap().set_modified(UNIX_EPOCH + Duration::from_secs(self.clock as u64)).unwrap();
+                self.truth.insert(self.clock, content.to_owned());
+            }
+            None => fs::remove_file(path).unwrap(),
+        }
+        // After a crash there may be a second copy, which the owner has not touched.
+        if let Some(old) = old.filter(|old| !self.owned().iter().any(|(_, time, _)| time == old)) {
+            self.truth.remove(&old);
+        }
+    }
+
+    /// Files the inbox. `meddle` runs between the survey and the first move.
+    fn tidy(&mut self, meddle: impl FnOnce(&mut Self)) {
+        let (ledger, crew, inbox) = (self.ledger(), Crew::new(Priority::Normal), self.inbox.clone());
+        ledger.recover().unwrap();
+        let rules = nisse_settings::Filing { settle_seconds: 0, ..Default::default() };
+        let bundles = inbox.survey(&rules, ledger.store(), RunKind::Tidy).unwrap().ready;
+        let decide = |bundle: &crate::inbox::Bundle| {
+            let digests: Vec<_> = bundle.0.iter().map(|file| digest(&file.path).unwrap()).collect();
+            let category = ["money", "work"][usize::from(digests[0][0] % 2)].to_owned();
+            let (title, summary, grounds) = Default::default();
+            let verdict = Verdict {
+                category,
+                title,
+                summary,
+                confidence: 1.0,
+                needs_look: false,
+                source: Source::Fallback,
+                grounds,
+            };
+            let (folder, stem) =
+                (inbox.target.join(&verdict.category), (digests[0][1] % 2 == 0).then(|| "Title".to_owned()));
+            Decision { verdict, folder, stem, trouble: None, digests, read_ms: 0 }
+        };
+        let decisions: Vec<Decision> = bundles.iter().map(decide).collect();
+        meddle(self);
+        let run = ledger.store().start_run(RunKind::Tidy, Timestamp::now()).unwrap();
+        let mut placer = Placer::new(&ledger, &crew, &inbox, RunKind::Tidy);
+        for (bundle, decision) in bundles.iter().zip(&decisions) {
+            match placer.place(bundle, decision, run) {
+                Ok(drafts) => drafts.iter().for_each(|draft| assert_eq!(digest(&draft.place).unwrap(), draft.digest)),
+                Err(error) => assert!(matches!(error, Error::Changed), "{error}"),
+            }
+        }
+    }
+
+    fn assert_nothing_lost(&self) {
+        let owned = self.owned();
+        for (time, content) in &self.truth {
+            assert!(
+                owned.iter().any(|(_, found, text)| (found, text) == (time, content)),
+                "lost {content:?}: {owned:?}"
+            );
+        }
+    }
+
+    fn assert_recovers(&self) {
+        let ledger = self.ledger();
+        ledger.recover().unwrap();
+        self.assert_nothing_lost();
+        assert_eq!(self.files().len(), self.truth.len(), "a stray copy: {:?}", self.files());
+        assert!(ledger.store().intents().unwrap().is_empty() && ledger.store().staged().unwrap().is_empty());
+    }
+
+    /// Undoes everything, moving aside whatever has taken an old name, as the error message advises.
+    fn assert_all_undoes(&self) {
+        for round in 0..self.truth.len() + 1 {
+            for (index, refused) in self.ledger().undo(&Scope::All).unwrap().iter().enumerate() {
+                if refused.reason.as_ref().is_some_and(|reason| reason.contains("already exists"))
+                    && refused.to.exists()
+                {
+                    fs::rename(&refused.to, self.inbox.folder.join(format!("aside-{round}-{index}"))).unwrap();
+                }
+            }
+        }
+        self.assert_recovers();
+        assert!(self.files().iter().all(|path| path.parent() == Some(&self.inbox.folder)), "{:?}", self.files());
+        assert!(!self.inbox.target.exists(), "empty folders were left");
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Step {
+    Download(usize, u8),
+    Edit(usize),
+    Delete(usize),
+    Tidy { crash: Option<u32>, edit: Option<usize> },
+    Undo { crash: Option<u32>, scope: usize },
+    Restart,
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let crash = || prop::option::weighted(0.6, 0..24u32);
+    prop_oneof![
+        6 => (0..NAMES.len(), 0..5u8).prop_map(|(name, content)| Step::Download(name, content)),
+        2 => (0..99usize).prop_map(Step::Edit),
+        1 => (0..99usize).prop_map(Step::Delete),
+        4 => (crash(), prop::option::weighted(0.2, 0..99usize)).prop_map(|(crash, edit)| Step::Tidy { crash, edit }),
+        2 => (crash(), 0..6usize).prop_map(|(crash, scope)| Step::Undo { crash, scope }),
+        1 => Just(Step::Restart),
+    ]
+}
+
+fn take(world: &mut World, step: Step) {
+    let pick = |world: &World, index: usize| world.owned().into_iter().map(|(path, ..)| path).cycle().nth(index);
+    let edit = |world: &mut World, index| {
+        pick(world, index).map(|path| world.write(&path, Some(&format!("edit {}", world.clock))))
+    };
+    match step {
+        Step::Download(name, content) => {
+            world.write(&world.inbox.folder.join(OsStr::from_bytes(NAMES[name])), Some(&format!("content {content}")));
+        }
+        Step::Edit(index) => drop(edit(world, index)),
+        Step::Delete(index) => drop(pick(world, index).map(|path| world.write(&path, None))),
+        Step::Tidy { crash, edit: index } => {
+            crash::after(crash, || world.tidy(|world| drop(index.map(|index| edit(world, index)))));
+        }
+        Step::Undo { crash, scope } => {
+            let one = pick(world, scope).map_or(Scope::All, Scope::File);
+            let scope = [Scope::LastRun, Scope::All].get(scope).cloned().unwrap_or(one);
+            let result = crash::after(crash, || world.ledger().undo(&scope));
+            assert!(matches!(result, None | Some(Ok(_) | Err(Error::NotFiled(_)))), "{result:?}");
+        }
+        Step::Restart => world.assert_recovers(),
+    }
+    world.assert_nothing_lost();
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 300,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn whatever_happens_nothing_is_lost(across: bool, steps in prop::collection::vec(step(), 1..30)) {
+        let mut world = World::new(across);
+        steps.into_iter().for_each(|step| take(&mut world, step));
+        world.assert_recovers();
+        world.assert_all_undoes();
+    }
+}
+
+/// Dies at the first step, then afresh at the second, and so on, until filing and undoing both get to their end.
+#[test]
+fn a_crash_at_every_step_leaves_the_inbox_restorable_exactly() {
+    for (across, during_undo) in [(false, false), (false, true), (true, false), (true, true)] {
+        let survived = (0..).find(|steps| {
+            let mut world = World::new(across);
+            [(0, 1), (1, 1), (3, 2), (4, 3), (5, 4)]
+                .into_iter()
+                .for_each(|(name, content)| take(&mut world, Step::Download(name, content)));
+            let before = world.owned();
+            let mut finished = crash::after((!during_undo).then_some(*steps), || world.tidy(|_| {})).is_some();
+            if during_undo {
+                finished = crash::after(Some(*steps), || world.ledger().undo(&Scope::All).unwrap()).is_some();
+            }
+            world.assert_nothing_lost();
+            // Recovery can die too.
+            crash::after(Some(steps % 3), || world.ledger().recover().unwrap());
+            world.assert_recovers();
+            world.assert_all_undoes();
+            assert_eq!(world.owned(), before);
+            finished
+        });
+        assert!(survived > Some(15), "only {survived:?} steps were tried");
+    }
+}

@@ -1,0 +1,120 @@
+//! Lists of words and phrases in many languages, and finding them in a text.
+//!
+//! A list is a file of `[group]` lines, each followed by phrases that are separated by commas. Phrases are in lower
+//! case and match whole words; a `*` at either end lets the word go on there.
+
+use std::ops::Range;
+
+use aho_corasick::AhoCorasick;
+
+/// A compiled list.
+pub(crate) struct Phrases {
+    groups: Vec<&'static str>,
+    /// Each phrase as written, and its group's index.
+    phrases: Vec<(&'static str, usize)>,
+    finder: AhoCorasick,
+}
+
+/// One phrase, found.
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub(crate) group: usize,
+    pub(crate) phrase: &'static str,
+    /// Where it stands in the text, extended to the whole word.
+    pub(crate) range: Range<usize>,
+}
+
+/// Scripts that do not set words apart by spaces, or that join particles to them.
+pub(crate) fn runs_together(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+}
+
+fn continues_word(letter: char) -> bool {
+    letter.is_alphanumeric() && !runs_together(letter)
+}
+
+/// Lower case and plain spaces, with every letter at its old offset.
+fn fold(text: &str) -> String {
+    let same_length = |letter: char| match letter {
+        '\t' | '\n' | '_' => ' ',
+        _ => letter.to_lowercase().next().filter(|lower| lower.len_utf8() == letter.len_utf8()).unwrap_or(letter),
+    };
+    text.chars().map(same_length).collect()
+}
+
+impl Phrases {
+    pub(crate) fn parse(list: &'static str) -> Self {
+        let (mut groups, mut phrases) = (Vec::new(), Vec::new());
+        for line in list.lines().filter(|line| !line.starts_with('#')) {
+            match line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
+                Some(group) => groups.push(group),
+                None => phrases.extend(
+                    line.split(',')
+                        .map(str::trim)
+                        .filter(|phrase| !phrase.is_empty())
+                        .map(|phrase| (phrase, groups.len() - 1)),
+                ),
+            }
+        }
+        let finder = AhoCorasick::new(phrases.iter().map(|(phrase, _)| phrase.trim_matches('*')));
+        Self { groups, phrases, finder: finder.expect("the lists are small, and tested") }
+    }
+
+    pub(crate) fn groups(&self) -> &[&'static str] {
+        &self.groups
+    }
+
+    /// Every phrase in `text`, from the left, the longer first where two start together.
+    pub(crate) fn find(&self, text: &str) -> Vec<Found> {
+        let folded = fold(text);
+        let word_length = |letters: &mut dyn Iterator<Item = char>| -> usize {
+            letters.take_while(|letter| continues_word(*letter)).take(40).map(char::len_utf8).sum()
+        };
+        let check = |found: aho_corasick::Match| {
+            let (phrase, group) = self.phrases[found.pattern().as_usize()];
+            let bare = phrase.trim_matches('*');
+            let before = if bare.starts_with(continues_word) {
+                word_length(&mut folded[..found.start()].chars().rev())
+            } else {
+                0
+            };
+            let after =
+                if bare.ends_with(continues_word) { word_length(&mut folded[found.end()..].chars()) } else { 0 };
+            let whole = (before == 0 || phrase.starts_with('*')) && (after == 0 || phrase.ends_with('*'));
+            whole.then(|| Found { group, phrase: bare, range: found.start() - before..found.end() + after })
+        };
+        let mut found: Vec<Found> = self.finder.find_overlapping_iter(&folded).filter_map(check).collect();
+        found.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end)));
+        found
+    }
+
+    /// The phrases of one group in `text`.
+    pub(crate) fn find_in(&self, group: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
+        self.find(text).into_iter().filter(move |found| self.groups[found.group] == group).map(|found| found.range)
+    }
+
+    /// Whether `text` holds a phrase of the group.
+    pub(crate) fn has(&self, group: &str, text: &str) -> bool {
+        self.find_in(group, text).next().is_some()
+    }
+
+    /// Whether `text`, punctuation apart, is just a phrase of the group.
+    pub(crate) fn is(&self, group: &str, text: &str) -> bool {
+        let text = text.trim_matches(|letter: char| !letter.is_alphanumeric());
+        self.find_in(group, text).any(|range| range.len() == text.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn phrases_match_whole_words_unless_starred_or_written_without_spaces() {
+        let list = Phrases::parse("# note\n[a]\nbill, amount due\n[b]\n*rechnung, 請求書, счёт*");
+        let text = "İ BILL, billion. Amount\tdue: Stromrechnung, Rechnungen, 4月の請求書です, СЧЁТА";
+        let found: Vec<_> = list.find(text).into_iter().map(|found| (found.group, &text[found.range])).collect();
+        assert_eq!(found, [(0, "BILL"), (0, "Amount\tdue"), (1, "Stromrechnung"), (1, "請求書"), (1, "СЧЁТА")]);
+        assert!(list.is("a", "Bill:") && !list.is("a", "Bill Smith") && !list.has("b", "bill"));
+    }
+}

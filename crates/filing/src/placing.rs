@@ -1,0 +1,193 @@
+//! Gives a judged file its place: the folder, a free name, and the move.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use nisse_store::{Draft, FilingId, HoldReason, Outcome, RunId, RunKind, Verdict};
+use nisse_work::Crew;
+
+use crate::content::identical;
+use crate::error::{Error, Result};
+use crate::inbox::{Bundle, Inbox, OpenFiles, Skip};
+use crate::moves::{Ledger, Turn, exists, stamp};
+use crate::naming::FileName;
+
+/// The folder for second copies. No category may have this name.
+pub(crate) const DUPLICATES: &str = "duplicates";
+
+/// Everything decided about a bundle before it moves.
+#[derive(Clone, Debug)]
+pub(crate) struct Decision {
+    pub(crate) verdict: Verdict,
+    /// The category's folder.
+    pub(crate) folder: PathBuf,
+    /// A better name, without the extension.
+    pub(crate) stem: Option<String>,
+    /// Why the file could not be read.
+    pub(crate) trouble: Option<String>,
+    /// One for each file of the bundle.
+    pub(crate) digests: Vec<[u8; 32]>,
+    pub(crate) read_ms: u32,
+}
+
+/// Places the bundles of one pass over an inbox.
+pub(crate) struct Placer<'a> {
+    ledger: &'a Ledger,
+    crew: &'a Crew,
+    inbox: &'a Inbox,
+    kind: RunKind,
+    open_files: OpenFiles,
+    /// The last number given to each wanted name, so that a thousand files with one title do not each count from 2.
+    numbers: HashMap<PathBuf, u32>,
+    /// In a dry run, the places given out, and by digest the files that would be originals: where each is and would be.
+    rehearsed_places: HashSet<PathBuf>,
+    rehearsed_originals: HashMap<[u8; 32], Vec<(PathBuf, PathBuf)>>,
+}
+
+impl<'a> Placer<'a> {
+    pub(crate) fn new(ledger: &'a Ledger, crew: &'a Crew, inbox: &'a Inbox, kind: RunKind) -> Self {
+        let (open_files, numbers, rehearsed_places, rehearsed_originals) = Default::default();
+        Self { ledger, crew, inbox, kind, open_files, numbers, rehearsed_places, rehearsed_originals }
+    }
+
+    /// Says where the bundle would go, and moves nothing.
+    pub(crate) fn rehearse(&mut self, bundle: &Bundle, decision: &Decision) -> Result<Vec<Draft>> {
+        let originals = self.originals(bundle, decision)?;
+        let drafts = self.draft(bundle, decision, originals.as_deref())?;
+        for draft in &drafts {
+            self.rehearsed_places.insert(draft.place.clone());
+            if draft.outcome == Outcome::Filed {
+                self.rehearsed_originals
+                    .entry(draft.digest)
+                    .or_default()
+                    .push((draft.origin.clone(), draft.place.clone()));
+            }
+        }
+        Ok(drafts)
+    }
+
+    /// Moves the bundle, as part of `run`.
+    pub(crate) fn place(&mut self, bundle: &Bundle, decision: &Decision, run: RunId) -> Result<Vec<Draft>> {
+        let known = self.known_twins(decision)?;
+        let originals = self.originals(bundle, decision)?;
+        let mut drafts = Vec::new();
+        let (ledger, crew) = (self.ledger, self.crew);
+        let moved = ledger.relocate(crew, &mut |turn, staged| {
+            self.check_again(turn, bundle)?;
+            // Another nisse has just filed what may be the same content.
+            if self.known_twins(decision)? != known {
+                return Err(Error::Changed);
+            }
+            drafts = self.draft(bundle, decision, originals.as_deref())?;
+            turn.make_folder(drafts[0].place.parent().unwrap_or(&decision.folder))?;
+            let copies = (0..).map(|index| staged.get(index).map(PathBuf::as_path));
+            Ok(turn.store.intend_filing(run, &drafts.iter().zip(copies).collect::<Vec<_>>(), Timestamp::now())?)
+        });
+        if moved.is_err() {
+            self.numbers.clear();
+        }
+        moved.map(|_| drafts)
+    }
+
+    /// What may have changed since the survey.
+    fn check_again(&mut self, turn: &Turn, bundle: &Bundle) -> Result<()> {
+        for file in &bundle.0 {
+            if stamp(&file.path)? != Some(file.stamp) {
+                return Err(Error::Changed);
+            }
+            let undone = turn.store.hold_on(&file.path)?.is_some_and(|hold| hold.reason == HoldReason::Undone);
+            let reason = (undone && self.kind == RunKind::Absence).then_some(Skip::Undone);
+            if let Some(reason) = reason.or_else(|| self.open_files.reason(&file.path)) {
+                return Err(Error::LeftAlone(reason));
+            }
+        }
+        Ok(())
+    }
+
+    fn known_twins(&self, decision: &Decision) -> Result<Vec<FilingId>> {
+        Ok(self.ledger.store().originals(&decision.digests[0])?.iter().map(|filing| filing.id).collect())
+    }
+
+    /// The filed original of each file, if every one has an original. A bundle with anything new stays whole.
+    fn originals(&self, bundle: &Bundle, decision: &Decision) -> Result<Option<Vec<PathBuf>>> {
+        let mut originals = Vec::new();
+        'files: for (file, digest) in bundle.0.iter().zip(&decision.digests) {
+            let filed = self
+                .ledger
+                .store()
+                .originals(digest)?
+                .into_iter()
+                .map(|filing| (filing.file.place.clone(), filing.file.place));
+            for (now_at, place) in filed.chain(self.rehearsed_originals.get(digest).cloned().unwrap_or_default()) {
+                match identical(&file.path, &now_at, self.crew) {
+                    Ok(true) if now_at != file.path => {
+                        originals.push(place);
+                        continue 'files;
+                    }
+                    Err(error @ Error::Interrupted(_)) => return Err(error),
+                    // An original that is gone, edited or unreadable is no longer one.
+                    _ => {}
+                }
+            }
+            return Ok(None);
+        }
+        Ok(Some(originals))
+    }
+
+    fn draft(&mut self, bundle: &Bundle, decision: &Decision, originals: Option<&[PathBuf]>) -> Result<Vec<Draft>> {
+        let folder = originals.map_or_else(|| decision.folder.clone(), |_| self.inbox.target.join(DUPLICATES));
+        if folder == self.inbox.folder {
+            return Err(Error::LeftAlone(Skip::AlreadyFiled));
+        }
+        let names: Vec<&OsStr> = bundle.0.iter().map(|file| file.name()).collect();
+        let places = match (names.as_slice(), decision.stem.as_deref().filter(|_| originals.is_none())) {
+            ([name], Some(stem)) => vec![self.free_name(&folder, &FileName::of(name).with_stem(stem))],
+            ([name], None) => vec![self.free_name(&folder, &FileName::of(name))],
+            _ => self.free_names(&folder, &names),
+        };
+        let draft = |(index, place): (usize, PathBuf)| Draft {
+            outcome: if originals.is_some() { Outcome::Duplicate } else { Outcome::Filed },
+            reason: originals.map(|all| format!("the same as {}", all[index].display())).or(decision.trouble.clone()),
+            origin: bundle.0[index].path.clone(),
+            target: self.inbox.target.clone(),
+            place,
+            stamp: bundle.0[index].stamp,
+            digest: decision.digests[index],
+            verdict: Verdict {
+                needs_look: decision.verdict.needs_look && originals.is_none(),
+                ..decision.verdict.clone()
+            },
+            read_ms: if index == 0 { decision.read_ms } else { 0 },
+        };
+        Ok(places.into_iter().enumerate().map(draft).collect())
+    }
+
+    fn is_taken(&self, path: &Path) -> bool {
+        exists(path) || self.rehearsed_places.contains(path)
+    }
+
+    /// `name`, or the first of `name (2)`, `name (3)` that is free.
+    fn free_name(&mut self, folder: &Path, name: &FileName) -> PathBuf {
+        let wanted = folder.join(name.numbered(1));
+        let mut number = self.numbers.get(&wanted).copied().unwrap_or(1);
+        while self.is_taken(&folder.join(name.numbered(number))) {
+            number += 1;
+        }
+        if number > 1 {
+            self.numbers.insert(wanted, number);
+        }
+        folder.join(name.numbered(number))
+    }
+
+    /// Companions find each other by name, so on a clash they keep their names and share a new folder.
+    fn free_names(&mut self, folder: &Path, names: &[&OsStr]) -> Vec<PathBuf> {
+        let mut home = folder.to_owned();
+        if names.iter().any(|name| self.is_taken(&folder.join(name))) {
+            let stem: OsString = FileName::of(names[0]).stem().to_owned();
+            home = self.free_name(folder, &FileName::without_extension(&stem));
+        }
+        names.iter().map(|name| home.join(name)).collect()
+    }
+}

@@ -1,0 +1,77 @@
+//! What became of one file, as the owner and their scripts see it.
+
+use std::path::{Path, PathBuf};
+
+use nisse_store::{Draft, Outcome, Source};
+use serde::{Serialize, Serializer};
+
+/// One file's result. The fields are public names.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// Where it was.
+    #[serde(serialize_with = "lossy")]
+    pub from: PathBuf,
+    /// Where it went, if it moved.
+    #[serde(serialize_with = "lossy_if_any")]
+    pub to: Option<PathBuf>,
+    /// What became of it.
+    pub outcome: Outcome,
+    /// Why it was skipped, failed or could not be read, or what it duplicates.
+    pub reason: Option<String>,
+    /// Its category.
+    pub category: Option<String>,
+    /// At most six words.
+    pub title: Option<String>,
+    /// At most twelve words.
+    pub summary: Option<String>,
+    /// The estimated chance that the category is right.
+    pub confidence: Option<f64>,
+    /// It is doubtful, unreadable or about money.
+    pub needs_look: bool,
+    /// Who decided.
+    pub source: Option<Source>,
+}
+
+impl Report {
+    /// The report on a file that stays where it is.
+    pub fn unmoved(from: &Path, outcome: Outcome, reason: String) -> Self {
+        Self {
+            from: from.to_owned(),
+            to: None,
+            outcome,
+            reason: Some(reason),
+            category: None,
+            title: None,
+            summary: None,
+            confidence: None,
+            needs_look: false,
+            source: None,
+        }
+    }
+}
+
+impl From<Draft> for Report {
+    fn from(Draft { origin, place, outcome, reason, verdict, .. }: Draft) -> Self {
+        Self {
+            from: origin,
+            to: Some(place),
+            outcome,
+            reason,
+            category: Some(verdict.category),
+            title: Some(verdict.title),
+            summary: Some(verdict.summary),
+            confidence: Some(verdict.confidence),
+            needs_look: verdict.needs_look,
+            source: Some(verdict.source),
+        }
+    }
+}
+
+/// JSON cannot hold a name that is not UTF-8; the ledger keeps the real bytes.
+pub(crate) fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
+fn lossy_if_any<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(Path::to_string_lossy).serialize(serializer)
+}

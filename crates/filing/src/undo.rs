@@ -1,0 +1,111 @@
+//! Putting filed files back.
+
+use std::path::{Path, PathBuf};
+
+use nisse_store::{Filing, Intent, Purpose, State};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::moves::{Ledger, stamp};
+use crate::report::lossy;
+
+/// What to undo.
+#[derive(Clone, Debug)]
+pub enum Scope {
+    /// The latest `tidy` or absence that still has something filed.
+    LastRun,
+    /// One file, and those that moved with it: by its path or bare name, new or old.
+    File(PathBuf),
+    /// Everything.
+    All,
+}
+
+/// What became of one file.
+#[derive(Clone, Debug, Serialize)]
+pub struct Restoration {
+    /// Where it was filed.
+    #[serde(serialize_with = "lossy")]
+    pub from: PathBuf,
+    /// Where it came from.
+    #[serde(serialize_with = "lossy")]
+    pub to: PathBuf,
+    /// Whether it is back there.
+    pub restored: bool,
+    /// Why not.
+    pub reason: Option<String>,
+}
+
+impl Ledger {
+    /// Puts files back under their old names, newest first. One that cannot go back does not stop the rest.
+    pub fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>> {
+        self.recover()?;
+        let filings = match scope {
+            Scope::LastRun => self.store().last_run()?,
+            Scope::All => self.store().undoable()?,
+            Scope::File(path) => self.store().bundle(self.find(path)?.bundle)?,
+        };
+        let restorations = filings.iter().filter_map(|filing| {
+            let result = self.restore(filing);
+            // Another nisse put it back first.
+            let done_already = matches!(result, Err(Error::NotFiled(_)));
+            (!done_already).then(|| Restoration {
+                from: filing.file.place.clone(),
+                to: filing.file.origin.clone(),
+                restored: result.is_ok(),
+                reason: result.err().map(|error| error.to_string()),
+            })
+        });
+        let restorations = restorations.collect();
+        // The files are back, which matters more than an empty folder that a full disk keeps for now.
+        let _ = self.prune_folders();
+        Ok(restorations)
+    }
+
+    /// The filing that the owner means by `path`: where a file is, where it was, or failing those a bare name.
+    pub fn find(&self, path: &Path) -> Result<Filing> {
+        let whole = resolve(path);
+        if let Some(filing) = self.store().filing_at(&whole)? {
+            return Ok(filing);
+        }
+        let all = self.store().undoable()?;
+        let named = |known: &Path| path.components().count() == 1 && known.file_name() == Some(path.as_os_str());
+        let found = (all.iter().find(|filing| filing.file.origin == whole || resolve_folder(filing, path, &whole)))
+            .or_else(|| all.iter().find(|filing| named(&filing.file.place)))
+            .or_else(|| all.iter().find(|filing| named(&filing.file.origin)));
+        found.cloned().ok_or_else(|| Error::NotFiled(path.to_owned()))
+    }
+
+    fn restore(&self, filing: &Filing) -> Result<()> {
+        let place = &filing.file.place;
+        let still_filed = |store: &nisse_store::Store| match store.filing_at(place)? {
+            Some(current) if current.id == filing.id => Ok(()),
+            _ => Err(Error::NotFiled(place.clone())),
+        };
+        // Edited or not, the file that has this name is the one that the owner wants back.
+        let Some(stamp) = stamp(place)?.filter(|_| place.is_file() && !place.is_symlink()) else {
+            still_filed(self.turn()?.store)?;
+            if filing.state == State::Filed && filing.file.target.is_dir() {
+                self.store().mark_missing(filing.id)?;
+            }
+            return Err(Error::Missing(place.clone()));
+        };
+        let (from, to) = (place.clone(), filing.file.origin.clone());
+        let intent = Intent { filing: filing.id, purpose: Purpose::Undo, from, to, staged: None, stamp };
+        self.move_filed(&intent, &|turn| still_filed(turn.store))
+    }
+}
+
+/// Whether `whole` is the filing's place, reached through a category folder that is a link.
+fn resolve_folder(filing: &Filing, typed: &Path, whole: &Path) -> bool {
+    filing.file.place.file_name() == typed.file_name() && resolve(&filing.file.place) == whole
+}
+
+/// An absolute path with the links in its folders resolved, as far as those folders exist.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = whole
+        .ancestors()
+        .skip(1)
+        .find_map(|folder| Some(folder.canonicalize().ok()?.join(whole.strip_prefix(folder).ok()?)));
+    real.unwrap_or(whole)
+}

@@ -1,0 +1,73 @@
+//! A linear layer in 8-bit integers, which the CPU's vector units multiply several times faster than floats.
+
+use std::io;
+
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
+use rten_simd::SimdOp;
+use rten_tensor::Matrix;
+use rten_vecmath::{MinMax, Quantize};
+
+use super::weights::Weights;
+
+/// The best kernel for this CPU, chosen at run time.
+pub(super) type Kernel = GemmExecutor<u8, i8, i32>;
+
+pub(super) struct Linear {
+    weights: PackedBMatrix<i8>,
+    /// For each output: the size of one step of its weights, and its bias.
+    steps: Vec<f32>,
+    biases: Vec<f32>,
+}
+
+impl Linear {
+    pub(super) fn load(file: &Weights, kernel: &Kernel, name: &str, inputs: usize, outputs: usize) -> io::Result<Self> {
+        // Without VNNI, x86 adds pairs of products in 16 bits, and only 7-bit weights cannot overflow that.
+        let largest = if kernel.may_saturate() { 63.0 } else { 127.0 };
+        let exact = file.read(&format!("{name}.weight"), 0..inputs * outputs)?;
+        let (mut steps, mut rounded) = (Vec::with_capacity(outputs), Vec::with_capacity(exact.len()));
+        let mut shifted = Vec::with_capacity(inputs);
+        for row in exact.chunks_exact(inputs) {
+            let (low, high) = MinMax::new(row).dispatch();
+            let step = high.max(-low).max(f32::MIN_POSITIVE) / largest;
+            let row = Quantize::new(row, &mut shifted.spare_capacity_mut()[..inputs], 1.0 / step, 128u8).dispatch();
+            rounded.extend(row.iter().map(|value| value.wrapping_sub(128).cast_signed()));
+            steps.push(step);
+        }
+        let weights = kernel.prepack_b(Matrix::from_data([outputs, inputs], rounded.as_slice()).transposed());
+        Ok(Self { weights, steps, biases: file.read(&format!("{name}.bias"), 0..outputs)? })
+    }
+
+    /// Applies the layer to each row. Each is rounded on its own scale, since a few tokens have far larger values.
+    pub(super) fn apply(&self, kernel: &Kernel, rows: &[f32]) -> io::Result<Vec<f32>> {
+        let (inputs, outputs) = (self.weights.rows(), self.weights.cols());
+        let count = rows.len() / inputs;
+        let (mut steps, mut zeroes) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let (mut rounded, mut one) = (Vec::with_capacity(rows.len()), Vec::with_capacity(inputs));
+        for row in rows.chunks_exact(inputs) {
+            let (low, high) = MinMax::new(row).dispatch();
+            let step = (high.max(0.0) - low.min(0.0)).max(1e-9) / 255.0;
+            let zero = (-low.min(0.0) / step).round() as u8;
+            rounded.extend_from_slice(
+                Quantize::new(row, &mut one.spare_capacity_mut()[..inputs], 1.0 / step, zero).dispatch(),
+            );
+            steps.push(step);
+            zeroes.push(zero);
+        }
+
+        let mut sums = Vec::with_capacity(count * outputs);
+        let sums = kernel
+            .gemm_uninit(
+                &mut sums.spare_capacity_mut()[..count * outputs],
+                GemmInputA::Unpacked(Matrix::from_data([count, inputs], rounded.as_slice())),
+                GemmInputB::Packed(&self.weights),
+                GemmUninitOptions { a_quant: Some(QuantParams { zero_point: &zeroes }), ..Default::default() },
+            )
+            .map_err(io::Error::other)?;
+        let mut result = Vec::with_capacity(sums.len());
+        for (row, step) in sums.chunks_exact(outputs).zip(steps) {
+            let columns = row.iter().zip(&self.steps).zip(&self.biases);
+            result.extend(columns.map(|((sum, weight_step), bias)| *sum as f32 * step * weight_step + bias));
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,101 @@
+//! Turns text into a vector whose direction stands for its meaning, in any of about a hundred languages.
+//!
+//! The encoder is laid out here on rten's matrix kernels rather than run by a general runtime. Nine tenths of the
+//! model is its table of words; reading single rows of it from the file keeps a worker small and quick to start.
+
+mod encoder;
+mod linear;
+mod tokenizer;
+mod weights;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use self::encoder::Encoder;
+use self::tokenizer::Tokenizer;
+use crate::hub::Release;
+
+/// IBM's Granite Embedding 107M Multilingual, under the Apache 2.0 licence.
+pub const EMBEDDING_MODEL: Release = Release {
+    repository: "ibm-granite/granite-embedding-107m-multilingual",
+    revision: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    files: &[
+        ("tokenizer.json", 9_081_382, "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78"),
+        ("model.safetensors", 214_000_232, "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283"),
+    ],
+};
+
+/// A model's file could not be used.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot load {}: {cause}", path.display())]
+pub struct LoadError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// A text's meaning: a vector of length 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Embedding(pub Vec<f32>);
+
+impl Embedding {
+    /// The cosine of the angle between two: 1 for the same meaning.
+    pub fn similarity(&self, other: &Self) -> f32 {
+        self.0.iter().zip(&other.0).map(|(ours, theirs)| ours * theirs).sum()
+    }
+
+    fn normalised(mut vector: Vec<f32>) -> Self {
+        let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        vector.iter_mut().for_each(|value| *value /= length);
+        Self(vector)
+    }
+}
+
+/// The loaded model.
+pub struct Embedder {
+    tokenizer: Tokenizer,
+    encoder: Encoder,
+    /// One thread: workers already run side by side, and the kernels would otherwise each take every core.
+    thread: rayon::ThreadPool,
+}
+
+impl Embedder {
+    /// Checks, without reading them, that a folder's files are this model's. Another model's vectors would mean
+    /// nothing to the classifier.
+    pub fn check(folder: &Path) -> Result<(), LoadError> {
+        EMBEDDING_MODEL.files.iter().try_for_each(|(name, size, _)| {
+            within(folder, name, |path| match path.metadata()?.len() == *size {
+                true => Ok(()),
+                false => Err(io::Error::other(format!("it is not the file of {}", EMBEDDING_MODEL.repository))),
+            })
+        })
+    }
+
+    /// Loads the model from a folder that holds its `tokenizer.json` and `model.safetensors`.
+    pub fn load(folder: &Path) -> Result<Self, LoadError> {
+        Self::check(folder)?;
+        let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+        Ok(Self {
+            tokenizer: within(folder, "tokenizer.json", Tokenizer::load)?,
+            encoder: within(folder, "model.safetensors", Encoder::load)?,
+            thread: thread.map_err(|error| LoadError { path: folder.to_owned(), cause: io::Error::other(error) })?,
+        })
+    }
+
+    /// The model's tokens for the opening of `text`: at most `limit`, with the start and end marks.
+    pub fn tokens(&self, text: &str, limit: usize) -> Vec<u32> {
+        self.tokenizer.encode(text, limit.clamp(2, encoder::MOST_TOKENS))
+    }
+
+    /// The meaning of the first `limit` tokens of `text`. The time taken grows with `limit`.
+    pub fn embed(&self, text: &str, limit: usize) -> io::Result<Embedding> {
+        let tokens = self.tokens(text, limit);
+        self.thread.install(|| self.encoder.encode(&tokens)).map(Embedding::normalised)
+    }
+}
+
+fn within<T>(folder: &Path, name: &str, load: impl FnOnce(&Path) -> io::Result<T>) -> Result<T, LoadError> {
+    let path = folder.join(name);
+    load(&path).map_err(|cause| LoadError { path, cause })
+}

@@ -1,0 +1,166 @@
+//! Fetches a pinned model into the Hugging Face cache, where other programs can share it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use ring::digest::{Context, SHA256};
+use ureq::tls::{RootCerts, TlsConfig};
+
+/// One revision of a model, and the files of it that nisse needs.
+#[derive(Debug)]
+pub struct Release {
+    /// `owner/name` on the hub.
+    pub repository: &'static str,
+    /// The commit.
+    pub revision: &'static str,
+    /// Each file's name, size and SHA-256.
+    pub files: &'static [(&'static str, u64, &'static str)],
+}
+
+/// Why a model could not be downloaded.
+#[derive(Debug, thiserror::Error)]
+pub enum DownloadError {
+    /// `HF_HUB_OFFLINE` is set.
+    #[error("HF_HUB_OFFLINE is set")]
+    Offline,
+    /// The hub could not be reached, or refused.
+    #[error("cannot fetch {0}: {1}")]
+    Http(String, Box<ureq::Error>),
+    /// The transfer broke, or the cache could not be written.
+    #[error("cannot save {}: {}", .0.display(), .1)]
+    Io(PathBuf, io::Error),
+    /// The bytes are not the pinned ones.
+    #[error("{0} does not match its checksum")]
+    Corrupt(String),
+}
+
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn cache() -> PathBuf {
+    let home =
+        || variable("HF_HOME").map_or_else(|| dirs::cache_dir().unwrap_or_default().join("huggingface"), Into::into);
+    variable("HF_HUB_CACHE").map_or_else(|| home().join("hub"), Into::into)
+}
+
+impl Release {
+    /// Its folder in the cache, if every file is there.
+    pub fn cached(&self) -> Option<PathBuf> {
+        let folder = self.snapshot(&cache());
+        self.files.iter().all(|(name, size, _)| has_size(&folder.join(name), *size)).then_some(folder)
+    }
+
+    /// Its size in bytes.
+    pub fn size(&self) -> u64 {
+        self.files.iter().map(|(_, size, _)| size).sum()
+    }
+
+    /// Downloads what is missing, reporting the bytes held so far, and gives the folder.
+    pub fn download(&self, progress: impl FnMut(u64)) -> Result<PathBuf, DownloadError> {
+        let offline = variable("HF_HUB_OFFLINE").unwrap_or_default();
+        if ["1", "true", "yes", "on"].iter().any(|yes| offline.eq_ignore_ascii_case(yes)) {
+            return Err(DownloadError::Offline);
+        }
+        let hub = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
+        self.download_from(hub.to_string_lossy().trim_end_matches('/'), &cache(), progress)
+    }
+
+    /// The same, from a given hub into a given cache. A broken download carries on where it stopped.
+    pub fn download_from(
+        &self,
+        hub: &str,
+        cache: &Path,
+        mut progress: impl FnMut(u64),
+    ) -> Result<PathBuf, DownloadError> {
+        let folder = self.snapshot(cache);
+        let saving = |error| DownloadError::Io(folder.clone(), error);
+        fs::create_dir_all(&folder).map_err(saving)?;
+        let turn = File::open(&folder).map_err(saving)?;
+        turn.lock().map_err(saving)?;
+        let mut held = 0;
+        for (name, size, checksum) in self.files {
+            let path = folder.join(name);
+            if !has_size(&path, *size) {
+                let url = format!("{hub}/{}/resolve/{}/{name}", self.repository, self.revision);
+                fetch(&url, &path, *size, checksum, |bytes| progress(held + bytes))?;
+            }
+            held += size;
+        }
+        Ok(folder)
+    }
+
+    fn snapshot(&self, cache: &Path) -> PathBuf {
+        cache.join(format!("models--{}", self.repository.replace('/', "--"))).join("snapshots").join(self.revision)
+    }
+}
+
+fn has_size(path: &Path, size: u64) -> bool {
+    path.metadata().is_ok_and(|found| found.len() == size)
+}
+
+fn fetch(
+    url: &str,
+    path: &Path,
+    size: u64,
+    checksum: &str,
+    mut progress: impl FnMut(u64),
+) -> Result<(), DownloadError> {
+    let saving = |error| DownloadError::Io(path.to_owned(), error);
+    let partial = path.with_added_extension("incomplete");
+    let mut file = File::options().create(true).append(true).open(&partial).map_err(saving)?;
+    let mut held = file.metadata().map_err(saving)?.len();
+    if held < size {
+        let request = agent().get(url).header("Range", format!("bytes={held}-"));
+        let response = request.call().map_err(|error| DownloadError::Http(url.to_owned(), error.into()))?;
+        if response.status() != 206 {
+            file.set_len(0).map_err(saving)?;
+            held = 0;
+        }
+        let body = response.into_body().into_reader().take(size - held);
+        let save = |piece: &[u8]| {
+            held += piece.len() as u64;
+            progress(held);
+            file.write_all(piece)
+        };
+        each_piece(body, save).map_err(saving)?;
+    }
+
+    let mut sum = Context::new(&SHA256);
+    let add = |piece: &[u8]| {
+        sum.update(piece);
+        Ok(())
+    };
+    each_piece(File::open(&partial).map_err(saving)?, add).map_err(saving)?;
+    if sum.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect::<String>() != checksum {
+        fs::remove_file(&partial).map_err(saving)?;
+        return Err(DownloadError::Corrupt(url.to_owned()));
+    }
+    file.sync_all().and_then(|()| fs::rename(&partial, path)).map_err(saving)
+}
+
+fn each_piece(mut source: impl Read, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match source.read(&mut buffer)? {
+            0 => return Ok(()),
+            length => take(&buffer[..length])?,
+        }
+    }
+}
+
+/// Trusts the system's certificates, as a company's proxy needs.
+pub(crate) fn tls() -> TlsConfig {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere with only a C compiler")]
+    let crypto = Arc::new(rustls::crypto::ring::default_provider());
+    TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(crypto).build()
+}
+
+fn agent() -> ureq::Agent {
+    let (connect, stall) = (Some(Duration::from_secs(15)), Some(Duration::from_secs(120)));
+    let config = ureq::Agent::config_builder().tls_config(tls()).timeout_resolve(connect).timeout_connect(connect);
+    config.timeout_per_read(stall).build().into()
+}

@@ -1,0 +1,203 @@
+//! The command line, as typed.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Args, Parser, Subcommand};
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use nisse_settings::Period;
+
+/// Files your downloads while you are away, and gets out of the way when you return.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  nisse demo                         see it work on throwaway files
+  nisse tidy ~/Downloads --dry-run   see what it would do with yours
+  nisse service install              keep it running
+  nisse undo                         put the last run back"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run in the foreground, filing while nobody is using the machine
+    Run(Run),
+    /// File a folder now
+    Tidy(Tidy),
+    /// Put files back: the last run, one file, or everything
+    Undo(Undo),
+    /// Say in two lines what was filed, and what wants a look
+    Digest {
+        /// A length of time (3d), a day (2026-03-14) or a time (2026-03-14T09:00) [default: 24h]
+        #[arg(long, value_name = "WHEN")]
+        since: Option<Since>,
+    },
+    /// Show the ledger: filings, undos and yields
+    Log(Log),
+    /// Say what nisse is doing, or waiting for
+    Status(Format),
+    /// Stop background work, for a while or until `nisse resume`
+    Pause {
+        /// Such as 30m, 2h or 1d
+        duration: Option<Period>,
+    },
+    /// End a pause
+    Resume,
+    /// Read and change the settings
+    #[command(subcommand)]
+    Config(Config),
+    /// Manage the systemd user service
+    #[command(subcommand)]
+    Service(Service),
+    /// Check what works here, and say how to mend the rest
+    Doctor(Format),
+    /// Print the API's bearer token
+    Token,
+    /// File 16 messy files in a throwaway folder
+    Demo,
+    /// Download the embedded model now, and print its folder
+    Download,
+    #[command(hide = true)]
+    Worker,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A folder to file; may be repeated [default: filing.inboxes, or your downloads folder]
+    #[arg(long, value_name = "DIR")]
+    pub inbox: Vec<PathBuf>,
+    /// The API's loopback address; port 0 picks one [default: web.listen, 127.0.0.1:8010]
+    #[arg(long, value_name = "ADDR")]
+    pub listen: Option<SocketAddr>,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  nisse tidy ~/Downloads --dry-run
+  nisse tidy ~/Scans --into ~/Documents")]
+pub struct Tidy {
+    /// The folder to file. Its subfolders are left alone
+    pub dir: PathBuf,
+    /// Where the category folders go [default: DIR/sorted]
+    #[arg(long, value_name = "DIR")]
+    pub into: Option<PathBuf>,
+    /// Say what would happen, and move nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Undo {
+    /// A filed file, by its new or old path or name
+    pub file: Option<PathBuf>,
+    /// Everything that nisse has filed
+    #[arg(long, conflicts_with = "file")]
+    pub all: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// A length of time (3d), a day (2026-03-14) or a time (2026-03-14T09:00)
+    #[arg(long, value_name = "WHEN")]
+    pub since: Option<Since>,
+    /// Only the last N lines
+    #[arg(long, short = 'n', value_name = "N")]
+    pub limit: Option<u32>,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Subcommand)]
+pub enum Config {
+    /// Print one setting, or all
+    Get {
+        /// Such as gate.idle_seconds
+        key: Option<String>,
+    },
+    /// Change a setting. A running nisse follows at once
+    #[command(
+        after_help = "Examples:\n  nisse config set gate.idle_seconds 300\n  nisse config set filing.ignore '*.iso, keep-*'"
+    )]
+    Set {
+        /// Such as gate.idle_seconds
+        key: String,
+        /// Lists are separated by commas
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Print the settings file's path
+    Path,
+}
+
+#[derive(Subcommand)]
+pub enum Service {
+    /// Install or upgrade the service, and start it
+    Install {
+        /// A folder to file; may be repeated. It is saved as filing.inboxes
+        #[arg(long, value_name = "DIR")]
+        inbox: Vec<PathBuf>,
+        /// Take over a service that runs another copy of nisse, without asking
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Stop and remove the service. Your files and the ledger stay
+    Uninstall,
+    /// Show systemd's view of the service
+    Status,
+    /// Restart the service
+    Restart,
+    /// Show the service's log
+    Logs {
+        /// Keep printing new lines
+        #[arg(long, short)]
+        follow: bool,
+    },
+}
+
+/// The start of a period.
+#[derive(Clone, Copy)]
+pub enum Since {
+    Last(Period),
+    Time(Timestamp),
+}
+
+impl Since {
+    pub fn start(self) -> Timestamp {
+        match self {
+            Self::Last(period) => Timestamp::now() - period.0,
+            Self::Time(time) => time,
+        }
+    }
+}
+
+impl FromStr for Since {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let local = || TimeZone::system().to_timestamp(text.parse::<DateTime>().ok()?).ok();
+        let since = text.parse().ok().or_else(local).map(Self::Time).or_else(|| text.parse().ok().map(Self::Last));
+        since.ok_or_else(|| {
+            "write a length of time like 3d, a day like 2026-03-14, or a time like 2026-03-14T09:00".to_owned()
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! `nisse config`.
+
+use serde_json::Value;
+
+use crate::cli::Config;
+use crate::home::Home;
+use crate::terminal::{note, say};
+
+pub fn run(home: &Home, action: Config) -> anyhow::Result<()> {
+    let file = home.paths.config_file();
+    match action {
+        Config::Path => say(file.display()),
+        Config::Set { key, value } => {
+            nisse_settings::set(&file, &key, &value)?;
+            if let Err(error) = home.settings() {
+                note(format_args!("nisse: {key} is set, but a mistake remains: {error}"));
+            }
+        }
+        Config::Get { key } => {
+            let key = key.unwrap_or_default();
+            match nisse_settings::get(&home.settings()?, &key)? {
+                Value::String(text) => say(text),
+                section @ Value::Object(_) => list(&key, &section),
+                other => say(other),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn list(key: &str, value: &Value) {
+    match value {
+        Value::Object(section) => {
+            section.iter().for_each(|(name, value)| list(format!("{key}.{name}").trim_start_matches('.'), value))
+        }
+        _ => say(format_args!("{key} = {value}")),
+    }
+}

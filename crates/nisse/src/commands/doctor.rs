@@ -1,0 +1,142 @@
+//! `nisse doctor`: what works on this machine, and how to mend the rest.
+
+use std::process::ExitCode;
+
+use nisse_filing::Inbox;
+use nisse_models::{EMBEDDING_MODEL, Embedder};
+use nisse_settings::Settings;
+use serde::Serialize;
+
+use crate::cli::Format;
+use crate::client::Client;
+use crate::daemon::configured_inboxes;
+use crate::embedding;
+use crate::home::Home;
+use crate::terminal::{say, say_json};
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Level {
+    Ok,
+    /// nisse works, but less well.
+    Warning,
+    /// nisse cannot do its job.
+    Failure,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    check: &'static str,
+    level: Level,
+    message: String,
+}
+
+/// What was found, or what is wrong and how to mend it.
+type Check = anyhow::Result<String>;
+
+pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
+    let loaded = home.settings();
+    let settings = loaded.as_ref().cloned().unwrap_or_default();
+    let file = loaded.map(|_| home.paths.config_file().display().to_string()).map_err(Into::into);
+    let checks = [
+        ("settings", Level::Failure, file),
+        ("ledger", Level::Failure, ledger(home)),
+        ("inbox", Level::Warning, inboxes(&settings)),
+        ("model", Level::Warning, model(&settings)),
+        ("ocr", Level::Warning, ocr(&settings)),
+        ("desktop", Level::Warning, desktop()),
+        ("cpu", Level::Failure, cpu()),
+        ("power", Level::Warning, Ok(power())),
+        ("daemon", Level::Warning, daemon(home)),
+    ];
+    let findings = checks.map(|(check, if_wrong, result)| match result {
+        Ok(message) => Finding { check, level: Level::Ok, message },
+        Err(error) => Finding { check, level: if_wrong, message: format!("{error:#}") },
+    });
+    for finding in &findings {
+        let mark = ["ok", "warn", "FAIL"][finding.level as usize];
+        if format.json {
+            say_json(finding)
+        } else {
+            say(format_args!("{mark:<4}  {:<8}  {}", finding.check, finding.message))
+        }
+    }
+    Ok(super::exit_code(findings.iter().all(|finding| finding.level != Level::Failure)))
+}
+
+fn ledger(home: &Home) -> Check {
+    let path = home.paths.database();
+    match home.ledger()?.store().damage()? {
+        Some(damage) => anyhow::bail!("{} is damaged ({damage}); move it aside to start a new one", path.display()),
+        None => Ok(path.display().to_string()),
+    }
+}
+
+fn inboxes(settings: &Settings) -> Check {
+    let check = |folder: std::path::PathBuf| {
+        let inbox = Inbox::new(&folder, settings.filing.into.path().as_deref())?;
+        inbox.check_writable()?;
+        anyhow::Ok(format!("{}  →  {}", inbox.folder.display(), inbox.target.display()))
+    };
+    let found = configured_inboxes(settings).into_iter().map(check).collect::<anyhow::Result<Vec<_>>>()?;
+    anyhow::ensure!(
+        !found.is_empty(),
+        "there is no downloads folder; name one with `nisse config set filing.inboxes DIR`"
+    );
+    Ok(found.join(", "))
+}
+
+fn model(settings: &Settings) -> Check {
+    let Some(folder) = embedding::find(&settings.embedding)? else {
+        anyhow::bail!("not downloaded yet, so keywords would decide; `nisse download` fetches it");
+    };
+    Embedder::load(&folder)?.embed("nisse", 8)?;
+    Ok(format!("{} loads and runs", EMBEDDING_MODEL.repository))
+}
+
+fn ocr(settings: &Settings) -> Check {
+    if !settings.filing.ocr {
+        return Ok("turned off by filing.ocr".to_owned());
+    }
+    let Ok(installed) = nisse_read::ocr_languages() else {
+        anyhow::bail!("Tesseract is missing, so scans are filed unread; install the package tesseract-ocr");
+    };
+    match settings.filing.ocr_languages.iter().find(|wanted| !installed.contains(wanted)) {
+        Some(missing) => anyhow::bail!("Tesseract lacks {missing}; install the package tesseract-ocr-{missing}"),
+        None => Ok(format!("Tesseract, with {}", installed.join(", "))),
+    }
+}
+
+fn desktop() -> Check {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    match runtime.block_on(nisse_sense::probe_presence()) {
+        Ok(source) => Ok(format!("input is sensed through {source}")),
+        Err(why) => anyhow::bail!("none found ({why}); nisse goes by CPU and terminal activity until there is one"),
+    }
+}
+
+fn cpu() -> Check {
+    let mut meter = nisse_sense::CpuMeter::new();
+    let cores = meter.sample(&[])?.cores;
+    let heat =
+        nisse_sense::cpu_temperature().map_or("no temperature sensor".to_owned(), |celsius| format!("{celsius:.0} °C"));
+    Ok(format!("the {}'s {cores} cores, {heat}", meter.basis()))
+}
+
+fn power() -> String {
+    if nisse_sense::on_battery() { "on battery" } else { "on mains" }.to_owned()
+}
+
+fn daemon(home: &Home) -> Check {
+    let Some(client) = Client::find(home)? else {
+        let mend = if super::service::unit_file()?.exists() {
+            "`nisse service logs` may say why"
+        } else {
+            "`nisse service install` starts it"
+        };
+        anyhow::bail!("not running; {mend}");
+    };
+    let status = client.status()?;
+    anyhow::ensure!(status.problems.is_empty(), "{}", status.problems.join("; "));
+    Ok(format!("running at {}: {}", status.url.unwrap_or_default(), status.gate.reason))
+}

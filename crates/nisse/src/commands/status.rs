@@ -1,0 +1,110 @@
+//! `nisse status`, `pause` and `resume`, with or without a daemon.
+
+use jiff::Timestamp;
+use nisse_filing::count;
+use nisse_settings::Period;
+use nisse_store::{Note, Store};
+use nisse_web::{GateState, Status};
+use serde_json::json;
+
+use crate::cli::Format;
+use crate::client::Client;
+use crate::home::Home;
+use crate::terminal::{local_time, say, say_json};
+
+/// The part of the status that the database knows.
+pub fn recorded(store: &Store) -> nisse_store::Result<Status> {
+    let pause = store.note(Note::PausedUntil)?.filter(|until| *until > Timestamp::now());
+    Ok(Status {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        paused: pause.is_some(),
+        paused_until: pause.filter(|until| until.as_second() < Timestamp::MAX.as_second()),
+        filed: store.tally(Timestamp::MIN)?.iter().map(|tally| tally.files).sum(),
+        yields: store.yield_count()?,
+        bytes_uploaded: store.bytes_uploaded()?,
+        ..Status::default()
+    })
+}
+
+fn current(home: &Home) -> anyhow::Result<Status> {
+    if let Some(daemon) = Client::find(home)? {
+        return daemon.status();
+    }
+    let mut status = recorded(home.ledger()?.store())?;
+    status.gate.reason = "the daemon is not running; `nisse run` or `nisse service install` starts it".to_owned();
+    status.problems.extend(home.settings().err().map(|error| error.to_string()));
+    Ok(status)
+}
+
+pub fn show(home: &Home, format: Format) -> anyhow::Result<()> {
+    let status = current(home)?;
+    if format.json {
+        say_json(&status);
+        return Ok(());
+    }
+    let state = match status.gate.state {
+        GateState::Working => "Working",
+        GateState::Waiting => "Waiting",
+        GateState::Resting => "Resting",
+    };
+    say(format_args!("{state}: {}.", status.gate.reason));
+    let row = |label: &str, value: String| say(format_args!("  {label:<10}  {value}"));
+    if status.paused {
+        row("Paused", pause_end(status.paused_until));
+    }
+    for inbox in &status.inboxes {
+        row("Inbox", format!("{}  →  {}  ({} left alone)", inbox.folder, inbox.into, inbox.left_alone));
+    }
+    if status.waiting > 0 {
+        let in_hand = status.in_hand.map(|file| format!(", starting with {file}")).unwrap_or_default();
+        row("To file", format!("{}{in_hand}", count(status.waiting, "file")));
+    }
+    if let Some(input) = status.gate.input {
+        row(
+            "Input",
+            input.note.map_or(input.source, |why| format!("no desktop, so going by CPU and terminal activity ({why})")),
+        );
+    }
+    if let Some(cpu) = status.gate.cpu {
+        row(
+            "CPU",
+            format!("nisse {:.2}, others {:.2}, of the {}'s {} cores", cpu.ours, cpu.others, cpu.basis, cpu.cores),
+        );
+    }
+    status.classifier.into_iter().for_each(|classifier| row("Classifier", classifier));
+    row(
+        "So far",
+        format!(
+            "{} filed, {}, {} uploaded",
+            status.filed,
+            count(status.yields, "yield"),
+            count(status.bytes_uploaded, "byte")
+        ),
+    );
+    status.url.into_iter().for_each(|url| row("API", url));
+    status.problems.into_iter().for_each(|problem| row("Problem", problem));
+    Ok(())
+}
+
+fn pause_end(until: Option<Timestamp>) -> String {
+    until.map_or_else(|| "until `nisse resume`".to_owned(), |until| format!("until {}", local_time(until)))
+}
+
+pub fn pause(home: &Home, duration: Option<Period>) -> anyhow::Result<()> {
+    let until = duration.map(|period| Timestamp::now() + period.0);
+    match Client::find(home)? {
+        Some(daemon) => drop(daemon.post("/api/pause", &json!({ "duration": duration }))?),
+        None => home.ledger()?.store().set_note(Note::PausedUntil, until.or(Some(Timestamp::MAX)))?,
+    }
+    say(format_args!("Paused {}.", pause_end(until)));
+    Ok(())
+}
+
+pub fn resume(home: &Home) -> anyhow::Result<()> {
+    match Client::find(home)? {
+        Some(daemon) => drop(daemon.post("/api/resume", &json!({}))?),
+        None => home.ledger()?.store().set_note(Note::PausedUntil, None)?,
+    }
+    say("Resumed.");
+    Ok(())
+}

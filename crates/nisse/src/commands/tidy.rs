@@ -1,0 +1,79 @@
+//! `nisse tidy`: files a folder now.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use indicatif::ProgressBar;
+use nisse_filing::{Inbox, Observer, Report, Setup, count};
+use nisse_settings::Settings;
+use nisse_store::{Outcome, RunKind};
+use nisse_work::{Crew, Priority};
+
+use crate::cli::Tidy;
+use crate::embedding;
+use crate::home::Home;
+use crate::terminal::{note, printable, progress_bar, say, say_json, within};
+
+pub fn run(home: &Home, options: &Tidy) -> anyhow::Result<ExitCode> {
+    let outcomes = tidy(home, home.settings()?, options)?;
+    let number = |outcome| outcomes.iter().filter(|found| **found == outcome).count();
+    let [filed, duplicates, skipped, failed] =
+        [Outcome::Filed, Outcome::Duplicate, Outcome::Skipped, Outcome::Failed].map(number);
+    let totals = format!("{filed} filed, {}, {skipped} skipped, {failed} failed", count(duplicates, "duplicate"));
+    note(match options.dry_run {
+        true => format!("A dry run; nothing was moved. It would be: {totals}."),
+        false if filed + duplicates > 0 => format!("{totals}. `nisse undo` puts them back."),
+        false => format!("{totals}."),
+    });
+    Ok(super::exit_code(failed == 0))
+}
+
+/// Files the folder, printing a line for each file, and gives each one's outcome.
+pub fn tidy(home: &Home, settings: Settings, options: &Tidy) -> anyhow::Result<Vec<Outcome>> {
+    let inbox = Inbox::new(&options.dir, options.into.as_deref())?;
+    let mut filer = home.filer(Crew::new(Priority::Normal), RunKind::Tidy)?;
+    let survey = filer.survey(&inbox, &settings)?;
+    let model = (survey.ready_files() > 0).then(|| embedding::obtain(&settings.embedding));
+    let model = model
+        .and_then(|model| model.inspect_err(|why| note(format_args!("nisse: {}", embedding::falling_back(why)))).ok());
+
+    let bar = progress_bar((survey.ready_files() + survey.skipped.len()) as u64, "[{bar:30}] {pos}/{len} {wide_msg}");
+    let mut printer = Printer { folder: &inbox.folder, json: options.format.json, bar, outcomes: Vec::new() };
+    for (path, skip) in &survey.skipped {
+        printer.report(Report::unmoved(path, Outcome::Skipped, skip.to_string()));
+    }
+    let result = filer.file(&inbox, survey, &Setup { settings, model, dry_run: options.dry_run }, &mut printer);
+    printer.bar.finish_and_clear();
+    result?;
+    Ok(printer.outcomes)
+}
+
+struct Printer<'a> {
+    folder: &'a Path,
+    json: bool,
+    bar: ProgressBar,
+    outcomes: Vec<Outcome>,
+}
+
+impl Observer for Printer<'_> {
+    fn in_hand(&mut self, file: &Path) {
+        self.bar.set_message(printable(within(file, self.folder)));
+    }
+
+    fn report(&mut self, report: Report) {
+        self.bar.suspend(|| if self.json { say_json(&report) } else { say(line(&report, self.folder)) });
+        self.bar.inc(1);
+        self.outcomes.push(report.outcome);
+    }
+}
+
+/// One file's result, for a person.
+pub fn line(report: &Report, folder: &Path) -> String {
+    let mut line = format!("{:<9}  {}", report.outcome.word(), within(&report.from, folder));
+    line.extend(report.to.as_ref().map(|to| format!("  →  {}", within(to, folder))));
+    line.extend(
+        report.reason.as_ref().map(|reason| format!("  ({})", reason.replace(&format!("{}/", folder.display()), ""))),
+    );
+    line.extend(report.needs_look.then_some("  [look]"));
+    line
+}

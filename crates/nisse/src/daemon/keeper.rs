@@ -1,0 +1,149 @@
+//! Keeps the gate: hands it what the senses say, and freezes or thaws the workers accordingly.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use nisse_sense::{CpuMeter, Listen, Presence, Source, follow_presence};
+use nisse_web::{Cpu, GateState, GateStatus, Input};
+use nisse_work::{Conditions, Gate, LoadWindow, Obstacle};
+use tokio::sync::watch;
+
+use super::blocked::Blocked;
+use super::shared::Shared;
+use super::vitals;
+
+/// How often the CPU is sampled: while work runs or is about to, while only the load is in its way, and otherwise.
+const CLOSELY: Duration = Duration::from_millis(100);
+const OFTEN: Duration = Duration::from_millis(400);
+const SELDOM: Duration = Duration::from_secs(2);
+
+/// What the keeper holds only while there is work.
+#[derive(Default)]
+struct Shift {
+    gate: Gate,
+    meter: CpuMeter,
+    window: LoadWindow,
+    cpu: Option<Cpu>,
+    sampled: Option<Instant>,
+    open: bool,
+    obstacle: Option<Obstacle>,
+}
+
+impl Shift {
+    fn next_sample(&self) -> Instant {
+        let pause = match self.obstacle {
+            _ if self.cpu.is_none() => CLOSELY,
+            None | Some(Obstacle::Measuring) => CLOSELY,
+            Some(Obstacle::Busy(_)) => OFTEN,
+            Some(_) => SELDOM,
+        };
+        self.sampled.map_or_else(Instant::now, |at| at + pause)
+    }
+
+    fn sample(&mut self, shared: &Shared, exempt: &[String]) {
+        let now = *self.sampled.insert(Instant::now());
+        let times = self.meter.sample(exempt).map_err(|error| format!("cannot measure the CPU: {error}"));
+        let Some(times) = shared.checked("cpu", times) else { return self.cpu = None };
+        let rounded = |cores: f64| (cores * 100.0).round() / 100.0;
+        self.cpu = self.window.add(now, times.all, times.ours, times.exempt).map(|load| Cpu {
+            ours: rounded(load.ours),
+            others: rounded(load.others),
+            cores: times.cores,
+            basis: self.meter.basis().to_owned(),
+        });
+    }
+}
+
+pub async fn keep(shared: &Arc<Shared>) -> Infallible {
+    let (mut settings, mut work, mut pause) =
+        (shared.settings.subscribe(), shared.work.subscribe(), shared.paused_until.subscribe());
+    let wish = |rules: &nisse_settings::Gate, wanted| Listen {
+        idle_after: Duration::from_secs(rules.idle_seconds.into()),
+        wanted,
+    };
+    let listen = watch::Sender::new(wish(&settings.borrow().gate, false));
+    let mut presence = follow_presence(listen.subscribe());
+    let mut vitals = vitals::follow(shared.work.subscribe());
+    let mut blocked = Blocked::recall(shared).await;
+    let mut shift: Option<Shift> = None;
+    loop {
+        let rules = settings.borrow_and_update().gate.clone();
+        let has_work = *work.borrow_and_update();
+        let here = presence.borrow_and_update().clone();
+        listen.send_if_modified(|current| std::mem::replace(current, wish(&rules, has_work == Some(true))) != *current);
+        if !here.idle {
+            shared.absence.fetch_add(1, Ordering::Relaxed);
+        }
+
+        if has_work == Some(true) {
+            let shift = shift.get_or_insert_default();
+            if Instant::now() >= shift.next_sample() {
+                shift.sample(shared, &rules.exempt_programs);
+            }
+            let vitals = vitals.borrow_and_update().clone();
+            let seen = Conditions {
+                paused: pause.borrow_and_update().is_some_and(|until| until > Timestamp::now()),
+                idle: here.idle,
+                other_cores: shift.cpu.as_ref().filter(|_| vitals.is_some()).map(|cpu| cpu.others),
+                ..vitals.unwrap_or_default()
+            };
+            shift.obstacle = shift.gate.judge(&seen, &rules, Instant::now());
+            match (std::mem::replace(&mut shift.open, shift.obstacle.is_none()), &shift.obstacle) {
+                (true, Some(obstacle)) => {
+                    shared.crew.freeze();
+                    let (now, reason) = (Timestamp::now(), obstacle.to_string());
+                    shared.with_store(move |store| store.add_yield(now, &reason));
+                }
+                (false, None) => {
+                    shared.crew.thaw();
+                    shared.poke();
+                }
+                _ => {}
+            }
+        } else {
+            shared.crew.freeze();
+            shift = None;
+        }
+        if has_work.is_some() {
+            blocked.update(
+                shared,
+                shift.as_ref().and_then(|shift| shift.obstacle.as_ref()),
+                rules.notify_blocked_after.0,
+            );
+        }
+        shared.view().gate = status(shift.as_ref(), here);
+
+        let next_sample = shift.as_ref().map(Shift::next_sample);
+        tokio::select! {
+            biased;
+            Ok(()) = presence.changed() => {}
+            Ok(()) = work.changed() => {}
+            Ok(()) = settings.changed() => {}
+            Ok(()) = pause.changed() => {}
+            Ok(()) = vitals.changed() => {}
+            () = tokio::time::sleep_until(next_sample.unwrap_or_else(Instant::now).into()), if next_sample.is_some() => {}
+        }
+    }
+}
+
+fn status(shift: Option<&Shift>, here: Presence) -> GateStatus {
+    let obstacle = shift.and_then(|shift| shift.obstacle.as_ref());
+    let (state, reason) = match (shift, obstacle) {
+        (None, _) => (GateState::Resting, String::new()),
+        (Some(_), None) => (GateState::Working, "filing while you are away".to_owned()),
+        (Some(_), Some(Obstacle::Input)) if here.source == Source::Terminal => {
+            (GateState::Waiting, "there is no desktop, and a terminal has had recent input".to_owned())
+        }
+        (Some(_), Some(obstacle)) => (GateState::Waiting, obstacle.to_string()),
+    };
+    GateStatus {
+        state,
+        reason,
+        obstacle: obstacle.map(|obstacle| obstacle.word().to_owned()),
+        input: Some(Input { source: here.source.to_string(), idle: here.idle, note: here.note }),
+        cpu: shift.and_then(|shift| shift.cpu.clone()),
+    }
+}

@@ -1,0 +1,141 @@
+//! The daemon. One async thread senses and keeps the gate, so a freeze never waits for a disk; another thread files.
+
+mod blocked;
+mod changes;
+mod filing;
+mod keeper;
+mod shared;
+mod vitals;
+
+use std::fs::{File, TryLockError};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use nisse_filing::Inbox;
+use nisse_settings::{Settings, downloads_folder, write_atomically};
+use nisse_web::Token;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+
+use self::shared::Shared;
+use crate::cli::Run;
+use crate::home::Home;
+use crate::terminal::note;
+
+/// How long a move in progress gets to finish at shutdown. One that does not is recovered at the next start.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// The folders that the daemon files when the command line names none.
+pub fn configured_inboxes(settings: &Settings) -> Vec<PathBuf> {
+    let named: Vec<PathBuf> = settings.filing.inboxes.iter().filter_map(|folder| folder.path()).collect();
+    if named.is_empty() { downloads_folder().into_iter().collect() } else { named }
+}
+
+pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
+    let settings = home.settings()?;
+    if let Some(address) = options.listen {
+        ensure!(address.ip().is_loopback(), "--listen must be a loopback address, such as 127.0.0.1:8010");
+    }
+    let inboxes = options.inbox.iter().map(|folder| Inbox::new(folder, None).map(|inbox| inbox.folder));
+    let inboxes = inboxes.collect::<Result<Vec<_>, _>>()?;
+    let _only_one = claim(&home)?;
+    let url_file = home.paths.daemon_url();
+    let _ = std::fs::remove_file(&url_file);
+
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(live(home, settings, inboxes, options.listen));
+    let _ = std::fs::remove_file(&url_file);
+    runtime.shutdown_background();
+    result
+}
+
+fn claim(home: &Home) -> anyhow::Result<File> {
+    let path = home.paths.daemon_lock();
+    let lock = File::options()
+        .create(true)
+        .append(true)
+        .open(&path)
+        .with_context(|| format!("cannot open {}", path.display()))?;
+    // `nisse status` holds it for an instant, to see whether we do.
+    for _ in 0..20 {
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(25)),
+            taken => return taken.map(|()| lock).with_context(|| format!("cannot lock {}", path.display())),
+        }
+    }
+    bail!("nisse is already running; `nisse status` says what it is doing")
+}
+
+async fn live(home: Home, settings: Settings, inboxes: Vec<PathBuf>, listen: Option<SocketAddr>) -> anyhow::Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let token = home.token()?;
+    let address = listen.unwrap_or(settings.web.listen);
+    let (shared, pokes) = Shared::new(home, settings)?;
+    let listener = bind(&shared, address).await?;
+    let changes = changes::Changes::new(&shared);
+
+    let (ended, mut filing) = tokio::sync::oneshot::channel();
+    let clerk = filing::Clerk::new(shared.clone(), inboxes, pokes, changes.subscriber())?;
+    std::thread::Builder::new().name("filing".to_owned()).spawn(move || {
+        clerk.run();
+        let _ = ended.send(());
+    })?;
+
+    let result = tokio::select! {
+        _ = terminate.recv() => Ok(()),
+        _ = interrupt.recv() => Ok(()),
+        _ = &mut filing => bail!("the filing thread stopped"),
+        never = keeper::keep(&shared) => match never {},
+        never = changes.follow(&shared) => match never {},
+        failure = answer(&shared, listener, token, listen.is_none().then_some(address)) => failure.context("the API stopped"),
+    };
+    shared.dismiss();
+    let _ = tokio::time::timeout(GRACE, filing).await;
+    result
+}
+
+async fn bind(shared: &Shared, address: SocketAddr) -> anyhow::Result<TcpListener> {
+    let listener = TcpListener::bind(address).await;
+    let listener =
+        listener.with_context(|| format!("cannot listen on {address}; choose another with --listen or web.listen"))?;
+    let url = format!("http://{}", listener.local_addr()?);
+    let file = shared.home.paths.daemon_url();
+    write_atomically(&file, url.as_bytes()).with_context(|| format!("cannot write {}", file.display()))?;
+    note(format_args!("nisse is listening on {url}"));
+    shared.view().url = Some(url);
+    Ok(listener)
+}
+
+/// Serves the API. With `configured`, the address came from the settings, and moves when they change.
+async fn answer(
+    shared: &Arc<Shared>,
+    mut listener: TcpListener,
+    token: Token,
+    mut configured: Option<SocketAddr>,
+) -> std::io::Result<()> {
+    let mut settings = shared.settings.subscribe();
+    loop {
+        let moved = async {
+            loop {
+                let wanted = settings.borrow_and_update().web.listen;
+                if configured.is_some_and(|current| current != wanted) {
+                    let bound = bind(shared, wanted).await;
+                    if let Some(listener) = shared.checked("listen", bound) {
+                        configured = Some(wanted);
+                        return listener;
+                    }
+                } else {
+                    shared.set_problem("listen", None);
+                }
+                let _ = settings.changed().await;
+            }
+        };
+        listener = tokio::select! {
+            ended = nisse_web::serve(listener, token.clone(), shared.clone()) => return ended,
+            listener = moved => listener,
+        };
+    }
+}

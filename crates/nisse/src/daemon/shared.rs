@@ -1,0 +1,152 @@
+//! What the daemon's parts share, and its answers to the API.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::atomic::AtomicU64;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use jiff::Timestamp;
+use nisse_filing::{Error, Ledger, Restoration, Scope};
+use nisse_settings::Settings;
+use nisse_store::{Note, Store};
+use nisse_web::{Daemon, GateState, GateStatus, InboxStatus, Status};
+use nisse_work::{Crew, Priority};
+use tokio::sync::watch;
+
+use crate::commands::status::recorded;
+use crate::home::Home;
+use crate::terminal::note;
+
+pub struct Shared {
+    pub home: Home,
+    pub crew: Crew,
+    /// The last settings that were right.
+    pub settings: watch::Sender<Arc<Settings>>,
+    /// Whether there is work; unknown until the inboxes have been looked over once.
+    pub work: watch::Sender<Option<bool>>,
+    pub paused_until: watch::Sender<Option<Timestamp>>,
+    /// Goes up each time that the owner is seen.
+    pub absence: AtomicU64,
+    poke: SyncSender<()>,
+    view: Mutex<View>,
+    /// For the API and the gate. The filing thread has its own connection.
+    store: Mutex<Store>,
+}
+
+/// What the parts tell `status`.
+#[derive(Default)]
+pub struct View {
+    pub url: Option<String>,
+    pub gate: GateStatus,
+    /// Why there is nothing to do.
+    pub at_rest: String,
+    pub inboxes: Vec<InboxStatus>,
+    pub waiting: usize,
+    pub in_hand: Option<String>,
+    pub classifier: Option<&'static str>,
+    problems: BTreeMap<&'static str, String>,
+}
+
+impl Shared {
+    /// The shared state, and where the filing thread hears that it should look again.
+    pub fn new(home: Home, settings: Settings) -> anyhow::Result<(Arc<Self>, Receiver<()>)> {
+        let store = Store::open(&home.paths.database())?;
+        let crew = Crew::new(Priority::Background);
+        crew.freeze();
+        let (poke, pokes) = sync_channel(1);
+        let shared = Self {
+            home,
+            crew,
+            settings: watch::Sender::new(Arc::new(settings)),
+            work: watch::Sender::new(None),
+            paused_until: watch::Sender::new(store.note(Note::PausedUntil)?),
+            absence: AtomicU64::new(0),
+            poke,
+            view: Mutex::new(View { at_rest: "starting".to_owned(), ..View::default() }),
+            store: Mutex::new(store),
+        };
+        Ok((Arc::new(shared), pokes))
+    }
+
+    /// Wakes the filing thread.
+    pub fn poke(&self) {
+        let _ = self.poke.try_send(());
+    }
+
+    /// Tells the filing thread to end.
+    pub fn dismiss(&self) {
+        self.crew.dismiss();
+        self.poke();
+    }
+
+    pub fn view(&self) -> MutexGuard<'_, View> {
+        self.view.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Uses the database from the async thread without holding it up. A failure shows in `status`.
+    pub fn with_store<T: Send + 'static>(
+        self: &Arc<Self>,
+        change: impl FnOnce(&Store) -> nisse_store::Result<T> + Send + 'static,
+    ) -> tokio::task::JoinHandle<Option<T>> {
+        let shared = self.clone();
+        tokio::task::spawn_blocking(move || {
+            let result = change(&shared.store());
+            shared.checked("ledger", result)
+        })
+    }
+
+    /// Shows a problem in `status`, and logs it once, or takes it away.
+    pub fn set_problem(&self, subject: &'static str, problem: Option<String>) {
+        match problem {
+            Some(problem) if self.view().problems.insert(subject, problem.clone()).as_ref() != Some(&problem) => {
+                note(format_args!("nisse: {problem}"));
+            }
+            Some(_) => {}
+            None => drop(self.view().problems.remove(subject)),
+        }
+    }
+
+    /// The value, with the subject's problem set or cleared accordingly.
+    pub fn checked<T>(&self, subject: &'static str, result: Result<T, impl Display>) -> Option<T> {
+        self.set_problem(subject, result.as_ref().err().map(|error| format!("{error:#}")));
+        result.ok()
+    }
+}
+
+impl Daemon for Shared {
+    fn status(&self) -> Result<Status, Error> {
+        let recorded = recorded(&self.store())?;
+        let view = self.view();
+        let mut gate = view.gate.clone();
+        if gate.state == GateState::Resting {
+            gate.reason = if recorded.paused { "paused".to_owned() } else { view.at_rest.clone() };
+        }
+        Ok(Status {
+            running: true,
+            pid: Some(std::process::id()),
+            url: view.url.clone(),
+            gate,
+            inboxes: view.inboxes.clone(),
+            waiting: view.waiting,
+            in_hand: view.in_hand.clone(),
+            classifier: view.classifier.map(str::to_owned),
+            problems: view.problems.values().cloned().collect(),
+            ..recorded
+        })
+    }
+
+    fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>, Error> {
+        // Its own connection, so that a long undo does not hold up `status`.
+        Ledger::open(&self.home.paths)?.undo(scope)
+    }
+
+    fn pause(&self, until: Option<Timestamp>) -> Result<(), Error> {
+        self.paused_until.send_replace(until);
+        Ok(self.store().set_note(Note::PausedUntil, until)?)
+    }
+}

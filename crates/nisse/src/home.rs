@@ -1,0 +1,53 @@
+//! One nisse's own files, opened.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use anyhow::Context;
+use nisse_filing::{Filer, Ledger};
+use nisse_settings::{Paths, Settings};
+use nisse_store::RunKind;
+use nisse_web::Token;
+use nisse_work::Crew;
+
+pub struct Home {
+    pub paths: Paths,
+}
+
+impl Home {
+    pub fn open() -> anyhow::Result<Self> {
+        Self::at(Paths::discover()?)
+    }
+
+    pub fn at(paths: Paths) -> anyhow::Result<Self> {
+        paths.create()?;
+        Ok(Self { paths })
+    }
+
+    pub fn settings(&self) -> Result<Settings, nisse_settings::Error> {
+        Settings::load(&self.paths.config_file())
+    }
+
+    /// The ledger, with anything that a crash left half done finished. Where that cannot be written down, as on a
+    /// full disk, the ledger can still be read, and the next move tries again.
+    pub fn ledger(&self) -> Result<Ledger, nisse_filing::Error> {
+        let ledger = Ledger::open(&self.paths)?;
+        let _ = ledger.recover();
+        Ok(ledger)
+    }
+
+    pub fn filer(&self, crew: Crew, kind: RunKind) -> Result<Filer, nisse_filing::Error> {
+        Ok(Filer::new(self.ledger()?, crew, kind, worker))
+    }
+
+    pub fn token(&self) -> anyhow::Result<Token> {
+        Token::load(&self.paths.token()).with_context(|| format!("cannot use {}", self.paths.token().display()))
+    }
+}
+
+/// This very program, even after an upgrade has replaced its file.
+fn worker() -> Command {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0("nisse").arg("worker");
+    command
+}

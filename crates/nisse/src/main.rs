@@ -1,0 +1,45 @@
+//! The `nisse` command, and the daemon that wires the other crates together.
+
+mod cli;
+mod client;
+mod commands;
+mod daemon;
+mod embedding;
+mod home;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::{Cli, Command};
+use crate::home::Home;
+
+fn main() -> ExitCode {
+    run(Cli::parse().command).unwrap_or_else(|error| {
+        terminal::note(format_args!("nisse: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let home = Home::open;
+    match command {
+        Command::Run(options) => daemon::run(home()?, options)?,
+        Command::Tidy(options) => return commands::tidy::run(&home()?, &options),
+        Command::Undo(options) => return commands::undo::run(&home()?, options),
+        Command::Digest { since } => commands::ledger::digest(&home()?, since)?,
+        Command::Log(options) => commands::ledger::log(&home()?, &options)?,
+        Command::Status(format) => commands::status::show(&home()?, format)?,
+        Command::Pause { duration } => commands::status::pause(&home()?, duration)?,
+        Command::Resume => commands::status::resume(&home()?)?,
+        Command::Config(action) => commands::config::run(&home()?, action)?,
+        Command::Service(action) => return commands::service::run(action),
+        Command::Doctor(format) => return commands::doctor::run(&home()?, format),
+        Command::Token => terminal::say(home()?.token()?.reveal()),
+        Command::Demo => return commands::demo::run(&home()?),
+        Command::Download => terminal::say(embedding::download()?.display()),
+        Command::Worker => nisse_filing::serve_inspections()?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,143 @@
+//! Killed processes, rival processes, failing readers, and full or read-only disks.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::support::{NISSE, Running, Scratch, eventually, files, sample, snapshot, text};
+
+fn download_scripts(scratch: &Scratch, count: usize, kinds: usize) {
+    for number in 0..count {
+        scratch.download(
+            format!("{number}.py"),
+            format!("def job_{}():\n{}", number % kinds, "    pass\n".repeat(20_000)),
+        );
+    }
+}
+
+fn contents(folders: &[&Path]) -> Vec<Vec<u8>> {
+    let mut all: Vec<_> = folders
+        .iter()
+        .flat_map(|folder| snapshot(folder).into_values())
+        .filter_map(|(_, file)| Some(file?.1))
+        .collect();
+    all.sort();
+    all
+}
+
+#[test]
+fn kill_9_at_any_instant_leaves_every_file_in_one_place_and_undoable() {
+    let scratch = Scratch::new();
+    let far = tempfile::tempdir_in("/dev/shm").unwrap();
+    download_scripts(&scratch, 60, 50);
+    let (before, wanted) = (snapshot(&scratch.inbox), contents(&[&scratch.inbox]));
+    for round in 0..24u64 {
+        let into = if round % 2 == 0 { far.path().to_str().unwrap() } else { "Downloads/sorted" };
+        let arguments: &[&str] =
+            if round % 4 == 3 { &["undo", "--all"] } else { &["tidy", "Downloads", "--into", into] };
+        let mut victim = Running::start(scratch.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()));
+        let loose = || scratch.inbox.read_dir().unwrap().count();
+        let at_first = loose();
+        while loose() == at_first && victim.0.try_wait().unwrap().is_none() {}
+        std::thread::sleep(Duration::from_micros(round * round * 37));
+        drop(victim);
+        scratch.status();
+        assert!(contents(&[&scratch.inbox, far.path()]) == wanted, "round {round}: {:?}", files(far.path()));
+    }
+    scratch.run(&["undo", "--all"]);
+    assert!(snapshot(&scratch.inbox) == before && snapshot(far.path()).is_empty());
+}
+
+#[test]
+fn a_daemon_and_two_tidies_at_once_file_each_content_once() {
+    let scratch = Scratch::new();
+    download_scripts(&scratch, 120, 60);
+    let before = snapshot(&scratch.inbox);
+    let daemon = scratch.daemon();
+    let twice = |arguments: &[&str]| {
+        let rivals = [(); 2].map(|()| scratch.command(arguments).stdout(Stdio::piped()).spawn().unwrap());
+        rivals
+            .map(|rival| rival.wait_with_output().unwrap())
+            .iter()
+            .for_each(|output| assert!(output.status.success(), "{output:?}"));
+    };
+    twice(&["tidy", "Downloads"]);
+    scratch.await_status("/filed", 120);
+    drop(daemon);
+    assert_eq!(["code", "duplicates"].map(|folder| files(&scratch.inbox.join("sorted").join(folder)).len()), [60, 60]);
+    twice(&["undo", "--all"]);
+    assert!(snapshot(&scratch.inbox) == before);
+}
+
+/// Runs a script that may mount things, in a mount namespace of its own.
+fn with_mounts(scratch: &Scratch, script: &str) -> String {
+    fs::create_dir_all(scratch.path("disk")).unwrap();
+    let mut command = Command::new("unshare");
+    scratch.adopt(&mut command).args(["--map-root-user", "--mount", "sh", "-euc", script]).env("NISSE", NISSE);
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}{}", text(&output.stdout), text(&output.stderr));
+    text(&output.stdout) + &text(&output.stderr)
+}
+
+#[test]
+fn a_full_or_read_only_target_fails_cleanly_and_is_not_held_against_the_files() {
+    let scratch = Scratch::new();
+    scratch.download("film.mkv", vec![1; 600_000]);
+    scratch.download("film.srt", vec![2; 600_000]);
+    scratch.download("1.md", sample("plan.md"));
+    let before = snapshot(&scratch.inbox);
+    let said = with_mounts(
+        &scratch,
+        r#"mount -t tmpfs -o ro,size=1m none disk
+        for attempt in 1 2 3; do "$NISSE" tidy Downloads --into disk && exit 1; done
+        mount -o remount,rw disk
+        for attempt in 1 2 3; do "$NISSE" tidy Downloads --into disk && exit 1; done
+        test "$(find disk -type f)" = "disk/work/Warehouse Move Project Plan.md"
+        mount -o remount,size=9m disk
+        "$NISSE" tidy Downloads --into disk
+        test -z "$(ls Downloads)"
+        "$NISSE" undo --all"#,
+    );
+    assert!(said.contains("Read-only file system") && said.contains("No space left on device"), "{said}");
+    assert!(snapshot(&scratch.inbox) == before);
+}
+
+#[test]
+fn a_full_disk_under_the_ledger_moves_nothing_that_cannot_be_undone() {
+    let scratch = Scratch::new();
+    download_scripts(&scratch, 40, 40);
+    let before = snapshot(&scratch.inbox);
+    let said = with_mounts(
+        &scratch,
+        r#"mkdir home/data
+        mount -t tmpfs -o size=400k none home/data
+        "$NISSE" tidy Downloads && exit 1
+        mount -o remount,size=20m home/data
+        "$NISSE" undo --all"#,
+    );
+    assert!(said.contains("disk is full") && said.contains("restored "), "{said}");
+    assert!(snapshot(&scratch.inbox) == before);
+}
+
+#[test]
+fn after_two_failed_attempts_a_file_is_left_alone_until_it_changes() {
+    let scratch = Scratch::new();
+    // The injected fault: a Tesseract that takes its worker down with it.
+    let (real_path, fake) = (std::env::var("PATH").unwrap(), scratch.path("tesseract"));
+    fs::write(&fake, "#!/bin/sh\nkill -KILL $PPID\n").unwrap();
+    fs::set_permissions(&fake, PermissionsExt::from_mode(0o755)).unwrap();
+    scratch.download_scans(1);
+    scratch.download("1.md", sample("plan.md"));
+    let mut command = scratch.command(&["run", "--inbox", "Downloads", "--listen", "127.0.0.1:0"]);
+    let daemon = Running::start(command.env("PATH", format!("{}:{real_path}", scratch.root.path().display())));
+    scratch.await_status("/filed", 1);
+    eventually("it gives up", || (scratch.status()["inboxes"][0]["left_alone"] == 1).then_some(()));
+    drop(daemon);
+
+    let reason = scratch.tidy(&[])["scan0.png"]["reason"].to_string();
+    assert!(reason.contains("failed twice") && reason.contains("SIGKILL"), "{reason}");
+    scratch.download("scan0.png", sample("receipt.png"));
+    assert_eq!(scratch.tidy(&[])["scan0.png"]["category"], "money");
+}

@@ -1,0 +1,59 @@
+//! `nisse service`. A user manager cannot run in a test, so `systemctl` is a stand-in that notes its arguments;
+//! the unit is checked by the real `systemd-analyze`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use crate::support::{NISSE, Scratch, text};
+
+fn service(scratch: &Scratch, program: &Path, arguments: &[&str]) -> (Output, String) {
+    let mut command = Command::new(program);
+    let output =
+        scratch.adopt(&mut command).arg("service").args(arguments).env("PATH", scratch.path("bin")).output().unwrap();
+    let calls = fs::read_to_string(scratch.path("calls")).unwrap_or_default();
+    let _ = fs::remove_file(scratch.path("calls"));
+    (output, calls)
+}
+
+#[test]
+fn the_unit_is_installed_upgraded_taken_over_only_when_asked_and_removed() {
+    let scratch = Scratch::new();
+    let (ours, unit) = (Path::new(NISSE), scratch.path(".config/systemd/user/nisse.service"));
+    let (output, _) = service(&scratch, ours, &["install"]);
+    assert!(text(&output.stderr).contains("without a systemd user session") && !unit.exists());
+
+    fs::create_dir(scratch.path("bin")).unwrap();
+    for tool in ["bin/systemctl", "bin/journalctl"] {
+        fs::write(scratch.path(tool), "#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\n").unwrap();
+        fs::set_permissions(scratch.path(tool), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    for _ in ["install", "upgrade"] {
+        let (output, calls) = service(&scratch, ours, &["install", "--inbox", "Downloads"]);
+        assert!(
+            output.status.success() && calls.ends_with("--user enable nisse.service\n--user restart nisse.service\n"),
+            "{calls}"
+        );
+    }
+    assert!(scratch.run(&["config", "get", "filing.inboxes"]).contains(scratch.inbox.to_str().unwrap()));
+
+    let other = scratch.path("100% $other nisse");
+    assert!(Command::new("cp").arg(ours).arg(&other).status().unwrap().success());
+    let installed = fs::read_to_string(&unit).unwrap();
+    let (output, calls) = service(&scratch, &other, &["install"]);
+    assert!(text(&output.stderr).contains("runs another copy") && !calls.contains("restart"), "{output:?}");
+    assert_eq!(fs::read_to_string(&unit).unwrap(), installed);
+    assert!(service(&scratch, &other, &["install", "--yes"]).0.status.success());
+    let mut verify = Command::new("systemd-analyze");
+    let verdict =
+        scratch.adopt(&mut verify).args(["--user", "--recursive-errors=no", "verify"]).arg(&unit).output().unwrap();
+    assert!(verdict.status.success(), "{verdict:?}");
+
+    for (action, call) in
+        [("status", "status nisse.service"), ("restart", "restart nisse.service"), ("logs", "--unit nisse.service")]
+    {
+        assert!(service(&scratch, ours, &[action]).1.contains(call));
+    }
+    assert!(service(&scratch, ours, &["uninstall"]).1.contains("disable --now nisse.service") && !unit.exists());
+}

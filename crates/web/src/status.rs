@@ -1,0 +1,104 @@
+//! What `GET /api/status` and `nisse status --json` say. The fields are public names.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// How nisse is doing.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Status {
+    /// Whether the daemon is running.
+    pub running: bool,
+    /// The version of whichever nisse answered.
+    pub version: String,
+    /// The daemon's process id.
+    pub pid: Option<u32>,
+    /// The API's address.
+    pub url: Option<String>,
+    /// Whether work may run.
+    pub gate: GateStatus,
+    /// Whether the owner has asked for a pause.
+    pub paused: bool,
+    /// When the pause ends, if it has an end.
+    pub paused_until: Option<Timestamp>,
+    /// The folders that the daemon files.
+    pub inboxes: Vec<InboxStatus>,
+    /// Files that are ready to be filed.
+    pub waiting: usize,
+    /// The file being worked on.
+    pub in_hand: Option<String>,
+    /// `embedded`, `fallback` or `downloading`.
+    pub classifier: Option<String>,
+    /// Files filed and not undone, duplicates included.
+    pub filed: u32,
+    /// Times that work stopped to give the machine back.
+    pub yields: u32,
+    /// Bytes of the owner's data sent off this machine.
+    pub bytes_uploaded: i64,
+    /// What is wrong, a sentence each.
+    pub problems: Vec<String>,
+}
+
+/// Whether work may run, and why not.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GateStatus {
+    /// In a word.
+    pub state: GateState,
+    /// In a sentence.
+    pub reason: String,
+    /// While waiting: `paused`, `input`, `inhibited`, `battery`, `heat`, `cpu` or `measuring`.
+    pub obstacle: Option<String>,
+    /// How the owner's presence is sensed.
+    pub input: Option<Input>,
+    /// The load, which is sampled only while there is work.
+    pub cpu: Option<Cpu>,
+}
+
+/// The gate, in a word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GateState {
+    /// Work is running.
+    Working,
+    /// There is work, and something is in its way.
+    Waiting,
+    /// There is no work.
+    #[default]
+    Resting,
+}
+
+/// How the owner's presence is sensed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    /// `x11`, `gnome`, `ext-idle-notify`, `kde-idle` or `terminal`.
+    pub source: String,
+    /// Whether there has been no input for `gate.idle_seconds`.
+    pub idle: bool,
+    /// Why there is no desktop.
+    pub note: Option<String>,
+}
+
+/// Cores in use.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cpu {
+    /// By nisse and its children.
+    pub ours: f64,
+    /// By other programs.
+    pub others: f64,
+    /// How many there are.
+    pub cores: f64,
+    /// `machine` or `container`.
+    pub basis: String,
+}
+
+/// One inbox.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InboxStatus {
+    /// The folder.
+    pub folder: String,
+    /// Where its category folders go.
+    pub into: String,
+    /// How many things in it are left alone.
+    pub left_alone: usize,
+}
