@@ -1,22 +1,30 @@
 """How fast nisse gives the machine back, and what it costs at rest. These run inside scripts/desktop."""
 
+import json
 import os
 import random
 import signal
 import subprocess
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from scratch import SAMPLES, Scratch, cpu_seconds, descendants, megabytes, proc, running, spread, stat, wait_until
 
 KEYS = {"x11": ["xdotool", "key", "shift"], "sway": ["wtype", "-k", "Shift_L"], "gnome": ["shell-key", "Shift_L"]}
 BUSY = ["sha1sum", "/dev/zero"]
 TRIALS = 20
+CHAT = Path(__file__).resolve().parent.parent / "target/chat"
 
 
-def time_to_stop(daemon: int, disturb: Callable[[], object]) -> float:
+def time_to_stop(daemon: int, disturb: Callable[[], object], busy: str = "") -> float:
     """From just before `disturb` until the kernel has stopped every worker. Their CPU time must then stand still."""
-    wait_until(lambda: any(stat(pid)[0] == "R" for pid in descendants(daemon)), every=0.2)
+
+    def at_work(pid: int) -> bool:
+        threads = Path(f"/proc/{pid}/task").glob("*")
+        return busy in proc(pid, "cmdline") and any(stat(f"{pid}/task/{thread.name}")[0] == "R" for thread in threads)
+
+    wait_until(lambda: any(map(at_work, descendants(daemon))), every=0.2)
     # So that a trial does not always fall at the same point between two samples.
     time.sleep(random.uniform(0.1, 0.3))
     workers = descendants(daemon)
@@ -45,7 +53,7 @@ def input_latency(home: Scratch, desktop: str) -> None:
         print(f"input, {desktop}: {spread([time_to_stop(daemon, key_press(desktop)) for _ in range(TRIALS)])}")
 
     # The peer is the floor: a process that needs no telling, and stops a busy child once the key tool has started.
-    floor = []
+    floor: list[float] = []
     with running(BUSY) as busy:
         for _ in range(TRIALS):
             began = time.monotonic()
@@ -56,6 +64,21 @@ def input_latency(home: Scratch, desktop: str) -> None:
             tool.wait()
             os.kill(busy, signal.SIGCONT)
     print(f"input, {desktop}, a bare SIGSTOP: {spread(floor)}")
+
+
+def managed_server(home: Scratch, server: str) -> None:
+    """Input while a model server of nisse's own is at work. Every answer must still arrive."""
+    home.environment |= {"PATH": f"{CHAT}/bin:{os.environ['PATH']}", "OLLAMA_MODELS": str(CHAT / "models")}
+    name = "tiny" if server == "ollama" else str(CHAT / "tiny.gguf")
+    for key, value in {"gate.idle_seconds": 1, "gate.max_other_cores": 99, "model.server": server, "model.name": name}.items():
+        home.set(key, value)
+    for number in range(60):
+        home.download(f"{number}.md", str(number).encode() + (SAMPLES / "plan.md").read_bytes() * 4)
+    with home.daemon() as daemon:
+        trials = [time_to_stop(daemon, key_press("x11"), busy="--model") for _ in range(TRIALS)]
+        wait_until(lambda: home.status()["filed"] > 0, every=0.5)
+    sources = [event["source"] for event in map(json.loads, home.run("log", "--json").splitlines()) if "source" in event]
+    print(f"input, managed {server}: {spread(trials)}; {sources.count('chat')} of {len(sources)} files by its answer")
 
 
 def foreign_load(home: Scratch) -> None:

@@ -11,8 +11,8 @@ import throughput
 from scratch import scratch
 
 DESKTOP = Path(__file__).resolve().parent.parent / "scripts/desktop"
-ON_DESKTOPS = {"input": list(gate.KEYS), "load": ["x11"], "rest": ["x11"]}
-WITH_CORPUS = ["speed", "corpus"]
+ON_DESKTOPS = {"input": list(gate.KEYS), "managed": ["x11"], "load": ["x11"], "rest": ["x11"]}
+WITH_CORPUS = ["speed", "corpus", "accuracy"]
 ALL = [*ON_DESKTOPS, "scaling", *WITH_CORPUS]
 
 
@@ -38,6 +38,10 @@ def main() -> None:
             match name:
                 case "input":
                     gate.input_latency(home, str(desktop))
+                case "managed":
+                    gate.managed_server(home, "llama-server")
+                    with new_home() as second:
+                        gate.managed_server(second, "ollama")
                 case "load":
                     gate.foreign_load(home)
                 case "rest":
@@ -48,6 +52,8 @@ def main() -> None:
                     throughput.speed(new_home, options.corpus)
                 case "corpus":
                     throughput.corpus_by_daemon(home, options.corpus)
+                case "accuracy":
+                    print(home.run("eval", str(options.corpus / "labels.tsv"), str(options.corpus / "files")))
         sys.stdout.flush()
 
 

@@ -39,6 +39,12 @@ pub enum Error {
     /// At the last moment, there was a reason to leave the file alone.
     #[error("{0}")]
     LeftAlone(Skip),
+    /// The settings could not be changed.
+    #[error(transparent)]
+    Settings(nisse_settings::Error),
+    /// There is no such category.
+    #[error("there is no category {0:?}, only {1}; add it with `nisse config set categories.NAME.description TEXT`")]
+    NoCategory(String, String),
     /// The ledger knows no such file.
     #[error("the ledger has no filed file {}; `nisse log` lists them", .0.display())]
     NotFiled(PathBuf),

@@ -1,29 +1,24 @@
-//! One pass over an inbox: workers read ahead while this thread moves the files, in order.
+//! Files an inbox: the workers, the chat model and the ledger, brought together.
 
-use std::collections::VecDeque;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use jiff::Timestamp;
 use nisse_settings::Settings;
-use nisse_store::{Outcome, RunId, RunKind};
-use nisse_work::{Crew, Failure, Pool};
+use nisse_store::{Outcome, RunKind};
+use nisse_work::{Chat, Crew, Pool};
 
-use crate::error::{Doing, Error, Result};
-use crate::inbox::{Bundle, Entry, Inbox, Skip, Survey};
-use crate::inspect::{Answer, Inspection, Job};
+use crate::consult::Consultant;
+use crate::error::{Doing, Result};
+use crate::inbox::{Inbox, Survey};
+use crate::inspect::{Answer, Job, Questions};
+use crate::judge::Judge;
 use crate::moves::Ledger;
-use crate::placing::Placer;
+use crate::pass::{Pass, Runs, report_all};
 use crate::report::Report;
 
 /// The time that one file may take to read, not counting time spent frozen.
 const READING_TIME: Duration = Duration::from_secs(120);
-/// How far reading may run ahead of one slow file.
-const LOOKAHEAD: usize = 64;
-/// How often a file that keeps changing is read in one pass.
-const READINGS: u32 = 3;
 
 /// How files are to be judged.
 #[derive(Clone, Debug)]
@@ -36,10 +31,25 @@ pub struct Setup {
     pub dry_run: bool,
 }
 
+/// The commands that start worker processes.
+#[derive(Clone, Copy)]
+pub struct Workers {
+    /// Ends up in [`crate::serve_inspections`].
+    pub reader: fn() -> Command,
+    /// Ends up in [`nisse_work::serve_chat`].
+    pub messenger: fn() -> Command,
+}
+
 /// Hears how a pass goes.
 pub trait Observer {
     /// This file is the next to be settled.
     fn in_hand(&mut self, _file: &Path) {}
+
+    /// The chat model is about to be asked.
+    fn consulting(&mut self) {}
+
+    /// It has been, and this is why its answer was of no use.
+    fn consulted(&mut self, _problem: Option<&str>) {}
 
     /// A file is settled.
     fn report(&mut self, report: Report);
@@ -55,29 +65,30 @@ pub trait Observer {
     }
 }
 
+/// Keeps the reports.
+impl Observer for Vec<Report> {
+    fn report(&mut self, report: Report) {
+        self.push(report);
+    }
+}
+
 /// Files inboxes, with a pool of workers.
 pub struct Filer {
     ledger: Ledger,
     crew: Crew,
+    workers: Workers,
     pool: Pool,
-    kind: RunKind,
-    /// The current run, and the absence that it belongs to.
-    run: Option<(RunId, u64)>,
-}
-
-/// A bundle on its way through a pass.
-struct Task {
-    bundle: Bundle,
-    readings: u32,
-    answer: Option<Answer>,
+    consultant: Option<Consultant>,
+    runs: Runs,
 }
 
 impl Filer {
-    /// A filer whose workers are started by `worker`, a command that ends up in [`crate::serve_inspections`].
-    pub fn new(ledger: Ledger, crew: Crew, kind: RunKind, worker: impl Fn() -> Command + Send + 'static) -> Self {
+    /// No process is started until there is a file to read.
+    pub fn new(ledger: Ledger, crew: Crew, kind: RunKind, workers: Workers) -> Self {
         let most = if kind == RunKind::Tidy { 4 } else { 2 };
         let size = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(most));
-        Self { pool: Pool::new(crew.clone(), size, READING_TIME, worker), ledger, crew, kind, run: None }
+        let pool = Pool::new(crew.clone(), size, READING_TIME, workers.reader);
+        Self { ledger, crew, workers, pool, consultant: None, runs: Runs::new(kind) }
     }
 
     /// Its ledger.
@@ -85,102 +96,66 @@ impl Filer {
         &self.ledger
     }
 
-    /// Ends the workers, so that their memory returns.
+    /// Ends the workers and any managed model server, so that their memory returns.
     pub fn rest(&mut self) {
         self.pool.clear();
+        self.consultant.iter_mut().for_each(|consultant| consultant.chat.rest());
         let _ = self.ledger.store().rest();
     }
 
     /// Looks an inbox over.
     pub fn survey(&self, inbox: &Inbox, settings: &Settings) -> Result<Survey> {
-        inbox.survey(&settings.filing, self.ledger.store(), self.kind)
+        inbox.survey(&settings.filing, self.ledger.store(), self.runs.kind)
     }
 
     /// Files what a survey found ready. One file's failure is reported, and the pass goes on.
     pub fn file(&mut self, inbox: &Inbox, survey: Survey, setup: &Setup, observer: &mut dyn Observer) -> Result<()> {
+        if survey.ready.is_empty() {
+            return Ok(());
+        }
         // Spares reading every file when none could move.
         if let (false, Err(error)) = (setup.dry_run, inbox.check_writable()) {
             survey.ready.iter().for_each(|bundle| report_all(bundle, Outcome::Failed, &error, observer));
             return Ok(());
         }
-        let result = self.pass(inbox, survey.ready, setup, observer);
+        let model = &setup.settings.model;
+        self.consultant.take_if(|consultant| consultant.chat.model() != model);
+        if self.consultant.is_none() && !model.name.is_empty() {
+            self.consultant =
+                Some(Consultant::new(Chat::new(model.clone(), self.crew.clone(), self.workers.messenger)));
+        }
+        let result = self.ledger.follow_owner(&self.crew).and_then(|()| self.study(setup, observer)).and_then(|()| {
+            let Self { ledger, crew, pool, consultant, runs, .. } = self;
+            let judge = Judge::new(&setup.settings, ledger.store(), consultant.as_mut())?;
+            Pass { ledger, crew, pool, runs, judge, inbox, setup, observer }.run(survey.ready)
+        });
+        if result.is_err() {
+            self.rest();
+        }
         self.pool.cancel();
         result
     }
 
-    fn pass(&mut self, inbox: &Inbox, ready: Vec<Bundle>, setup: &Setup, observer: &mut dyn Observer) -> Result<()> {
-        let Self { ledger, crew, pool, kind, run } = self;
-        let mut placer = Placer::new(ledger, crew, inbox, *kind);
-        let mut tasks: VecDeque<Task> =
-            ready.into_iter().map(|bundle| Task { bundle, readings: 1, answer: None }).collect();
-        // Tickets count from the start of the pass: `settled` is that of the first task left.
-        let (mut settled, mut submitted) = (0, 0);
-        while observer.carry_on() {
-            crew.pace().inspect_err(|_| pool.clear())?;
-            while pool.has_room() && submitted - settled < tasks.len().min(LOOKAHEAD) {
-                let job = Job::new(&tasks[submitted - settled].bundle, setup);
-                pool.submit(submitted, &job).doing("start a worker for", &inbox.folder)?;
-                submitted += 1;
+    /// Reads the files of new lessons, and again those that were read while the embedded model was missing.
+    pub fn study(&mut self, setup: &Setup, observer: &mut dyn Observer) -> Result<()> {
+        let with_model = setup.model.is_some();
+        let mut lessons = self.ledger.store().lessons()?;
+        lessons.retain(|lesson| lesson.likeness.is_none() || with_model && !lesson.with_model);
+        let mut waiting = lessons.iter().enumerate();
+        loop {
+            self.crew.pace()?;
+            while let Some((ticket, lesson)) = self.pool.has_room().then(|| waiting.next()).flatten() {
+                let job =
+                    Job::new([lesson.path.as_path()], setup, Questions { likeness: true, ..Questions::default() });
+                self.pool.submit(ticket, &job).doing("start a worker for", &lesson.path)?;
             }
-            let Some(first) = tasks.front_mut() else { break };
-            observer.in_hand(&first.bundle.0[0].path);
-            let Some(answer) = first.answer.take() else {
-                let (ticket, answer) = pool.next_answer()?.ok_or(nisse_work::Interrupted)?;
-                tasks[ticket - settled].answer =
-                    Some(answer.unwrap_or_else(|failure: Failure| Err(failure.to_string())));
-                continue;
-            };
-            let Some(Task { bundle, readings, .. }) = tasks.pop_front() else { break };
-            settled += 1;
-
-            let unchanged = bundle.0.iter().all(|file| file.afresh().is_some_and(|now| now.stamp == file.stamp));
-            let mut place = |inspection: Inspection| {
-                let decision = inspection.decide(&bundle, inbox)?;
-                if setup.dry_run {
-                    return placer.rehearse(&bundle, &decision);
-                }
-                let absence = observer.absence();
-                let current = match run.filter(|(_, began_in)| *began_in == absence) {
-                    Some(current) => current,
-                    None => *run.insert((ledger.store().start_run(*kind, Timestamp::now())?, absence)),
-                };
-                placer.place(&bundle, &decision, current.0)
-            };
-            match if unchanged { answer.map_err(Error::Unreadable).and_then(&mut place) } else { Err(Error::Changed) } {
-                Ok(drafts) => drafts.into_iter().for_each(|draft| observer.report(draft.into())),
-                Err(error @ Error::Interrupted(_)) => return Err(error),
-                Err(Error::LeftAlone(skip)) => report_all(&bundle, Outcome::Skipped, &skip, observer),
-                Err(Error::Changed) => match read_again(&bundle, readings, &setup.settings) {
-                    Ok(bundle) => tasks.push_back(Task { bundle, readings: readings + 1, answer: None }),
-                    Err(skip) => report_all(&bundle, Outcome::Skipped, &skip, observer),
-                },
-                Err(error) => {
-                    if is_the_files_own(&error) && !setup.dry_run {
-                        let Entry { path, stamp, changed } = &bundle.0[0];
-                        // Uncounted, it is only tried once more than it should be.
-                        let _ = ledger.store().count_failure(path, *stamp, *changed, &error.to_string());
-                    }
-                    report_all(&bundle, Outcome::Failed, &error, observer);
-                }
-            }
+            let Some((ticket, answer)) = self.pool.next_answer::<Answer>()? else { return Ok(()) };
+            let lesson = &lessons[ticket];
+            observer.in_hand(&lesson.path);
+            // A file that cannot be read teaches nothing new, and is not tried for ever.
+            let likeness = answer.ok().and_then(|answer| serde_json::to_string(&answer.ok()?.likeness?).ok());
+            let likeness = likeness.or(lesson.likeness.clone()).unwrap_or_default();
+            self.ledger.store().set_likeness(lesson.id, &likeness, with_model)?;
         }
-        Ok(())
     }
-}
-
-/// A full or read-only disk is not held against the files that met it: they should go once it is mended.
-fn is_the_files_own(error: &Error) -> bool {
-    let own = [ErrorKind::InvalidFilename, ErrorKind::InvalidInput, ErrorKind::FileTooLarge];
-    matches!(error, Error::Unreadable(_)) || own.into_iter().any(|kind| error.is(kind))
-}
-
-/// The bundle as it is now, or why it must wait.
-fn read_again(bundle: &Bundle, readings: u32, settings: &Settings) -> Result<Bundle, Skip> {
-    let files: Vec<Entry> = bundle.0.iter().map(Entry::afresh).collect::<Option<_>>().ok_or(Skip::Gone)?;
-    let young = files.iter().find_map(|file| file.too_young(&settings.filing, SystemTime::now()));
-    young.or((readings >= READINGS).then_some(Skip::Changing)).map_or(Ok(Bundle(files)), Err)
-}
-
-fn report_all(bundle: &Bundle, outcome: Outcome, reason: &dyn ToString, observer: &mut dyn Observer) {
-    bundle.0.iter().for_each(|file| observer.report(Report::unmoved(&file.path, outcome, reason.to_string())));
 }

@@ -9,16 +9,17 @@ use jiff::civil::Date;
 use nisse_models::Embedder;
 use nisse_privacy::redact;
 use nisse_read::{Options, Reading, Trouble};
-use nisse_store::{Source, Verdict};
+use nisse_store::Source;
 use serde::{Deserialize, Serialize};
 
-use crate::classify::{self, Category, DOUBT, Guess};
+use crate::classify::{self, Evidence, Guess};
 use crate::content::digest;
-use crate::error::{Error, Result};
 use crate::filer::Setup;
-use crate::inbox::{Bundle, Inbox};
+use crate::learning::{Descriptions, Likeness};
 use crate::naming::{self, FileName};
-use crate::placing::Decision;
+
+/// Bytes of a file's text that a chat model is shown.
+const EXCERPT: usize = 2000;
 
 /// What a worker is asked.
 #[derive(Serialize, Deserialize)]
@@ -27,6 +28,18 @@ pub(crate) struct Job {
     files: Vec<OsString>,
     reading: Options,
     model: Option<OsString>,
+    questions: Questions,
+}
+
+/// What is wanted beyond the built-in verdict.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Questions {
+    pub(crate) likeness: bool,
+    /// Which of these fits it?
+    pub(crate) descriptions: Vec<String>,
+    /// Which of these does its text hold?
+    pub(crate) phrases: Vec<String>,
+    pub(crate) excerpt: bool,
 }
 
 /// What it answers: its findings, or why the file cannot be opened.
@@ -35,25 +48,30 @@ pub(crate) type Answer = Result<Inspection, String>;
 /// A worker's findings. All text in it is redacted.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Inspection {
-    digests: Vec<[u8; 32]>,
-    guess: Guess,
-    source: Source,
-    title: Option<String>,
-    date: Option<Date>,
-    summary: String,
+    pub(crate) digests: Vec<[u8; 32]>,
+    pub(crate) guess: Guess,
+    pub(crate) source: Source,
+    pub(crate) title: Option<String>,
+    pub(crate) date: Option<Date>,
+    pub(crate) summary: String,
     /// The file's own name says enough.
-    well_named: bool,
-    trouble: Option<String>,
-    read_ms: u32,
+    pub(crate) well_named: bool,
+    pub(crate) trouble: Option<String>,
+    pub(crate) read_ms: u32,
+    pub(crate) likeness: Option<Likeness>,
+    pub(crate) description: Option<usize>,
+    pub(crate) phrases: Vec<bool>,
+    pub(crate) excerpt: Option<String>,
 }
 
 impl Job {
-    pub(crate) fn new(bundle: &Bundle, setup: &Setup) -> Self {
+    pub(crate) fn new<'a>(files: impl IntoIterator<Item = &'a Path>, setup: &Setup, questions: Questions) -> Self {
         let filing = &setup.settings.filing;
         Self {
-            files: bundle.0.iter().map(|file| file.path.clone().into()).collect(),
+            files: files.into_iter().map(Into::into).collect(),
             reading: Options { ocr: filing.ocr, ocr_languages: filing.ocr_languages.clone() },
             model: setup.model.clone().map(Into::into),
+            questions,
         }
     }
 }
@@ -67,40 +85,57 @@ pub fn serve_inspections() -> io::Result<()> {
 
 /// Keeps the model loaded between jobs.
 #[derive(Default)]
-pub(crate) struct Inspector {
+struct Inspector {
     /// The folder that was last tried, and the model if it loaded.
     model: Option<(OsString, Option<Embedder>)>,
+    descriptions: Descriptions,
 }
 
 impl Inspector {
-    pub(crate) fn inspect(&mut self, job: &Job) -> Answer {
+    fn inspect(&mut self, job: &Job) -> Answer {
         let began = Instant::now();
         let unreadable = |error: io::Error| format!("cannot read it: {error}");
         let path = Path::new(job.files.first().ok_or("no file was named")?);
         let digests =
             job.files.iter().map(|file| digest(file.as_ref())).collect::<Result<_, _>>().map_err(unreadable)?;
-        let mut reading = redacted(nisse_read::read(path, &job.reading).map_err(unreadable)?);
+        let mut reading = nisse_read::read(path, &job.reading).map_err(unreadable)?;
+        // Before redaction, so that a rule may name an account number. Only yes or no leaves this process.
+        let phrases = holds_phrases(&reading, &job.questions.phrases);
+        redact_all(&mut reading);
         // With OCR turned off, an unread picture is what the owner asked for.
         reading.trouble.take_if(|trouble| matches!(trouble, Trouble::NoOcr(_)) && !job.reading.ocr);
 
         let name = FileName::of(path.file_name().unwrap_or_default());
         let telling_name = name.telling_words(reading.kind).map(|words| redact(&words));
-        let mut source = if job.model.is_some() { Source::Embedded } else { Source::Fallback };
-        let guess = classify::guess(&reading, telling_name.as_deref(), &mut |text, tokens| {
-            let embedding = self.embedder(job.model.as_ref()?).and_then(|model| model.embed(text, tokens).ok());
-            source = if embedding.is_some() { source } else { Source::Fallback };
-            embedding
+        let evidence = Evidence::gather(&reading, telling_name.as_deref());
+        // Outer none: nothing has needed it yet.
+        let mut meaning = None;
+        let mut embed = || meaning.get_or_insert_with(|| evidence.meaning(self.embedder(job.model.as_ref()?)?)).clone();
+        let guess = classify::guess(&reading, &evidence, telling_name.is_some(), &mut embed);
+        let Questions { likeness, descriptions, excerpt, .. } = &job.questions;
+        let compared = (*likeness || !descriptions.is_empty()).then(|| {
+            let extension = path.extension().unwrap_or_default().to_string_lossy();
+            Likeness::new(&reading, &extension, &evidence.prose, embed(), guess.category)
         });
+        let fitting = || {
+            let model = self.model.as_ref()?.1.as_ref()?;
+            self.descriptions.fitting(descriptions, compared.as_ref()?.meaning.as_ref()?, model)
+        };
+
         let description = naming::describe(&reading, guess.category);
         Ok(Inspection {
             digests,
+            description: { fitting }(),
             guess,
-            source,
+            source: if job.model.is_none() || meaning == Some(None) { Source::Fallback } else { Source::Embedded },
             title: description.title,
             date: description.date,
             summary: description.summary,
             well_named: telling_name.is_some(),
             trouble: reading.trouble.as_ref().map(explain),
+            likeness: compared,
+            phrases,
+            excerpt: excerpt.then(|| opening(&reading, telling_name.as_deref())).flatten(),
             read_ms: began.elapsed().as_millis().try_into().unwrap_or(u32::MAX),
         })
     }
@@ -112,11 +147,43 @@ impl Inspector {
     }
 }
 
-fn redacted(mut reading: Reading) -> Reading {
-    let Reading { text, title, author, headings, entries, .. } = &mut reading;
+/// Letter case and spacing do not matter.
+fn holds_phrases(reading: &Reading, phrases: &[String]) -> Vec<bool> {
+    let fold = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let sender = reading.mail.iter().flat_map(|mail| &mail.from_address);
+    let texts = || {
+        [&reading.text]
+            .into_iter()
+            .chain(&reading.title)
+            .chain(&reading.author)
+            .chain(sender.clone())
+            .chain(&reading.entries)
+    };
+    phrases
+        .iter()
+        .map(|phrase| fold(phrase))
+        .map(|phrase| phrase.is_empty() || texts().any(|text| fold(text).contains(&phrase)))
+        .collect()
+}
+
+fn redact_all(reading: &mut Reading) {
+    let Reading { text, title, author, headings, entries, .. } = reading;
     let texts = [text].into_iter().chain(title).chain(author).chain(headings).chain(entries);
     texts.for_each(|text| *text = redact(text));
-    reading
+}
+
+/// What a chat model is shown, if there is anything to read.
+fn opening(reading: &Reading, name: Option<&str>) -> Option<String> {
+    let body = if reading.text.is_empty() { reading.entries.join("\n") } else { reading.text.clone() };
+    let facts = [
+        ("Type", Some(naming::noun(reading.kind))),
+        ("Name", name),
+        ("Title", reading.title.as_deref()),
+        ("From", reading.author.as_deref()),
+    ];
+    let head: String = facts.into_iter().filter_map(|(label, fact)| Some(format!("{label}: {}\n", fact?))).collect();
+    let whole = format!("{head}\n{body}");
+    (!body.is_empty()).then(|| whole[..whole.floor_char_boundary(EXCERPT)].to_owned())
 }
 
 fn explain(trouble: &Trouble) -> String {
@@ -125,31 +192,5 @@ fn explain(trouble: &Trouble) -> String {
         Trouble::Damaged(cause) => format!("it is damaged: {}", redact(cause)),
         Trouble::TooLarge(limit) => format!("it is too large to read: {limit}"),
         Trouble::NoOcr(cause) => format!("it needs OCR: {cause}"),
-    }
-}
-
-impl Inspection {
-    /// Turns the findings into a verdict and a name. The worker has parsed a stranger's file, so nothing that it
-    /// says becomes a path unchecked.
-    pub(crate) fn decide(self, bundle: &Bundle, inbox: &Inbox) -> Result<Decision> {
-        if self.digests.len() != bundle.0.len() {
-            return Err(Error::Unreadable("the worker's answer made no sense".to_owned()));
-        }
-        let Guess { category, confidence, grounds } = self.guess;
-        let title = self.title.as_deref().map(naming::tidy_title).filter(|title| !title.is_empty());
-        let stem = title.as_deref().filter(|_| !self.well_named).map(|title| naming::stem(self.date, title));
-        let own_name = || naming::tidy_title(&FileName::of(bundle.0[0].name()).stem().to_string_lossy());
-        let confidence = (confidence.clamp(0.0, 1.0) * 100.0).floor() / 100.0;
-        let verdict = Verdict {
-            category: category.name().to_owned(),
-            title: title.unwrap_or_else(own_name),
-            summary: naming::tidy_summary(&self.summary),
-            confidence,
-            needs_look: confidence < DOUBT || category == Category::Money || self.trouble.is_some(),
-            source: self.source,
-            grounds,
-        };
-        let folder = inbox.target.join(&verdict.category);
-        Ok(Decision { verdict, folder, stem, trouble: self.trouble, digests: self.digests, read_ms: self.read_ms })
     }
 }

@@ -4,16 +4,21 @@
 //! through the [`Ledger`], which can undo every move.
 
 mod classify;
+mod consult;
 mod content;
 mod digest;
 mod error;
+mod evaluation;
 mod filer;
 mod inbox;
 mod inspect;
+mod judge;
+mod learning;
 mod moves;
 mod naming;
 #[cfg(test)]
 mod nothing_lost;
+mod pass;
 mod phrases;
 mod placing;
 mod report;
@@ -22,9 +27,11 @@ mod undo;
 pub use classify::{Category, training};
 pub use digest::{count, digest};
 pub use error::Error;
-pub use filer::{Filer, Observer, Setup};
+pub use evaluation::{Label, Labels, Score, read_labels};
+pub use filer::{Filer, Observer, Setup, Workers};
 pub use inbox::{Inbox, Skip, Survey};
 pub use inspect::serve_inspections;
+pub use learning::{Adopted, Known, known_categories};
 pub use moves::Ledger;
 pub use report::Report;
 pub use undo::{Restoration, Scope};

@@ -192,7 +192,7 @@ fn take(world: &mut World, step: Step) {
         Step::Edit(index) => drop(edit(world, index)),
         Step::Delete(index) => drop(pick(world, index).map(|path| world.write(&path, None))),
         Step::Tidy { crash, edit: index } => {
-            crash::after(crash, || world.tidy(|world| drop(index.map(|index| edit(world, index)))));
+            crash::after(crash, || world.tidy(|world| _ = index.map(|index| edit(world, index))));
         }
         Step::Undo { crash, scope } => {
             let one = pick(world, scope).map_or(Scope::All, Scope::File);

@@ -1,10 +1,11 @@
 //! Gives a judged file its place: the folder, a free name, and the move.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::PathBuf;
 
 use jiff::Timestamp;
+use nisse_settings::DUPLICATES;
 use nisse_store::{Draft, FilingId, HoldReason, Outcome, RunId, RunKind, Verdict};
 use nisse_work::Crew;
 
@@ -12,10 +13,7 @@ use crate::content::identical;
 use crate::error::{Error, Result};
 use crate::inbox::{Bundle, Inbox, OpenFiles, Skip};
 use crate::moves::{Ledger, Turn, exists, stamp};
-use crate::naming::FileName;
-
-/// The folder for second copies. No category may have this name.
-pub(crate) const DUPLICATES: &str = "duplicates";
+use crate::naming::FreeNames;
 
 /// Everything decided about a bundle before it moves.
 #[derive(Clone, Debug)]
@@ -39,17 +37,15 @@ pub(crate) struct Placer<'a> {
     inbox: &'a Inbox,
     kind: RunKind,
     open_files: OpenFiles,
-    /// The last number given to each wanted name, so that a thousand files with one title do not each count from 2.
-    numbers: HashMap<PathBuf, u32>,
-    /// In a dry run, the places given out, and by digest the files that would be originals: where each is and would be.
-    rehearsed_places: HashSet<PathBuf>,
+    names: FreeNames,
+    /// In a dry run, by digest, the files that would be originals: where each is, and where it would be.
     rehearsed_originals: HashMap<[u8; 32], Vec<(PathBuf, PathBuf)>>,
 }
 
 impl<'a> Placer<'a> {
     pub(crate) fn new(ledger: &'a Ledger, crew: &'a Crew, inbox: &'a Inbox, kind: RunKind) -> Self {
-        let (open_files, numbers, rehearsed_places, rehearsed_originals) = Default::default();
-        Self { ledger, crew, inbox, kind, open_files, numbers, rehearsed_places, rehearsed_originals }
+        let (open_files, names, rehearsed_originals) = Default::default();
+        Self { ledger, crew, inbox, kind, open_files, names, rehearsed_originals }
     }
 
     /// Says where the bundle would go, and moves nothing.
@@ -57,7 +53,7 @@ impl<'a> Placer<'a> {
         let originals = self.originals(bundle, decision)?;
         let drafts = self.draft(bundle, decision, originals.as_deref())?;
         for draft in &drafts {
-            self.rehearsed_places.insert(draft.place.clone());
+            self.names.promised.insert(draft.place.clone());
             if draft.outcome == Outcome::Filed {
                 self.rehearsed_originals
                     .entry(draft.digest)
@@ -80,13 +76,18 @@ impl<'a> Placer<'a> {
             if self.known_twins(decision)? != known {
                 return Err(Error::Changed);
             }
-            drafts = self.draft(bundle, decision, originals.as_deref())?;
+            // Across filesystems this runs twice, and the places stand unless something has taken one.
+            if drafts.is_empty() || drafts.iter().any(|draft: &Draft| exists(&draft.place)) {
+                drafts = self.draft(bundle, decision, originals.as_deref())?;
+            }
             turn.make_folder(drafts[0].place.parent().unwrap_or(&decision.folder))?;
             let copies = (0..).map(|index| staged.get(index).map(PathBuf::as_path));
             Ok(turn.store.intend_filing(run, &drafts.iter().zip(copies).collect::<Vec<_>>(), Timestamp::now())?)
         });
         if moved.is_err() {
-            self.numbers.clear();
+            self.names = FreeNames::default();
+            // Best effort: an empty folder is no loss.
+            let _ = ledger.prune_folders();
         }
         moved.map(|_| drafts)
     }
@@ -142,11 +143,7 @@ impl<'a> Placer<'a> {
             return Err(Error::LeftAlone(Skip::AlreadyFiled));
         }
         let names: Vec<&OsStr> = bundle.0.iter().map(|file| file.name()).collect();
-        let places = match (names.as_slice(), decision.stem.as_deref().filter(|_| originals.is_none())) {
-            ([name], Some(stem)) => vec![self.free_name(&folder, &FileName::of(name).with_stem(stem))],
-            ([name], None) => vec![self.free_name(&folder, &FileName::of(name))],
-            _ => self.free_names(&folder, &names),
-        };
+        let places = self.names.for_bundle(&folder, &names, decision.stem.as_deref().filter(|_| originals.is_none()));
         let draft = |(index, place): (usize, PathBuf)| Draft {
             outcome: if originals.is_some() { Outcome::Duplicate } else { Outcome::Filed },
             reason: originals.map(|all| format!("the same as {}", all[index].display())).or(decision.trouble.clone()),
@@ -162,32 +159,5 @@ impl<'a> Placer<'a> {
             read_ms: if index == 0 { decision.read_ms } else { 0 },
         };
         Ok(places.into_iter().enumerate().map(draft).collect())
-    }
-
-    fn is_taken(&self, path: &Path) -> bool {
-        exists(path) || self.rehearsed_places.contains(path)
-    }
-
-    /// `name`, or the first of `name (2)`, `name (3)` that is free.
-    fn free_name(&mut self, folder: &Path, name: &FileName) -> PathBuf {
-        let wanted = folder.join(name.numbered(1));
-        let mut number = self.numbers.get(&wanted).copied().unwrap_or(1);
-        while self.is_taken(&folder.join(name.numbered(number))) {
-            number += 1;
-        }
-        if number > 1 {
-            self.numbers.insert(wanted, number);
-        }
-        folder.join(name.numbered(number))
-    }
-
-    /// Companions find each other by name, so on a clash they keep their names and share a new folder.
-    fn free_names(&mut self, folder: &Path, names: &[&OsStr]) -> Vec<PathBuf> {
-        let mut home = folder.to_owned();
-        if names.iter().any(|name| self.is_taken(&folder.join(name))) {
-            let stem: OsString = FileName::of(names[0]).stem().to_owned();
-            home = self.free_name(folder, &FileName::without_extension(&stem));
-        }
-        names.iter().map(|name| home.join(name)).collect()
     }
 }

@@ -30,11 +30,14 @@ pub struct Report {
     pub needs_look: bool,
     /// Who decided.
     pub source: Option<Source>,
+    /// Why, a sentence each. Only `nisse why` shows it.
+    #[serde(skip)]
+    pub grounds: Vec<String>,
 }
 
 impl Report {
     /// The report on a file that stays where it is.
-    pub fn unmoved(from: &Path, outcome: Outcome, reason: String) -> Self {
+    pub(crate) fn unmoved(from: &Path, outcome: Outcome, reason: String) -> Self {
         Self {
             from: from.to_owned(),
             to: None,
@@ -46,6 +49,7 @@ impl Report {
             confidence: None,
             needs_look: false,
             source: None,
+            grounds: Vec::new(),
         }
     }
 }
@@ -63,6 +67,7 @@ impl From<Draft> for Report {
             confidence: Some(verdict.confidence),
             needs_look: verdict.needs_look,
             source: Some(verdict.source),
+            grounds: verdict.grounds,
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use nisse_store::{Filing, Intent, Purpose, State};
+use nisse_store::{Filing, Intent, Purpose};
+use nisse_work::{Crew, Priority};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -39,8 +40,13 @@ impl Ledger {
     /// Puts files back under their old names, newest first. One that cannot go back does not stop the rest.
     pub fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>> {
         self.recover()?;
+        // Before following the owner: if they have deleted the last run's files, they do not mean the run before.
+        let last_run = self.store().last_run()?;
+        self.follow_owner(&Crew::new(Priority::Normal))?;
         let filings = match scope {
-            Scope::LastRun => self.store().last_run()?,
+            Scope::LastRun => {
+                self.store().undoable()?.into_iter().filter(|filing| Some(filing.run) == last_run).collect()
+            }
             Scope::All => self.store().undoable()?,
             Scope::File(path) => self.store().bundle(self.find(path)?.bundle)?,
         };
@@ -77,21 +83,14 @@ impl Ledger {
 
     fn restore(&self, filing: &Filing) -> Result<()> {
         let place = &filing.file.place;
-        let still_filed = |store: &nisse_store::Store| match store.filing_at(place)? {
-            Some(current) if current.id == filing.id => Ok(()),
-            _ => Err(Error::NotFiled(place.clone())),
-        };
         // Edited or not, the file that has this name is the one that the owner wants back.
         let Some(stamp) = stamp(place)?.filter(|_| place.is_file() && !place.is_symlink()) else {
-            still_filed(self.turn()?.store)?;
-            if filing.state == State::Filed && filing.file.target.is_dir() {
-                self.store().mark_missing(filing.id)?;
-            }
-            return Err(Error::Missing(place.clone()));
+            let still_filed = self.turn()?.store.filing_at(place)?.is_some_and(|current| current.id == filing.id);
+            return Err(if still_filed { Error::Missing } else { Error::NotFiled }(place.clone()));
         };
         let (from, to) = (place.clone(), filing.file.origin.clone());
         let intent = Intent { filing: filing.id, purpose: Purpose::Undo, from, to, staged: None, stamp };
-        self.move_filed(&intent, &|turn| still_filed(turn.store))
+        self.move_filed(&intent)
     }
 }
 

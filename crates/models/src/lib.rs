@@ -1,7 +1,9 @@
-//! The embedded sentence model: fetching it once, and running it on the CPU.
+//! The embedded sentence model, fetched once and run on the CPU, and the client for an optional chat model.
 
+mod chat;
 mod embedder;
 mod hub;
 
+pub use chat::{ChatError, ChatRequest, json_in};
 pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding, LoadError};
 pub use hub::{DownloadError, Release};

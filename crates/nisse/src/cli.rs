@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use nisse_settings::Period;
+use nisse_settings::{CategoryName, Period};
 
 /// Files your downloads while you are away, and gets out of the way when you return.
 #[derive(Parser)]
@@ -34,6 +34,39 @@ pub enum Command {
     Tidy(Tidy),
     /// Put files back: the last run, one file, or everything
     Undo(Undo),
+    /// Explain why a file went where it did, or where it would go
+    Why {
+        /// A filed file, by its new or old path or name, or any other file
+        file: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Move a filed file to another category; similar files will follow
+    Correct {
+        /// A filed file, by its new or old path or name
+        file: PathBuf,
+        /// One that `nisse categories` lists
+        category: String,
+    },
+    /// Adopt your existing folders as categories
+    #[command(after_help = "Example:\n  nisse learn ~/Documents")]
+    Learn {
+        /// Each folder in it becomes a category, taught by its newest files
+        #[arg(required_unless_present = "forget")]
+        dir: Option<PathBuf>,
+        /// Forget what a category has been taught instead
+        #[arg(long, value_name = "CATEGORY", conflicts_with = "dir")]
+        forget: Option<CategoryName>,
+    },
+    /// List the categories
+    Categories(Format),
+    /// List, add and remove rules, which win over every model
+    Rules {
+        #[command(subcommand)]
+        action: Option<Rules>,
+    },
+    /// Compare classifiers on labelled files
+    Eval(Eval),
     /// Say in two lines what was filed, and what wants a look
     Digest {
         /// A length of time (3d), a day (2026-03-14) or a time (2026-03-14T09:00) [default: 24h]
@@ -66,7 +99,10 @@ pub enum Command {
     /// Download the embedded model now, and print its folder
     Download,
     #[command(hide = true)]
-    Worker,
+    Worker {
+        #[arg(long)]
+        chat: bool,
+    },
 }
 
 #[derive(Args, Clone, Copy)]
@@ -84,6 +120,9 @@ pub struct Run {
     /// The API's loopback address; port 0 picks one [default: web.listen, 127.0.0.1:8010]
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<SocketAddr>,
+    /// A chat model to ask, such as gemma3:4b [default: model.name]
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
 }
 
 #[derive(Args)]
@@ -100,6 +139,9 @@ pub struct Tidy {
     /// Say what would happen, and move nothing
     #[arg(long, short = 'n')]
     pub dry_run: bool,
+    /// A chat model to ask, such as gemma3:4b [default: model.name]
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
     #[command(flatten)]
     pub format: Format,
 }
@@ -125,6 +167,42 @@ pub struct Log {
     pub limit: Option<u32>,
     #[command(flatten)]
     pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// A table with the columns name, categories (separated by commas) and keywords (by |)
+    pub labels: PathBuf,
+    /// The folder that holds the files. Nothing in it is moved
+    pub dir: PathBuf,
+    /// A chat model to compare with the built-in classifiers; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub model: Vec<String>,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Subcommand)]
+pub enum Rules {
+    /// Add a rule after the others
+    #[command(
+        after_help = "Examples:\n  nisse rules add printing --name '*.stl'\n  nisse rules add work --text 'Acme Ltd'"
+    )]
+    Add {
+        /// Where matching files go; it may be a new category
+        category: CategoryName,
+        /// A shell pattern for the file's name; may be repeated
+        #[arg(long, value_name = "PATTERN", required_unless_present = "text")]
+        name: Vec<String>,
+        /// Words that the opening of its text must hold
+        #[arg(long)]
+        text: Option<String>,
+    },
+    /// Remove a rule
+    Remove {
+        /// Its number in `nisse rules`
+        number: usize,
+    },
 }
 
 #[derive(Subcommand)]

@@ -4,11 +4,13 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use anyhow::Context;
-use nisse_filing::{Filer, Ledger};
+use nisse_filing::{Filer, Ledger, Workers};
 use nisse_settings::{Paths, Settings};
 use nisse_store::RunKind;
 use nisse_web::Token;
-use nisse_work::Crew;
+use nisse_work::{Crew, Priority};
+
+pub const WORKERS: Workers = Workers { reader: || worker(&[]), messenger: || worker(&["--chat"]) };
 
 pub struct Home {
     pub paths: Paths,
@@ -37,7 +39,12 @@ impl Home {
     }
 
     pub fn filer(&self, crew: Crew, kind: RunKind) -> Result<Filer, nisse_filing::Error> {
-        Ok(Filer::new(self.ledger()?, crew, kind, worker))
+        Ok(Filer::new(self.ledger()?, crew, kind, WORKERS))
+    }
+
+    /// For work that the owner is waiting for.
+    pub fn filer_for_now(&self) -> Result<Filer, nisse_filing::Error> {
+        self.filer(Crew::new(Priority::Normal), RunKind::Tidy)
     }
 
     pub fn token(&self) -> anyhow::Result<Token> {
@@ -46,8 +53,8 @@ impl Home {
 }
 
 /// This very program, even after an upgrade has replaced its file.
-fn worker() -> Command {
+fn worker(options: &[&str]) -> Command {
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("nisse").arg("worker");
+    command.arg0("nisse").arg("worker").args(options);
     command
 }

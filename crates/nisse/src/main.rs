@@ -28,6 +28,13 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Run(options) => daemon::run(home()?, options)?,
         Command::Tidy(options) => return commands::tidy::run(&home()?, &options),
         Command::Undo(options) => return commands::undo::run(&home()?, options),
+        Command::Why { file, format } => commands::why::run(&home()?, &file, format)?,
+        Command::Correct { file, category } => commands::teach::correct(&home()?, &file, &category)?,
+        Command::Learn { forget: Some(category), .. } => commands::teach::forget(&home()?, &category)?,
+        Command::Learn { dir, .. } => commands::teach::learn(&home()?, &dir.unwrap_or_default())?,
+        Command::Categories(format) => commands::teach::categories(&home()?, format)?,
+        Command::Rules { action } => commands::teach::rules(&home()?, action)?,
+        Command::Eval(options) => commands::eval::run(&home()?, &options)?,
         Command::Digest { since } => commands::ledger::digest(&home()?, since)?,
         Command::Log(options) => commands::ledger::log(&home()?, &options)?,
         Command::Status(format) => commands::status::show(&home()?, format)?,
@@ -39,7 +46,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Token => terminal::say(home()?.token()?.reveal()),
         Command::Demo => return commands::demo::run(&home()?),
         Command::Download => terminal::say(embedding::download()?.display()),
-        Command::Worker => nisse_filing::serve_inspections()?,
+        Command::Worker { chat: false } => nisse_filing::serve_inspections()?,
+        Command::Worker { chat: true } => nisse_work::serve_chat()?,
     }
     Ok(ExitCode::SUCCESS)
 }

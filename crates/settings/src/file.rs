@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
-use toml_edit::{Array, Document, DocumentMut, Item, Value};
+use toml_edit::{Array, Document, DocumentMut, Item, Table, Value};
 
+use crate::owned::{CategoryName, Rule};
 use crate::paths::write_atomically;
 use crate::schema::Settings;
 
@@ -54,8 +55,7 @@ impl Settings {
     pub fn parse(text: &str, path: &Path) -> Result<Self, Error> {
         let document = Document::parse(text).map_err(|error| not_toml(text, path, &error))?;
         let wrong = |span: Option<Range<usize>>, key: String, problem: String| {
-            let span =
-                span.or_else(|| key.split('.').try_fold(document.as_item(), |item, part| item.get(part))?.span());
+            let span = span.or_else(|| key.split('.').try_fold(document.as_item(), step_into)?.span());
             Error::Wrong { path: path.to_owned(), line: line_of(text, span), key, problem }
         };
         let settings: Self = serde_path_to_error::deserialize(toml_edit::de::Deserializer::from(document.clone()))
@@ -74,26 +74,80 @@ pub fn get(settings: &Settings, key: &str) -> Result<Json, Error> {
 
 /// Changes one setting, keeping the file's comments. A wrong value changes nothing.
 pub fn set(path: &Path, key: &str, typed: &str) -> Result<(), Error> {
+    if let Some((name, field)) = key.strip_prefix("categories.").and_then(|rest| rest.rsplit_once('.')) {
+        return set_category(
+            path,
+            &name.parse().map_err(|problem| Error::Refused(key.to_owned(), problem))?,
+            field,
+            typed,
+        );
+    }
     let default = get(&Settings::default(), key)?;
     let (section, name) = key.split_once('.').ok_or_else(|| Error::Unknown(key.to_owned()))?;
-    let value = read_like(&default, typed);
+    put(path, &[section], name, read_like(&default, typed))
+}
 
-    // Checked alone, so that one mistake in the file can be mended while another remains.
-    let alone = Settings::parse(&format!("{section}.{name} = {value}"), path);
-    if let Err(Error::Wrong { problem, .. }) = alone {
-        return Err(Error::Refused(key.to_owned(), problem));
-    }
-    edit(path, |document| {
-        let table = document.entry(section).or_insert_with(toml_edit::table).as_table_like_mut();
-        let table = table.ok_or_else(|| Error::Refused(section.to_owned(), "must be a [section]".to_owned()))?;
-        let slot = table.entry(name).or_insert(Item::None);
-        let comment = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
-        *slot = Item::Value(value);
-        if let Some(new) = slot.as_value_mut() {
-            *new.decor_mut() = comment;
+/// Sets a category's `description` or `folder`, making the category if it is new.
+pub fn set_category(path: &Path, category: &CategoryName, field: &str, text: &str) -> Result<(), Error> {
+    put(path, &["categories", category.as_str()], field, text.into())
+}
+
+/// Adds a rule after the others.
+pub fn add_rule(path: &Path, rule: &Rule) -> Result<(), Error> {
+    let mut table = Table::new();
+    table
+        .extend((!rule.name.is_empty()).then(|| ("name", Vec::from(rule.name.clone()).into_iter().collect::<Array>())));
+    table.extend((!rule.text.is_empty()).then_some(("text", rule.text.as_str())));
+    table.extend([("category", rule.category.as_str())]);
+    edit_checked(path, "rules", |document| rules(document).map(|rules| rules.push(table.clone())))
+}
+
+/// Removes a rule, counted from 1.
+pub fn remove_rule(path: &Path, number: usize) -> Result<(), Error> {
+    edit(path, |document| match rules(document)? {
+        rules if (1..=rules.len()).contains(&number) => {
+            rules.remove(number - 1);
+            Ok(())
         }
+        _ => Err(Error::Refused("rules".to_owned(), format!("there is no rule {number}; `nisse rules` lists them"))),
+    })
+}
+
+fn rules(document: &mut DocumentMut) -> Result<&mut toml_edit::ArrayOfTables, Error> {
+    let rules = document.entry("rules").or_insert_with(toml_edit::array).as_array_of_tables_mut();
+    rules.ok_or_else(|| Error::Refused("rules".to_owned(), "must be written as [[rules]] sections".to_owned()))
+}
+
+fn put(path: &Path, sections: &[&str], name: &str, value: Value) -> Result<(), Error> {
+    let key = format!("{}.{name}", sections.join("."));
+    edit_checked(path, &key, |document| {
+        let mut table: &mut dyn toml_edit::TableLike = document.as_table_mut();
+        for section in sections {
+            let mut new = Table::new();
+            new.set_implicit(true);
+            let inner = table.entry(section).or_insert(Item::Table(new)).as_table_like_mut();
+            table = inner.ok_or_else(|| Error::Refused((*section).to_owned(), "must be a [section]".to_owned()))?;
+        }
+        let slot = table.entry(name).or_insert(Item::None);
+        let mut value = value.clone();
+        *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+        *slot = Item::Value(value);
         Ok(())
     })
+}
+
+/// The change is checked alone first, so that one mistake in the file can be mended while another remains.
+fn edit_checked(path: &Path, key: &str, change: impl Fn(&mut DocumentMut) -> Result<(), Error>) -> Result<(), Error> {
+    let mut alone = DocumentMut::new();
+    change(&mut alone)?;
+    match Settings::parse(&alone.to_string(), path) {
+        Err(Error::Wrong { problem, .. }) => Err(Error::Refused(key.to_owned(), problem)),
+        _ => edit(path, change),
+    }
+}
+
+fn step_into<'a>(item: &'a Item, part: &str) -> Option<&'a Item> {
+    part.parse::<usize>().map_or_else(|_| item.get(part), |index| item.get(index))
 }
 
 fn edit(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<(), Error>) -> Result<(), Error> {
@@ -189,6 +243,9 @@ mod tests {
             ("[filing]\nignore = [\"[\"]", "line 2: filing.ignore: error parsing glob"),
             ("[filing]\ninboxes = [\n\"Downloads\"]", "filing.inboxes[0]: \"Downloads\" must start with"),
             ("[filing]\nmin_age = 1d", "line 2: min_age = 1d: "),
+            ("\n[[rules]]\ncategory = \"code\"", "line 2: rules.0: a rule needs"),
+            ("[categories.\"../up\"]", "cannot be a category"),
+            ("[model]\nurl = \"localhost:11434\"", "line 2: model.url: must be an address"),
             ("web.listen = \"0.0.0.0:80\"", "line 1: web.listen: must be a loopback"),
         ];
         for (text, expected) in cases {

@@ -1,11 +1,14 @@
 //! Every setting, with its default and its range. `config.toml` beside this file explains each one.
 
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Model;
+use crate::owned::{Category, CategoryName, Rule};
 use crate::values::{Folder, Patterns, Period};
 
 /// All the settings.
@@ -20,6 +23,12 @@ pub struct Settings {
     pub embedding: Embedding,
     /// The API.
     pub web: Web,
+    /// The optional chat model.
+    pub model: Model,
+    /// The owner's categories.
+    pub categories: BTreeMap<CategoryName, Category>,
+    /// The owner's rules. The first that matches wins.
+    pub rules: Vec<Rule>,
 }
 
 /// When background work may run.
@@ -136,6 +145,12 @@ impl Settings {
         within("gate.max_other_cores", self.gate.max_other_cores, 0.05..=100_000.0)?;
         within("gate.max_celsius", self.gate.max_celsius, 20.0..=200.0)?;
         within("gate.cooling_celsius", self.gate.cooling_celsius, 0.0..=30.0)?;
+        within("model.timeout_seconds", self.model.timeout_seconds.into(), 1.0..=3600.0)?;
+        require("model.url", self.model.address().is_some(), "must be an address such as http://127.0.0.1:11434")?;
+        for (index, rule) in self.rules.iter().enumerate() {
+            let says_when = !rule.name.is_empty() || !rule.text.trim().is_empty();
+            require(&format!("rules.{index}"), says_when, "a rule needs a name pattern or a text")?;
+        }
         require("web.listen", self.web.listen.ip().is_loopback(), "must be a loopback address, such as 127.0.0.1:8010")
     }
 }

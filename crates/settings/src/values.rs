@@ -86,13 +86,36 @@ impl TryFrom<String> for Folder {
 
 /// Shell patterns for file names, such as `*.iso`. Letter case does not matter.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+#[serde(try_from = "OneOrMore", into = "Vec<String>")]
 pub struct Patterns {
     written: Vec<String>,
     compiled: GlobSet,
 }
 
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a pattern such as \"*.iso\", or a list of them")]
+enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+impl TryFrom<OneOrMore> for Patterns {
+    type Error = globset::Error;
+
+    fn try_from(written: OneOrMore) -> Result<Self, Self::Error> {
+        match written {
+            OneOrMore::One(pattern) => vec![pattern].try_into(),
+            OneOrMore::More(patterns) => patterns.try_into(),
+        }
+    }
+}
+
 impl Patterns {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.written.is_empty()
+    }
+
     /// The first pattern that matches a file's name.
     pub fn matching(&self, name: &std::ffi::OsStr) -> Option<&str> {
         let first = self.compiled.matches(name.to_string_lossy().to_lowercase()).into_iter().min()?;

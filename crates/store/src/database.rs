@@ -8,7 +8,7 @@ use std::time::Duration;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
 /// Append only: a released migration never changes. `user_version` counts those applied.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/001_ledger.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/001_ledger.sql"), include_str!("migrations/002_lessons.sql")];
 
 /// Why the database could not be used.
 #[derive(Debug, thiserror::Error)]

@@ -189,11 +189,17 @@ impl Store {
         self.all("SELECT * FROM filings WHERE state IN ('filed', 'missing') ORDER BY id DESC", [], Filing::read)
     }
 
-    /// The same, of the run that last filed something which is still in place.
-    pub fn last_run(&self) -> Result<Vec<Filing>> {
-        let sql = "SELECT * FROM filings WHERE state IN ('filed', 'missing')
-                   AND run = (SELECT run FROM filings WHERE state = 'filed' ORDER BY id DESC LIMIT 1) ORDER BY id DESC";
-        self.all(sql, [], Filing::read)
+    /// Those among the filings in place whose place `is_empty`. Only they are loaded, as the ledger may be long.
+    pub fn strays(&self, is_empty: impl Fn(&Path) -> bool) -> Result<Vec<Filing>> {
+        let places = self.all("SELECT place FROM filings WHERE state = 'filed'", [], |row| row.get(0).map(to_path))?;
+        places.iter().filter(|place| is_empty(place)).filter_map(|place| self.filing_at(place).transpose()).collect()
+    }
+
+    /// The run that last filed something which is still in place.
+    pub fn last_run(&self) -> Result<Option<RunId>> {
+        self.one("SELECT run FROM filings WHERE state = 'filed' ORDER BY id DESC LIMIT 1", [], |row| {
+            row.get(0).map(RunId)
+        })
     }
 
     /// The files that moved together with one and may still be undone, in the order filed.

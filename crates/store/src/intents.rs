@@ -14,6 +14,8 @@ worded! {
     Purpose {
         /// From the inbox to its place.
         File = "file",
+        /// From one category to another.
+        Refile = "refile",
         /// Back to the inbox, where the daemon will leave it.
         Undo = "undo",
         /// Back to the inbox, because a file that belongs with it could not follow.
@@ -88,26 +90,31 @@ impl Store {
 
     /// Records that the file arrived, looking like `stamp`.
     pub fn complete(&self, intent: &Intent, stamp: Stamp, now: Timestamp) -> Result<()> {
-        let (id, to) = (intent.filing.0, bytes(&intent.to));
+        let id = intent.filing.0;
         self.atomically(|| {
             self.run("DELETE FROM intents WHERE filing = ?", [id])?;
-            // The name was free, so whatever the ledger had there is gone, and must not be undone by mistake.
-            self.run("UPDATE filings SET state = 'gone' WHERE place = ? AND state IN ('filed', 'missing')", [to])?;
             self.release(&intent.from)?;
             match intent.purpose {
-                Purpose::File => self.run(
-                    "UPDATE filings SET state = 'filed', place = ?, inode = ?, size = ?, modified = ? WHERE id = ?",
-                    params![to, stamp.inode, stamp.size, stamp.modified, id],
-                ),
+                Purpose::File | Purpose::Refile => self.settle_at(intent.filing, &intent.to, stamp),
                 Purpose::Undo => {
                     self.hold_undone(&intent.to, stamp)?;
                     let sql = "UPDATE filings SET state = 'undone', undone_at = ? WHERE id = ?";
-                    self.run(sql, [now.as_millisecond(), id])
+                    self.run(sql, [now.as_millisecond(), id]).map(drop)
                 }
-                Purpose::Retreat => self.run("DELETE FROM filings WHERE id = ?", [id]),
+                Purpose::Retreat => self.run("DELETE FROM filings WHERE id = ?", [id]).map(drop),
             }
-            .map(drop)
         })
+    }
+
+    pub(crate) fn settle_at(&self, filing: FilingId, place: &Path, stamp: Stamp) -> Result<()> {
+        // Whatever else the ledger had there is gone, and must not be undone by mistake.
+        self.run(
+            "UPDATE filings SET state = 'gone' WHERE place = ? AND state IN ('filed', 'missing')",
+            [bytes(place)],
+        )?;
+        self.run("UPDATE lessons SET path = ? WHERE filing = ?", params![bytes(place), filing.0])?;
+        let sql = "UPDATE filings SET state = 'filed', place = ?, inode = ?, size = ?, modified = ? WHERE id = ?";
+        self.run(sql, params![bytes(place), stamp.inode, stamp.size, stamp.modified, filing.0]).map(drop)
     }
 
     /// Records that the move did not happen.
@@ -141,6 +148,16 @@ impl Store {
     /// The folders that nisse made, each before its parent.
     pub fn made_folders(&self) -> Result<Vec<PathBuf>> {
         self.all("SELECT path FROM made_folders ORDER BY path DESC", [], |row| row.get(0).map(to_path))
+    }
+
+    /// Where the disks that files have gone to are mounted.
+    pub fn mount_points(&self) -> Result<Vec<PathBuf>> {
+        self.all("SELECT path FROM mount_points", [], |row| row.get(0).map(to_path))
+    }
+
+    /// Notes a mount point.
+    pub fn add_mount_point(&self, path: &Path) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO mount_points VALUES (?)", [bytes(path)]).map(drop)
     }
 
     /// Forgets a folder that is gone.

@@ -11,6 +11,14 @@ worded! {
         Embedded = "embedded",
         /// The built-in classifier, by format and keywords alone.
         Fallback = "fallback",
+        /// A rule of the owner's.
+        Rule = "rule",
+        /// Its likeness to what the owner has corrected, shown or described.
+        Learned = "learned",
+        /// The chat model.
+        Chat = "chat",
+        /// The owner.
+        Owner = "owner",
     }
 }
 

@@ -21,6 +21,21 @@ pub enum Priority {
     Background,
 }
 
+/// What a freeze does to a process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnYield {
+    /// It stops, and carries on later.
+    Freeze,
+    /// It is killed, because stopping it would not give back what it holds.
+    End,
+}
+
+impl OnYield {
+    fn signal(self) -> Signal {
+        if self == Self::Freeze { Signal::STOP } else { Signal::KILL }
+    }
+}
+
 /// The work was put aside, and has not failed: the crew stayed frozen too long, or was dismissed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the work was put aside")]
@@ -39,7 +54,8 @@ struct Shared {
 
 struct Roster {
     /// A leader is listed only until it is reaped, so its number cannot have passed to a stranger.
-    groups: Vec<Pid>,
+    groups: Vec<(Pid, OnYield)>,
+    freezes: u64,
     frozen: bool,
     dismissed: bool,
     /// When `frozen` last changed, and the time spent thawed before that.
@@ -57,6 +73,7 @@ impl Crew {
     pub fn with_patience(priority: Priority, patience: Duration) -> Self {
         let roster = Roster {
             groups: Vec::new(),
+            freezes: 0,
             frozen: false,
             dismissed: false,
             since: Instant::now(),
@@ -66,25 +83,25 @@ impl Crew {
     }
 
     /// Starts a program in a process group of its own, which cannot outlive this process.
-    pub fn spawn(&self, command: Command) -> io::Result<Child> {
+    pub fn spawn(&self, command: Command, on_yield: OnYield) -> io::Result<Child> {
         // Not under the lock: starting a program can wait for the disk, and a freeze must not.
         let child = child::start(command, self.0.priority, self.clone())?;
         let mut roster = self.roster();
-        roster.groups.push(child.group());
+        roster.groups.push((child.group(), on_yield));
         if roster.frozen {
-            let _ = kill_process_group(child.group(), Signal::STOP);
+            let _ = kill_process_group(child.group(), on_yield.signal());
         }
         Ok(child)
     }
 
     /// Stops every process, grandchildren too, without waiting for that to take effect.
     pub fn freeze(&self) {
-        self.set_frozen(true, Signal::STOP);
+        self.set_frozen(true);
     }
 
     /// Lets them carry on where they stopped.
     pub fn thaw(&self) {
-        self.set_frozen(false, Signal::CONT);
+        self.set_frozen(false);
     }
 
     /// Interrupts all work for good.
@@ -119,23 +136,29 @@ impl Crew {
         roster.worked + if roster.frozen { Duration::ZERO } else { roster.since.elapsed() }
     }
 
-    pub(crate) fn strike_off(&self, group: Pid) {
-        self.roster().groups.retain(|listed| *listed != group);
+    /// How often it has been frozen.
+    pub(crate) fn freezes(&self) -> u64 {
+        self.roster().freezes
     }
 
-    fn set_frozen(&self, frozen: bool, signal: Signal) {
+    pub(crate) fn strike_off(&self, group: Pid) {
+        self.roster().groups.retain(|(listed, _)| *listed != group);
+    }
+
+    fn set_frozen(&self, frozen: bool) {
         let mut roster = self.roster();
         if roster.frozen == frozen {
             return;
         }
-        for group in &roster.groups {
+        for (group, on_yield) in &roster.groups {
             // It fails only for a group that has already ended, which its owner will notice.
-            let _ = kill_process_group(*group, signal);
+            let _ = kill_process_group(*group, if frozen { on_yield.signal() } else { Signal::CONT });
         }
         let now = Instant::now();
         if frozen {
             let stretch = now.duration_since(roster.since);
             roster.worked += stretch;
+            roster.freezes += 1;
         }
         (roster.frozen, roster.since) = (frozen, now);
         self.0.changed.notify_all();

@@ -2,7 +2,9 @@
 //!
 //! The [`Gate`] decides when work may run. The work itself runs in child processes, which a [`Crew`] freezes and
 //! thaws together. A [`Pool`] hands jobs to such children, and [`serve`] is their side of the conversation.
+//! A [`Chat`] brings a chat model under the same rules.
 
+mod chat;
 mod child;
 mod crew;
 mod gate;
@@ -10,9 +12,10 @@ mod load;
 mod pool;
 mod worker;
 
+pub use chat::{Chat, NoReply, serve_chat};
 pub use child::Child;
-pub use crew::{Crew, Interrupted, Priority};
+pub use crew::{Crew, Interrupted, OnYield, Priority};
 pub use gate::{Conditions, Gate, Obstacle};
 pub use load::{Load, LoadWindow};
 pub use pool::{Failure, Pool};
-pub use worker::{MEMORY_LIMIT, confine, serve};
+pub use worker::{MEMORY_LIMIT, WORKER_NAME, confine, serve};

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::child::Child;
-use crate::crew::{Crew, Interrupted};
+use crate::crew::{Crew, Interrupted, OnYield};
 
 /// A worker parses files from anywhere, so what it says is bounded like any other input.
 const LONGEST_ANSWER: usize = 1 << 20;
@@ -26,6 +26,9 @@ pub enum Failure {
     /// The worker crashed, ran out of memory or talked nonsense.
     #[error("the worker that read it stopped ({0})")]
     Crashed(String),
+    /// The worker exited with status 1, by which it says that it can do no job at all here.
+    #[error("it cannot run here; `nisse worker </dev/null` says why")]
+    Unfit,
 }
 
 /// Up to a fixed number of workers, started when they are needed and ended when the pool is dropped.
@@ -34,6 +37,7 @@ pub struct Pool {
     command: Box<dyn Fn() -> Command + Send>,
     size: usize,
     timeout: Duration,
+    on_yield: OnYield,
     workers: Vec<Worker>,
 }
 
@@ -49,7 +53,11 @@ struct Worker {
 impl Pool {
     /// A pool of at most `size` workers started by `command`, giving each job `timeout` of unfrozen time.
     pub fn new(crew: Crew, size: usize, timeout: Duration, command: impl Fn() -> Command + Send + 'static) -> Self {
-        Self { crew, command: Box::new(command), size, timeout, workers: Vec::new() }
+        Self { crew, command: Box::new(command), size, timeout, on_yield: OnYield::Freeze, workers: Vec::new() }
+    }
+
+    pub(crate) fn yielding(self, on_yield: OnYield) -> Self {
+        Self { on_yield, ..self }
     }
 
     /// Whether another job can start now.
@@ -112,7 +120,7 @@ impl Pool {
         let mut command = (self.command)();
         // A parser's complaints may quote the document, which does not belong in a log.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = self.crew.spawn(command)?;
+        let mut child = self.crew.spawn(command, self.on_yield)?;
         let (input, output) = child.take_pipes().ok_or_else(|| io::Error::other("the worker has no pipes"))?;
         self.workers.push(Worker { child, input, output: BufReader::new(output), heard: Vec::new(), job: None });
         Ok(self.workers.len() - 1)
@@ -137,9 +145,10 @@ impl Worker {
         self.heard.extend_from_slice(piece);
         self.output.consume(length);
         if length == 0 || self.heard.len() > LONGEST_ANSWER {
-            return Err(Failure::Crashed(
-                self.child.end().map_or_else(|error| error.to_string(), |end| end.to_string()),
-            ));
+            return Err(match self.child.end() {
+                Ok(end) if end.code() == Some(1) => Failure::Unfit,
+                end => Failure::Crashed(end.map_or_else(|error| error.to_string(), |end| end.to_string())),
+            });
         }
         if !self.heard.ends_with(b"\n") {
             return Ok(None);

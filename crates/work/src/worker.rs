@@ -9,13 +9,16 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// What a worker that reads files is called in a list of processes.
+pub const WORKER_NAME: &std::ffi::CStr = c"nisse-worker";
+
 /// The most memory that a worker, or a program that it runs, may ask for.
 pub const MEMORY_LIMIT: u64 = 2 << 30;
 
 /// Limits this process and its children: bounded memory, no core dumps, no sockets and, where the kernel has
 /// Landlock, no changes to any file. Call it before starting threads.
 pub fn confine() -> io::Result<()> {
-    let _ = rustix::thread::set_name(c"nisse-worker");
+    let _ = rustix::thread::set_name(WORKER_NAME);
     // When memory runs out, the kernel should take a worker before anything of the owner's.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     for (resource, most) in [(Resource::Data, MEMORY_LIMIT), (Resource::Core, 0)] {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use nisse_models::Embedding;
+use nisse_models::{Embedder, Embedding};
 use nisse_read::{Kind, Reading};
 
 use super::Category;
@@ -16,6 +16,9 @@ static CUES: LazyLock<Phrases> = LazyLock::new(|| Phrases::parse(include_str!("c
 const OPENING: usize = 1500;
 /// Bytes of text in which a cue is likely to be part of the title.
 const TOP: usize = 120;
+
+/// How much of the prose the model reads.
+const TOKENS: usize = 192;
 
 const KINDS: [Kind; 12] = [
     Kind::Pdf,
@@ -50,11 +53,11 @@ const LAYOUT: [(&str, Measure); 8] = [
 ];
 
 /// What is known of one file.
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     /// In the order of [`Evidence::names`].
     pub(super) features: Vec<f32>,
-    /// Its opening without numbers, addresses and other noise, which would use up the model's few tokens.
-    pub(super) prose: String,
+    /// Its opening without links, long numbers and ruled lines, which would use up the model's few tokens.
+    pub(crate) prose: String,
     cues: Vec<Found>,
 }
 
@@ -77,7 +80,7 @@ fn points_to(group: usize, category: Category) -> bool {
 }
 
 impl Evidence {
-    pub(super) fn gather(reading: &Reading, name: Option<&str>) -> Self {
+    pub(crate) fn gather(reading: &Reading, name: Option<&str>) -> Self {
         let mut text = String::new();
         // Office files inherit their metadata's title from whatever they were copied from.
         let title = reading.title.as_deref().filter(|_| {
@@ -96,12 +99,18 @@ impl Evidence {
             CUES.find(&text).into_iter().filter(|cue| seen.insert((cue.group, cue.phrase))).collect();
         let strength = |counts: &dyn Fn(&Found) -> bool| (cues.iter().filter(|cue| counts(cue)).count() as f32).ln_1p();
         let mut features: Vec<f32> = KINDS.iter().map(|kind| f32::from(*kind == reading.kind) / 2.0).collect();
-        features.extend(LAYOUT.map(|(_, measure)| measure(&text)));
+        // A name alone has no layout, and its shortness says nothing of the file.
+        let has_content = !reading.text.is_empty() || !reading.entries.is_empty();
+        features.extend(LAYOUT.map(|(_, measure)| if has_content { measure(&text) } else { 0.0 }));
         features.extend((0..CUES.groups().len()).map(|group| strength(&|cue| cue.group == group)));
         features.extend(
             Category::ALL.map(|category| strength(&|cue| cue.range.start < TOP && points_to(cue.group, category))),
         );
         Self { features, prose: prose(&text), cues }
+    }
+
+    pub(crate) fn meaning(&self, model: &Embedder) -> Option<Embedding> {
+        model.embed(&self.prose, TOKENS).ok()
     }
 
     /// A name for each feature.
@@ -119,7 +128,7 @@ impl Evidence {
     /// The features, followed by the text's meaning.
     pub(super) fn with(&self, meaning: &Embedding) -> Vec<f32> {
         /// Sets the weight of meaning against keywords, as both are regularised alike.
-        const SCALE: f32 = 10.0;
+        const SCALE: f32 = 5.0;
         self.features.iter().copied().chain(meaning.0.iter().map(|value| value * SCALE)).collect()
     }
 
@@ -135,13 +144,11 @@ impl Evidence {
 }
 
 fn prose(text: &str) -> String {
-    let reads_as_a_word = |word: &&str| {
-        let letters = word.chars().filter(|letter| letter.is_alphabetic()).count();
-        letters * 2 > word.chars().count() && !word.contains("://") && !word.contains('@')
+    let is_noise = |word: &&str| {
+        let signs = word.chars().filter(|letter| !letter.is_alphabetic()).count();
+        word.contains("://") || signs > 10 && signs * 2 > word.chars().count()
     };
-    let words: Vec<&str> = text.split_whitespace().filter(reads_as_a_word).collect();
-    // In a table of numbers, the numbers are all there is to go by.
-    if words.len() < 8 { text.to_owned() } else { words.join(" ") }
+    text.split_whitespace().filter(|word| !is_noise(word)).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

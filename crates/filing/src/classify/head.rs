@@ -2,9 +2,23 @@
 
 use std::fmt::Write;
 
-/// For each feature and then for the bias, a weight for each category.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Head(Vec<[f32; 6]>);
+pub(super) struct Head {
+    /// For each feature and then for the bias, a weight for each category.
+    weights: Vec<[f32; 6]>,
+    /// Small weights generalise well but understate their case. Raising the chances to this power calibrates them.
+    pub(super) sharpness: f32,
+}
+
+/// The chances, calibrated.
+pub(super) fn sharpened(chances: [f32; 6], sharpness: f32) -> [f32; 6] {
+    normalised(chances.map(|chance| chance.powf(sharpness)))
+}
+
+fn normalised(odds: [f32; 6]) -> [f32; 6] {
+    let total: f32 = odds.iter().sum();
+    odds.map(|odds| odds / total)
+}
 
 /// One head for keywords and structure alone, and one for those with the text's meaning.
 #[derive(Debug, Default)]
@@ -20,8 +34,10 @@ impl Heads {
         for line in table.lines().filter(|line| !line.starts_with('#')) {
             let mut cells = line.split('\t');
             let head = if cells.next() == Some("full") { &mut heads.full } else { &mut heads.keywords };
-            let mut weights = cells.skip(1).map(|cell| cell.parse().expect("the table is generated, and tested"));
-            head.0.push(std::array::from_fn(|_| weights.next().unwrap_or_default()));
+            let feature = cells.next();
+            let mut values = cells.map(|cell| cell.parse().expect("the table is generated, and tested"));
+            let row: [f32; 6] = std::array::from_fn(|_| values.next().unwrap_or_default());
+            if feature == Some("sharpness") { head.sharpness = row[0] } else { head.weights.push(row) }
         }
         heads
     }
@@ -30,7 +46,8 @@ impl Heads {
     pub(super) fn table(&self, names: &[String]) -> String {
         let mut table =
             "# Written by `make train`. Head, feature, then money, work, code, personal, reference, junk.\n".to_owned();
-        for (label, Head(rows)) in [("keywords", &self.keywords), ("full", &self.full)] {
+        for (label, Head { weights: rows, sharpness }) in [("keywords", &self.keywords), ("full", &self.full)] {
+            let _ = writeln!(table, "{label}\tsharpness\t{sharpness:.2}");
             for (index, row) in rows.iter().enumerate() {
                 let name =
                     if index + 1 == rows.len() { "bias" } else { names.get(index).map_or("meaning", String::as_str) };
@@ -45,19 +62,11 @@ impl Head {
     /// The chance of each category.
     pub(super) fn chances(&self, features: &[f32]) -> [f32; 6] {
         let mut scores = [0.0f32; 6];
-        for (weights, value) in self.0.iter().zip(features.iter().chain(&[1.0])) {
+        for (weights, value) in self.weights.iter().zip(features.iter().chain(&[1.0])) {
             scores.iter_mut().zip(weights).for_each(|(score, weight)| *score += weight * value);
         }
         let highest = scores.into_iter().fold(f32::MIN, f32::max);
-        let odds = scores.map(|score| (score - highest).exp());
-        let total: f32 = odds.iter().sum();
-        odds.map(|odds| odds / total)
-    }
-
-    /// The same head with all its scores multiplied: below 1, it is less sure of everything.
-    pub(super) fn scaled(mut self, factor: f32) -> Self {
-        self.0.iter_mut().flatten().for_each(|weight| *weight *= factor);
-        self
+        normalised(scores.map(|score| (score - highest).exp()))
     }
 
     /// Minimises cross-entropy plus `penalty` times half the squared weights, by gradient descent with momentum.
@@ -76,10 +85,10 @@ impl Head {
         let sizes: [usize; 6] =
             std::array::from_fn(|category| examples.iter().filter(|(_, label)| *label == category).count());
 
-        let mut head = Self(vec![[0.0; 6]; width + 1]);
-        let mut velocity = head.0.clone();
+        let mut head = Self { weights: vec![[0.0; 6]; width + 1], sharpness: 1.0 };
+        let mut velocity = head.weights.clone();
         for _ in 0..STEPS {
-            for (speeds, weights) in velocity.iter_mut().zip(&head.0) {
+            for (speeds, weights) in velocity.iter_mut().zip(&head.weights) {
                 speeds
                     .iter_mut()
                     .zip(weights)
@@ -93,12 +102,30 @@ impl Head {
                     speeds.iter_mut().zip(errors).for_each(|(speed, error)| *speed -= error * value);
                 }
             }
-            head.0.iter_mut().flatten().zip(velocity.iter().flatten()).for_each(|(weight, speed)| *weight += speed);
+            head.weights
+                .iter_mut()
+                .flatten()
+                .zip(velocity.iter().flatten())
+                .for_each(|(weight, speed)| *weight += speed);
         }
         for category in 0..6 {
-            head.0[width][category] -=
-                head.0.iter().zip(&means).map(|(weights, mean)| weights[category] * mean).sum::<f32>();
+            head.weights[width][category] -=
+                head.weights.iter().zip(&means).map(|(weights, mean)| weights[category] * mean).sum::<f32>();
         }
         head
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Evidence, HEADS};
+
+    #[test]
+    fn the_weights_were_trained_for_these_features() {
+        assert_eq!(HEADS.table(&Evidence::names()), include_str!("weights.tsv"), "run `make train`");
+        assert_eq!(
+            [HEADS.keywords.weights.len(), HEADS.full.weights.len()],
+            [1, 385].map(|more| Evidence::names().len() + more)
+        );
     }
 }

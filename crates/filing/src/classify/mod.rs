@@ -12,15 +12,13 @@ use nisse_models::Embedding;
 use nisse_read::Reading;
 use serde::{Deserialize, Serialize};
 
-use self::evidence::Evidence;
-use self::head::Heads;
+pub(crate) use self::evidence::Evidence;
+use self::head::{Heads, sharpened};
 
 /// Below this confidence, a file wants a look.
 pub(crate) const DOUBT: f64 = 0.5;
 /// From this confidence up, the model has nothing to add to the keywords.
 const SETTLED: f32 = 0.95;
-/// How much of a text the model reads.
-const TOKENS: usize = 128;
 
 static HEADS: LazyLock<Heads> = LazyLock::new(|| Heads::parse(include_str!("weights.tsv")));
 
@@ -47,7 +45,19 @@ impl Category {
 
     /// Its name, which is also its folder's.
     pub fn name(self) -> &'static str {
-        ["money", "work", "code", "personal", "reference", "junk"][self as usize]
+        nisse_settings::BUILT_IN[self as usize]
+    }
+
+    /// What belongs in it.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Money => "invoices, receipts, bank statements, pay, tax and budgets",
+            Self::Work => "minutes, plans, business reports, contracts and job descriptions",
+            Self::Code => "source code, logs, configuration and software",
+            Self::Personal => "CVs, tickets, health, recipes, contacts, private mail, photos and media",
+            Self::Reference => "papers, articles, books, manuals and cheat sheets",
+            Self::Junk => "spam, adverts, and empty, test or placeholder files",
+        }
     }
 }
 
@@ -59,13 +69,12 @@ pub(crate) struct Guess {
     pub(crate) grounds: Vec<String>,
 }
 
-/// Embeds the opening tokens of a text, if there is a model.
-pub(crate) type Embed<'a> = &'a mut dyn FnMut(&str, usize) -> Option<Embedding>;
+/// Gives the file's meaning, if there is a model.
+type Embed<'a> = &'a mut dyn FnMut() -> Option<Embedding>;
 
-/// Decides a file's category. `name` is the words of its own name, where they tell something.
-pub(crate) fn guess(reading: &Reading, name: Option<&str>, embed: Embed) -> Guess {
-    let mut guess =
-        format::decide(reading, name.is_some()).unwrap_or_else(|| weigh(&Evidence::gather(reading, name), embed));
+/// Decides a file's category. `named` says that its own name tells something.
+pub(crate) fn guess(reading: &Reading, evidence: &Evidence, named: bool, embed: Embed) -> Guess {
+    let mut guess = format::decide(reading, named).unwrap_or_else(|| weigh(evidence, embed));
     if let Some(ground) = format::unread(reading) {
         guess.confidence = guess.confidence.min(DOUBT - 0.1);
         guess.grounds.push(ground.to_owned());
@@ -75,8 +84,14 @@ pub(crate) fn guess(reading: &Reading, name: Option<&str>, embed: Embed) -> Gues
 
 fn weigh(evidence: &Evidence, embed: Embed) -> Guess {
     let by_keywords = HEADS.keywords.chances(&evidence.features);
-    let meaning = if ranked(&by_keywords)[0].1 < SETTLED { embed(&evidence.prose, TOKENS) } else { None };
-    let chances = meaning.as_ref().map_or(by_keywords, |meaning| HEADS.full.chances(&evidence.with(meaning)));
+    let meaning = if ranked(&by_keywords)[0].1 < SETTLED { embed() } else { None };
+    let (head, chances) = match &meaning {
+        Some(meaning) => (&HEADS.full, HEADS.full.chances(&evidence.with(meaning))),
+        None => (&HEADS.keywords, by_keywords),
+    };
+    // A close call keeps its understated chance, and so wants a look: a look costs less than a silent mistake.
+    let close = f64::from(ranked(&chances)[0].1) < DOUBT;
+    let chances = if close { chances } else { sharpened(chances, head.sharpness) };
 
     let [(category, confidence), (second, its_chance), ..] = ranked(&chances);
     let mut grounds = Vec::new();
@@ -89,7 +104,7 @@ fn weigh(evidence: &Evidence, embed: Embed) -> Guess {
         None => "Its keywords, format and layout decided, without the embedded model.".to_owned(),
     });
     grounds.push(format!("The next likeliest category is {} ({:.0}%).", second.name(), its_chance * 100.0));
-    Guess { category, confidence: confidence.into(), grounds }
+    Guess { category, confidence: f64::from(confidence).min(0.99), grounds }
 }
 
 fn ranked(chances: &[f32; 6]) -> [(Category, f32); 6] {

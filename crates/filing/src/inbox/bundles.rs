@@ -1,6 +1,7 @@
 //! Finds the files that belong together, by their names.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsStr;
 
 use super::neighbours::{finished_name, folded};
 use super::{Bundle, Entry};
@@ -96,6 +97,19 @@ fn leaders(names: &[String]) -> Vec<usize> {
     let next: Vec<usize> = names.iter().enumerate().map(&mut follows).collect();
     // A signature of a checksum of a volume of an archive is as long as such chains get.
     (0..names.len()).map(|index| (0..4).fold(index, |index, _| next[index])).collect()
+}
+
+/// Whether a name is that of a volume or a companion, which is of use only under that name.
+pub(crate) fn is_part(name: &OsStr) -> bool {
+    let name = folded(name);
+    whole_of(&name).is_some() || COMPANIONS.iter().any(|(endings, _)| endings.contains(&split(&name).1))
+}
+
+/// Which of `others` a file belongs with, if any.
+pub(crate) fn sibling<'a>(name: &'a OsStr, others: impl Iterator<Item = &'a OsStr>) -> Option<usize> {
+    let leaders = leaders(&others.chain([name]).map(folded).collect::<Vec<_>>());
+    let (own, others) = leaders.split_last()?;
+    others.iter().position(|leader| leader == own)
 }
 
 /// Sorts files, given in order of name, into bundles. An unfinished download counts under the name that it will get.

@@ -26,18 +26,31 @@ impl Holds {
         let by_path: HashMap<&Path, &Entry> = files.iter().map(|file| (file.path.as_path(), file)).collect();
         let by_stamp: HashMap<Stamp, &Entry> = files.iter().map(|file| (file.stamp, file)).collect();
         let mut current = HashMap::new();
-        for (path, mut hold) in self.0 {
-            let undone = hold.reason == HoldReason::Undone;
-            let named = by_path.get(path.as_path());
-            let renamed = by_stamp.get(&hold.stamp).filter(|_| undone);
-            let file = named.filter(|file| file.stamp == hold.stamp).or(renamed).or(named);
-            if file.is_none_or(|file| file.path != path) {
-                let _ = store.release(&path);
+        let mut undone: Vec<&Entry> = Vec::new();
+        for (path, hold) in &self.0 {
+            let named = by_path.get(path.as_path()).copied();
+            if let HoldReason::Failed { .. } = hold.reason {
+                match named {
+                    Some(_) => drop(current.insert(path.clone(), hold.clone())),
+                    None => drop(store.release(path)),
+                }
+                continue;
             }
-            let Some(file) = file else { continue };
-            if undone && (&file.path, file.stamp) != (&path, hold.stamp) {
+            let same = named.filter(|file| file.stamp == hold.stamp).or_else(|| by_stamp.get(&hold.stamp).copied());
+            // Some editors save by renaming the old file to a backup, and writing a new one.
+            let backed_up = same.is_none_or(|file| is_backup(&file.path, path));
+            let edited = named.filter(|_| hold.reason == HoldReason::Undone && backed_up);
+            undone.extend(same.into_iter().chain(edited));
+            match (same, edited) {
+                (None, None) if hold.reason == HoldReason::Undone => drop(store.mark_away(path)),
+                (Some(file), None) if file.path != *path => drop(store.release(path)),
+                _ => {}
+            }
+        }
+        for file in undone {
+            let hold = Hold { path: file.path.clone(), stamp: file.stamp, reason: HoldReason::Undone };
+            if self.0.get(&file.path) != Some(&hold) {
                 let _ = store.hold_undone(&file.path, file.stamp);
-                hold.stamp = file.stamp;
             }
             current.insert(file.path.clone(), hold);
         }
@@ -48,11 +61,16 @@ impl Holds {
         let hold = self.0.get(&file.path)?;
         match &hold.reason {
             // `tidy` is the owner asking again.
-            HoldReason::Undone => (kind == RunKind::Absence).then_some(Skip::Undone),
+            HoldReason::Undone | HoldReason::UndoneAndAway => (kind == RunKind::Absence).then_some(Skip::Undone),
             HoldReason::Failed { problem, attempts, changed } => {
                 let unchanged = (hold.stamp, *changed) == (file.stamp, file.changed);
                 (unchanged && *attempts >= ATTEMPTS).then(|| Skip::Failing(problem.clone()))
             }
         }
     }
+}
+
+fn is_backup(file: &Path, of: &Path) -> bool {
+    let ending = file.as_os_str().as_encoded_bytes().strip_prefix(of.as_os_str().as_encoded_bytes());
+    matches!(ending, Some(b"~" | b".bak" | b".orig"))
 }

@@ -7,6 +7,8 @@ use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use nisse_work::WORKER_NAME;
+
 use super::Skip;
 use crate::content::open;
 
@@ -22,7 +24,7 @@ const FRESH_FOR: Duration = Duration::from_secs(2);
 /// microseconds. `/proc` is read only to name the program, or where there are no leases.
 #[derive(Default)]
 pub(crate) struct OpenFiles {
-    seen: Option<(Instant, HashMap<PathBuf, String>)>,
+    seen: Option<(Instant, HashMap<PathBuf, Option<String>>)>,
 }
 
 impl OpenFiles {
@@ -34,8 +36,12 @@ impl OpenFiles {
         let certain = refusal.kind() == io::ErrorKind::WouldBlock && !remote;
         self.seen.take_if(|(at, _)| at.elapsed() > FRESH_FOR);
         let program = self.seen.get_or_insert_with(|| (Instant::now(), read_proc())).1.get(path).cloned();
-        // Asked again, since a thumbnailer or a virus scanner is done in a moment.
-        (program.is_some() || certain && try_lease(&file).is_err()).then_some(Skip::Open(program))
+        match program {
+            Some(Some(program)) => Some(Skip::Open(Some(program))),
+            Some(None) => None,
+            // Asked again, since a thumbnailer or a virus scanner is done in a moment.
+            None => (certain && try_lease(&file).is_err()).then_some(Skip::Open(None)),
+        }
     }
 }
 
@@ -52,8 +58,9 @@ fn try_lease(file: &File) -> io::Result<()> {
     Ok(())
 }
 
-/// The files that other visible processes have open, with each program's name.
-fn read_proc() -> HashMap<PathBuf, String> {
+/// The files that other visible processes have open, with each program's name; none where only nisse's own workers,
+/// which cannot write, have them.
+fn read_proc() -> HashMap<PathBuf, Option<String>> {
     let mut open_files = HashMap::new();
     let is_other = |name: &str| name.parse().is_ok_and(|pid: u32| pid != std::process::id());
     let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
@@ -62,7 +69,12 @@ fn read_proc() -> HashMap<PathBuf, String> {
         let Ok(descriptors) = fs::read_dir(process.join("fd")) else { continue };
         let program = fs::read_to_string(process.join("comm")).unwrap_or_default().trim().to_owned();
         let targets = descriptors.flatten().filter_map(|descriptor| fs::read_link(descriptor.path()).ok());
-        open_files.extend(targets.filter(|target| target.is_absolute()).map(|target| (target, program.clone())));
+        for target in targets.filter(|target| target.is_absolute()) {
+            let holder: &mut Option<String> = open_files.entry(target).or_default();
+            if program != WORKER_NAME.to_string_lossy() {
+                *holder = Some(program.clone());
+            }
+        }
     }
     open_files
 }

@@ -12,14 +12,19 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use nisse_store::{RunKind, Stamp, Store};
+use nisse_store::{Outcome, RunKind, Stamp, Store};
 use rustix::fs::{Access, access};
 
+pub(crate) use self::bundles::{is_part, sibling};
 pub(crate) use self::in_use::OpenFiles;
 use self::neighbours::Neighbours;
 pub use self::skip::Skip;
 use crate::error::{Doing, Result};
+use crate::report::Report;
 use crate::undo::resolve;
+
+/// Files above this size go last: copying one to another disk may take longer than the owner stays away.
+const LARGE: i64 = 256 << 20;
 
 /// A folder to file, and where its category folders go.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +66,17 @@ impl Survey {
     /// The files that are ready.
     pub fn ready_paths(&self) -> Vec<PathBuf> {
         self.ready.iter().flat_map(|bundle| &bundle.0).map(|file| file.path.clone()).collect()
+    }
+
+    /// Narrows it to the files that are `wanted`, and their companions.
+    pub fn keep(&mut self, wanted: impl Fn(&Path) -> bool) {
+        self.ready.retain(|bundle| bundle.0.iter().any(|file| wanted(&file.path)));
+        self.skipped.retain(|(path, _)| wanted(path));
+    }
+
+    /// A report for each thing that is left alone.
+    pub fn skip_reports(&self) -> Vec<Report> {
+        self.skipped.iter().map(|(path, skip)| Report::unmoved(path, Outcome::Skipped, skip.to_string())).collect()
     }
 
     /// Leaves these files, and their companions, for another time.
@@ -162,7 +178,9 @@ impl Inbox {
                 }
             }
         }
-        survey.ready.sort_by_key(|Bundle(files)| (files[0].stamp.modified, files[0].name().len()));
+        survey
+            .ready
+            .sort_by_key(|Bundle(files)| (files[0].stamp.size > LARGE, files[0].stamp.modified, files[0].name().len()));
         survey.skipped.sort_by(|one, other| one.0.cmp(&other.0));
         Ok(survey)
     }

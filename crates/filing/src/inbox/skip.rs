@@ -82,7 +82,9 @@ impl fmt::Display for Skip {
             Self::Recent(_) => write!(out, "a recent download (filing.min_age)"),
             Self::Companion(name) => write!(out, "belongs with {name}, which stays"),
             Self::Undone => write!(out, "you undid its filing"),
-            Self::Failing(problem) => write!(out, "failed twice, so left alone until it changes: {problem}"),
+            Self::Failing(problem) => {
+                write!(out, "failed twice, so left alone until it changes (`touch` will do): {problem}")
+            }
             Self::AlreadyFiled => write!(out, "already filed"),
             Self::Changing => write!(out, "it keeps changing"),
             Self::Gone => write!(out, "it is no longer there"),

@@ -36,16 +36,32 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 /// Renames, and fails rather than overwrite.
 pub(super) fn rename(from: &Path, to: &Path) -> Result<()> {
     let renamed = match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
-        // NFS and many FUSE filesystems lack the flag. Making a link refuses to overwrite too.
-        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => fs::hard_link(from, to).and_then(|()| {
-            crash::point();
-            fs::remove_file(from).inspect_err(|_| drop(drop_second_name(to, from)))
-        }),
+        Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => rename_without_the_flag(from, to),
         renamed => renamed.map_err(Into::into),
     };
     match renamed {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(Error::Taken(to.to_owned())),
         renamed => renamed.doing("move it to", to),
+    }
+}
+
+/// NFS and many FUSE filesystems lack `RENAME_NOREPLACE`. Making a link refuses to overwrite too; where there are no
+/// links either, so does making an empty file, which is then ours to replace.
+fn rename_without_the_flag(from: &Path, to: &Path) -> std::io::Result<()> {
+    match fs::hard_link(from, to) {
+        Ok(()) => {
+            crash::point();
+            fs::remove_file(from).inspect_err(|_| drop(drop_second_name(to, from)))
+        }
+        Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported) => {
+            File::create_new(to)?;
+            fs::rename(from, to).inspect_err(|_| {
+                if from.exists() && to.metadata().is_ok_and(|placeholder| placeholder.len() == 0) {
+                    let _ = fs::remove_file(to);
+                }
+            })
+        }
+        Err(error) => Err(error),
     }
 }
 

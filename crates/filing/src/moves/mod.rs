@@ -6,6 +6,7 @@
 
 pub(crate) mod crash;
 mod disk;
+mod mounts;
 mod settle;
 mod stage;
 
@@ -20,11 +21,12 @@ use nisse_work::{Crew, Priority};
 pub(crate) use self::disk::{exists, stamp};
 use self::stage::Staged;
 use crate::error::{Doing, Error, Result};
+use crate::inbox::OpenFiles;
 
 /// The record of moves, and the only way to make one.
 pub struct Ledger {
     store: Store,
-    lock: PathBuf,
+    paths: Paths,
 }
 
 /// The move lock, held. No other process is between writing a move down and settling it.
@@ -36,12 +38,16 @@ pub(crate) struct Turn<'a> {
 impl Ledger {
     /// Opens the ledger. It changes nothing until a file is moved or [`Ledger::recover`] is called.
     pub fn open(paths: &Paths) -> Result<Self> {
-        Ok(Self { store: Store::open(&paths.database())?, lock: paths.move_lock() })
+        Ok(Self { store: Store::open(&paths.database())?, paths: paths.clone() })
     }
 
     /// The database.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    pub(crate) fn paths(&self) -> &Paths {
+        &self.paths
     }
 
     /// Finishes whatever a crash left half done.
@@ -50,8 +56,9 @@ impl Ledger {
     }
 
     pub(crate) fn turn(&self) -> Result<Turn<'_>> {
-        let lock = File::options().create(true).append(true).open(&self.lock).doing("open", &self.lock)?;
-        lock.lock().doing("lock", &self.lock)?;
+        let path = self.paths.move_lock();
+        let lock = File::options().create(true).append(true).open(&path).doing("open", &path)?;
+        lock.lock().doing("lock", &path)?;
         let turn = Turn { store: &self.store, _lock: lock };
         for intent in self.store.intents()? {
             turn.resume(&intent)?;
@@ -95,10 +102,16 @@ impl Ledger {
         result
     }
 
-    /// Moves one file that is already in the ledger. `check` runs under the lock.
-    pub(crate) fn move_filed(&self, intent: &Intent, check: &dyn Fn(&Turn) -> Result<()>) -> Result<()> {
+    /// Moves one file that is already in the ledger, unless another nisse has just done so.
+    pub(crate) fn move_filed(&self, intent: &Intent) -> Result<()> {
         let mut write_down = |turn: &Turn, staged: &[PathBuf]| {
-            check(turn)?;
+            if turn.store.filing_at(&intent.from)?.is_none_or(|current| current.id != intent.filing) {
+                return Err(Error::NotFiled(intent.from.clone()));
+            }
+            // A rename takes an open file along. A copy would leave its program writing to nothing.
+            if let Some(open) = staged.first().and_then(|_| OpenFiles::default().reason(&intent.from)) {
+                return Err(Error::LeftAlone(open));
+            }
             if exists(&intent.to) {
                 return Err(Error::Taken(intent.to.clone()));
             }
@@ -106,7 +119,7 @@ impl Ledger {
             match intent.purpose {
                 // The inbox is the owner's folder, not one for nisse to remove later.
                 Purpose::Undo | Purpose::Retreat => std::fs::create_dir_all(folder).doing("make", folder)?,
-                _ => turn.make_folder(folder)?,
+                Purpose::File | Purpose::Refile => turn.make_folder(folder)?,
             }
             let intent = Intent { staged: staged.first().cloned(), ..intent.clone() };
             turn.store.intend(&intent)?;
@@ -120,7 +133,7 @@ impl Ledger {
         if let Ok(Some(stamp)) = stamp(&made.to) {
             let (from, to) = (made.to.clone(), made.from.clone());
             let back = Intent { filing: made.filing, purpose: Purpose::Retreat, from, to, staged: None, stamp };
-            let _ = self.move_filed(&back, &|_| Ok(()));
+            let _ = self.move_filed(&back);
         }
     }
 
@@ -140,6 +153,7 @@ impl Ledger {
 impl Turn<'_> {
     /// Makes a folder and its parents, noting each so that an undo can leave no trace.
     pub(crate) fn make_folder(&self, folder: &Path) -> Result<()> {
+        self.check_mounted(folder)?;
         let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.is_dir()).collect();
         for folder in missing.into_iter().rev() {
             if exists(folder) {

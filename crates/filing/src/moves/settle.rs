@@ -86,7 +86,7 @@ fn find_out(intent: &Intent) -> Result<Option<Stamp>> {
     let Some(arrived) = stamp(&intent.to)? else {
         return Ok(match (source, waiting) {
             // It left and is not to be seen, so its disk may be unplugged. Keep it undoable.
-            (None, None) => (intent.purpose == Purpose::File).then_some(intent.stamp),
+            (None, None) => matches!(intent.purpose, Purpose::File | Purpose::Refile).then_some(intent.stamp),
             _ => perform(intent).ok(),
         });
     };

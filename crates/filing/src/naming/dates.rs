@@ -45,6 +45,14 @@ struct Mention {
     mark: Option<char>,
 }
 
+fn month_called(name: &str) -> Option<i8> {
+    MONTHS.iter().zip(1..).find(|(month, _)| WORDS.is(month, name)).map(|(_, month)| month)
+}
+
+pub(super) fn is_month(word: &str) -> bool {
+    month_called(word).is_some()
+}
+
 fn mention(found: &Captures, text: &str) -> Option<Mention> {
     let range = found.get(0)?.range();
     let part_of_more = |letter: char| letter.is_ascii_digit();
@@ -64,8 +72,7 @@ fn mention(found: &Captures, text: &str) -> Option<Mention> {
             mark: mark.chars().next(),
         });
     }
-    let named = |name: &str| MONTHS.iter().zip(1..).find(|(month, _)| WORDS.is(month, name)).map(|(_, month)| month);
-    let date = date(number(&["m1"]).or_else(|| named(field(&["m3", "m4"])?)), number(&["d1", "d3", "d4"]))?;
+    let date = date(number(&["m1"]).or_else(|| month_called(field(&["m3", "m4"])?)), number(&["d1", "d3", "d4"]))?;
     Some(Mention { range, readings: [Some(date); 2], mark: None })
 }
 

@@ -2,7 +2,7 @@
 
 use nisse_read::{Kind, Reading};
 
-use super::{WORDS, dates, listing};
+use super::{WORDS, dates, listing, topic};
 use crate::phrases::runs_together;
 
 /// The likeliest title, at any length.
@@ -11,7 +11,8 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
         reading.title.as_deref().map(plain).filter(|title| is_wording(title) && !WORDS.has("default title", title));
     // In these formats the title is what the owner sees. Elsewhere it is often left over from another document.
     let visible = !matches!(reading.kind, Kind::Pdf | Kind::Document | Kind::Slides | Kind::Spreadsheet | Kind::Image);
-    if let Some(title) = stated.clone().filter(|title| visible || appears(title, &reading.text)) {
+    let shown = if reading.headings.is_empty() { reading.text.clone() } else { reading.headings.join(" ") };
+    if let Some(title) = stated.clone().filter(|title| visible || appears(title, &shown)) {
         return Some(title);
     }
     let lines = || reading.text.lines().take(12);
@@ -21,20 +22,51 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
         return listing::table_title(&reading.text);
     }
     let cells = lines().flat_map(|line| line.split('\t'));
-    let candidates = subject.into_iter().chain(reading.headings.iter().map(String::as_str).take(4)).chain(cells);
+    // In a scan, a stray word of the body often measures taller than its neighbours.
+    let headings = reading
+        .headings
+        .iter()
+        .map(String::as_str)
+        .filter(|heading| !reading.scanned || !heading.starts_with(char::is_lowercase));
+    let candidates = subject.into_iter().chain(headings.take(4)).chain(cells);
     let mut candidates = candidates.map(plain).filter(|candidate| is_wording(candidate));
     let Some(first) = candidates.next() else { return stated };
 
-    // "Agenda" or "Introduction" alone could be anything; the next heading says whose.
-    let is_section =
-        |heading: &str| WORDS.is("section", dates::strip(heading).trim_matches(|letter: char| !letter.is_alphabetic()));
-    if !is_section(&first) {
-        return Some(first);
+    let topic = || topic::of(&reading.text);
+    let is_prose = |line: &str| {
+        line.split_whitespace().count() > 12 && !reading.headings.iter().any(|heading| heading.contains(line))
+    };
+    // One word that never comes back is more likely a logo than a title.
+    let is_stray = |word: &str| {
+        !word.contains(' ') && word.is_ascii() && reading.text.len() > 600 && reading.text.matches(word).count() < 2
+    };
+    match first {
+        _ if is_prose(&first) => topic().or(Some(first)),
+        _ if is_stray(&first) && !is_section(&first) => {
+            Some(topic().map_or(first.clone(), |topic| format!("{first} {topic}")))
+        }
+        _ if !is_section(&first) => Some(first),
+        // "Agenda" or "Introduction" alone could be anything; what follows says whose.
+        _ => {
+            let next = candidates.find(|candidate| !is_section(candidate));
+            let names_itself = topic().filter(|topic| WORDS.has("genre", topic));
+            let whose = names_itself
+                .or_else(|| next.clone().filter(|next| !is_prose(next) && !next.contains(':')))
+                .or_else(topic);
+            match whose {
+                Some(whose) if WORDS.has("dated", &first) => Some(format!("{first} {whose}")),
+                whose => stated.filter(|title| appears(title, &reading.text)).or(whose).or(next).or(Some(first)),
+            }
+        }
     }
-    match candidates.find(|candidate| !is_section(candidate)) {
-        Some(second) if WORDS.has("dated", &first) => Some(format!("{first} {second}")),
-        second => stated.or(second).or(Some(first)),
-    }
+}
+
+/// A heading that could top any document: "Introduction", "Chapter IV", "Agenda, 3 May 2026".
+fn is_section(heading: &str) -> bool {
+    let heading = dates::strip(heading);
+    let numeral = |word: &&str| word.chars().all(|letter| !letter.is_alphabetic() || "IVX".contains(letter));
+    let words: Vec<&str> = heading.split_whitespace().filter(|word| !numeral(word)).collect();
+    WORDS.is("section", &words.join(" ")) || words.iter().all(|word| WORDS.is("section", word))
 }
 
 /// Without a list's number, a reply's prefix or a site's name.

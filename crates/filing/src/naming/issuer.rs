@@ -20,7 +20,9 @@ pub(super) fn kind_of_paper(reading: &Reading, groups: &[&str]) -> Option<String
     let subject = reading.title.iter().filter(|_| matches!(reading.kind, Kind::Mail | Kind::Page));
     let depth = if reading.kind == Kind::Spreadsheet { 0 } else { 60 };
     let mut lines = subject.chain(&reading.headings).map(String::as_str).chain(reading.text.lines().take(depth));
+    // In the middle of a sentence, such a word names some other paper.
     lines.find_map(|line| {
+        line.split('\t').any(|cell| cell.split_whitespace().count() <= 9).then_some(())?;
         let found = WORDS.find(line);
         let in_group = |found: &crate::phrases::Found, groups: &[&str]| groups.contains(&WORDS.groups()[found.group]);
         let excused =
@@ -54,6 +56,7 @@ pub(super) fn could_be_a_name(text: &str) -> bool {
         && (3..=40).contains(&letters)
         && text.chars().filter(char::is_ascii_digit).count() < 2
         && !text.contains([':', '@', '/', '#', '[', '=', '：'])
+        && !super::dates::is_month(text)
         && !WORDS.find(text).into_iter().any(form_word)
 }
 
@@ -77,7 +80,9 @@ pub(super) fn find(reading: &Reading) -> Option<String> {
     let hosts: Vec<String> = hosts.filter(|host| !WORDS.is("public host", host)).collect();
     let text = reading.text.to_lowercase();
 
-    let lines: Vec<&str> = reading.text.lines().collect();
+    // Headings come last, for a name that is wrapped over two lines of the text.
+    let lines: Vec<&str> =
+        reading.text.lines().chain([""]).chain(reading.headings.iter().map(String::as_str).take(2)).collect();
     let mut best: Option<(i32, String)> = None;
     for (number, line) in lines.iter().enumerate() {
         let before = lines[number.saturating_sub(1)..number].join("\n");
@@ -101,6 +106,7 @@ pub(super) fn find(reading: &Reading) -> Option<String> {
                     (4, incorporated),
                     (2, WORDS.has("trade", &name)),
                     (3, reading.headings.iter().take(2).any(|heading| heading.contains(part.trim()))),
+                    (1, name.contains(' ')),
                     (3, WORDS.has("issuer", &labels)),
                     (-6, WORDS.has("customer", &labels)),
                     (2, number < 2),
@@ -109,7 +115,7 @@ pub(super) fn find(reading: &Reading) -> Option<String> {
                     (-2, name.starts_with(char::is_lowercase)),
                 ];
                 let score = signs.iter().filter(|(_, holds)| *holds).map(|(weight, _)| weight).sum();
-                if score > best.as_ref().map_or(1, |(best, _)| *best) {
+                if score > best.as_ref().map_or(2, |(best, _)| *best) {
                     best = Some((score, name));
                 }
             }

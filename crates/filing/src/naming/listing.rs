@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use nisse_read::{Kind, Reading};
 
+use super::dates::is_month;
 use super::heading::is_wording;
 use super::wording::capitalised;
 use super::{WORDS, noun};
@@ -45,6 +46,12 @@ const LOG_WORDS: [&str; 32] = [
     "fri",
 ];
 
+/// Words that any source has.
+const CODE_WORDS: [&str; 20] = [
+    "import", "from", "const", "return", "function", "require", "include", "using", "public", "private", "static",
+    "void", "class", "self", "this", "name", "true", "false", "else", "string",
+];
+
 /// The `most` words that stand in the most items, the earlier first among equals.
 fn commonest<'a>(items: impl Iterator<Item = &'a str>, most: usize, wanted: impl Fn(&str) -> bool) -> Vec<&'a str> {
     let mut counts: HashMap<String, (usize, usize, &str)> = HashMap::new();
@@ -66,7 +73,6 @@ fn commonest<'a>(items: impl Iterator<Item = &'a str>, most: usize, wanted: impl
 
 /// A log is known by the words that keep coming back in it, which are most often its program's.
 pub(super) fn log_title(text: &str) -> String {
-    let is_month = |word: &str| super::dates::any(&format!("1 {word} 2000"));
     let words = commonest(text.lines().take(40), 3, |word| {
         !LOG_WORDS.contains(&word.to_lowercase().as_str()) && !is_month(word)
     });
@@ -89,7 +95,13 @@ pub(super) fn archive_title(entries: &[String]) -> Option<String> {
     };
     let top = own().next()?.split('/').next()?;
     if own().all(|entry| entry.split('/').next() == Some(top)) && is_wording(top) {
-        return Some(top[..stem(top)].to_owned());
+        let names = own().filter(|entry| !entry.ends_with('/')).filter_map(|entry| entry.rsplit('/').next());
+        let mut names: Vec<&str> = names.map(|name| &name[..stem(name)]).collect();
+        let (all, shared) = (names.len(), commonest(names.iter().copied(), 1, |word| !top.contains(word)).pop());
+        names.retain(|name| shared.is_some_and(|word| name.contains(word)));
+        // A word that most of its files share says more than the folder that they came in.
+        let shared = shared.filter(|_| all > 2 && names.len() * 2 > all).unwrap_or_default();
+        return Some(format!("{shared} {}", &top[..stem(top)]));
     }
     let words = commonest(own().map(|entry| &entry[..stem(entry)]), 3, |word| !WORDS.is("downloaded name", word));
     (!words.is_empty()).then(|| capitalised(&words.join(" ")))
@@ -121,7 +133,12 @@ pub(super) fn source_title(reading: &Reading) -> Option<String> {
     };
     let stated = reading.title.clone().or_else(|| reading.headings.first().cloned());
     let opening = || reading.text.lines().take(12).take_while(|line| !legal(line)).find_map(comment);
-    stated.or_else(opening).or_else(|| reading.text.lines().find_map(definition))
+    let vocabulary =
+        || commonest(reading.text.lines().take(30), 4, |word| word.len() > 3 && !CODE_WORDS.contains(&word)).join(" ");
+    let defined = reading.text.lines().find_map(definition).unwrap_or_default();
+    stated
+        .or_else(opening)
+        .or_else(|| Some(format!("{defined} {}", if defined.len() < 12 { vocabulary() } else { String::new() })))
 }
 
 /// What a file is, where it has no sentence of its own to quote.

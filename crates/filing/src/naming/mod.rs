@@ -2,9 +2,11 @@
 
 mod dates;
 mod file_name;
+mod free_names;
 mod heading;
 mod issuer;
 mod listing;
+mod topic;
 mod wording;
 
 use std::sync::LazyLock;
@@ -13,8 +15,9 @@ use jiff::civil::Date;
 use nisse_read::{Kind, Reading};
 
 pub(crate) use self::file_name::{FileName, stem};
+pub(crate) use self::free_names::FreeNames;
 use self::wording::{calm, shorten};
-pub(crate) use self::wording::{tidy_summary, tidy_title};
+pub(crate) use self::wording::{capitalised, tidy_summary, tidy_title};
 use crate::classify::Category;
 use crate::phrases::Phrases;
 
@@ -32,7 +35,8 @@ pub(crate) struct Description {
 
 /// Describes a file, given its category.
 pub(crate) fn describe(reading: &Reading, category: Category) -> Description {
-    if let Some(paper) = paper(reading, category) {
+    let cv = (category == Category::Personal).then(|| cv_title(reading)).flatten();
+    if let Some(paper) = cv.is_none().then(|| paper(reading, category)).flatten() {
         return paper;
     }
     let title = match reading.kind {
@@ -44,7 +48,7 @@ pub(crate) fn describe(reading: &Reading, category: Category) -> Description {
             reading.title.as_ref().map(|track| format!("{} {track}", reading.author.as_deref().unwrap_or_default()))
         }
         Kind::Image if reading.text.split_whitespace().count() < 5 => reading.date.map(|_| "Photo".to_owned()),
-        _ => (category == Category::Personal).then(|| cv_title(reading)).flatten().or_else(|| heading::best(reading)),
+        _ => cv.or_else(|| heading::best(reading)),
     };
     let empty =
         category == Category::Junk && reading.text.is_empty() && matches!(reading.kind, Kind::Text | Kind::Spreadsheet);
@@ -89,17 +93,21 @@ fn cv_title(reading: &Reading) -> Option<String> {
     if !called_so && short_lines().filter(|line| WORDS.has("cv section", line)).count() < 2 {
         return None;
     }
-    let lines = reading.headings.iter().map(String::as_str).take(3).chain(reading.text.lines().take(8));
+    let lines = reading.headings.iter().map(String::as_str).take(1).chain(reading.text.lines().take(4));
     let person = lines.flat_map(|line| line.split(['\t', '|', ':', ',', '–', '—', '·'])).find_map(|part| {
         let name = wording::without(part, WORDS.find_in("cv", part));
         let name = name.trim_matches(|letter: char| !letter.is_alphabetic());
         let worded = name.split_whitespace().count() >= 2 || name.starts_with(crate::phrases::runs_together);
-        (worded && issuer::could_be_a_name(name) && !WORDS.has("cv section", name)).then(|| calm(name))
+        (worded
+            && issuer::could_be_a_name(name)
+            && !WORDS.has("cv section", name)
+            && !name.starts_with(char::is_lowercase))
+        .then(|| calm(name))
     });
     Some(format!("{} CV", person.or_else(|| heading::best(reading).map(|title| calm(&title)))?))
 }
 
-fn noun(kind: Kind) -> &'static str {
+pub(crate) fn noun(kind: Kind) -> &'static str {
     match kind {
         Kind::Pdf => "PDF",
         Kind::Document => "document",

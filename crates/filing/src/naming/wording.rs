@@ -69,7 +69,7 @@ pub(super) fn shorten(title: &str) -> String {
         title.split_whitespace().filter(|word| *word == "&" || word.contains(char::is_alphanumeric)).collect();
     let small = |word: &str| word == "&" || WORDS.is("small", word);
     if words.len() > TITLE_WORDS {
-        if small(words[0]) {
+        if ["a", "an", "the"].contains(&words[0].to_lowercase().as_str()) {
             words.remove(0);
         }
         let genre = words.iter().take(14).skip(TITLE_WORDS).copied().find(|word| WORDS.is("genre", word));
@@ -80,7 +80,8 @@ pub(super) fn shorten(title: &str) -> String {
         }
         words.extend(genre);
     }
-    tidy_title(&words.join(" "))
+    let short = tidy_title(&words.join(" "));
+    if title.starts_with(char::is_uppercase) { capitalised(&short) } else { short }
 }
 
 /// A heading set in capitals, as it would be written in a name. Short words may be initials, and stay.
@@ -97,7 +98,7 @@ pub(super) fn calm(text: &str) -> String {
     text.split_whitespace().enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn capitalised(text: &str) -> String {
+pub(crate) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -45,7 +45,8 @@ impl Embedding {
         self.0.iter().zip(&other.0).map(|(ours, theirs)| ours * theirs).sum()
     }
 
-    fn normalised(mut vector: Vec<f32>) -> Self {
+    /// The direction of a vector.
+    pub fn normalised(mut vector: Vec<f32>) -> Self {
         let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
         vector.iter_mut().for_each(|value| *value /= length);
         Self(vector)

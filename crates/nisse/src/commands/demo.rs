@@ -45,7 +45,7 @@ pub fn run(real: &Home) -> anyhow::Result<ExitCode> {
     let mut settings = Settings { embedding: real.settings()?.embedding, ..Settings::default() };
     settings.filing.settle_seconds = 0;
     let home = Home::at(Paths::under(&its_home))?;
-    let options = Tidy { dir: inbox.clone(), into: None, dry_run: false, format: Format { json: false } };
+    let options = Tidy { dir: inbox.clone(), into: None, dry_run: false, model: None, format: Format { json: false } };
     let outcomes = super::tidy::tidy(&home, settings, &options)?;
     say("");
     super::ledger::digest(&home, None)?;

@@ -3,15 +3,16 @@
 use std::process::ExitCode;
 
 use nisse_filing::Inbox;
-use nisse_models::{EMBEDDING_MODEL, Embedder};
+use nisse_models::{ChatRequest, EMBEDDING_MODEL, Embedder};
 use nisse_settings::Settings;
+use nisse_work::{Chat, Crew, Priority};
 use serde::Serialize;
 
 use crate::cli::Format;
 use crate::client::Client;
 use crate::daemon::configured_inboxes;
 use crate::embedding;
-use crate::home::Home;
+use crate::home::{Home, WORKERS};
 use crate::terminal::{say, say_json};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -43,6 +44,7 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         ("ledger", Level::Failure, ledger(home)),
         ("inbox", Level::Warning, inboxes(&settings)),
         ("model", Level::Warning, model(&settings)),
+        ("chat", Level::Warning, chat(&settings)),
         ("ocr", Level::Warning, ocr(&settings)),
         ("desktop", Level::Warning, desktop()),
         ("cpu", Level::Failure, cpu()),
@@ -92,6 +94,21 @@ fn model(settings: &Settings) -> Check {
     };
     Embedder::load(&folder)?.embed("nisse", 8)?;
     Ok(format!("{} loads and runs", EMBEDDING_MODEL.repository))
+}
+
+fn chat(settings: &Settings) -> Check {
+    let model = &settings.model;
+    if model.name.is_empty() {
+        return Ok("no chat model is set, and none is needed".to_owned());
+    }
+    let mut chat = Chat::new(model.clone(), Crew::new(Priority::Normal), WORKERS.messenger);
+    let schema = serde_json::json!({ "type": "object" });
+    let greeting =
+        |url: &str| anyhow::Ok(ChatRequest::for_json(url, &model.name, ["Reply in JSON.", "Hello."], &schema, 8));
+    match chat.ask(greeting)? {
+        Ok(_) => Ok(format!("{} answers", model.name)),
+        Err(why) => anyhow::bail!("{} is not used, as {why}; see model.url, model.name and model.server", model.name),
+    }
 }
 
 fn ocr(settings: &Settings) -> Check {

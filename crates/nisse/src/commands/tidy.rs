@@ -4,13 +4,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::ProgressBar;
-use nisse_filing::{Inbox, Observer, Report, Setup, count};
+use nisse_filing::{Inbox, Observer, Report, count};
 use nisse_settings::Settings;
-use nisse_store::{Outcome, RunKind};
-use nisse_work::{Crew, Priority};
+use nisse_store::Outcome;
 
 use crate::cli::Tidy;
-use crate::embedding;
 use crate::home::Home;
 use crate::terminal::{note, printable, progress_bar, say, say_json, within};
 
@@ -29,20 +27,18 @@ pub fn run(home: &Home, options: &Tidy) -> anyhow::Result<ExitCode> {
 }
 
 /// Files the folder, printing a line for each file, and gives each one's outcome.
-pub fn tidy(home: &Home, settings: Settings, options: &Tidy) -> anyhow::Result<Vec<Outcome>> {
+pub fn tidy(home: &Home, mut settings: Settings, options: &Tidy) -> anyhow::Result<Vec<Outcome>> {
     let inbox = Inbox::new(&options.dir, options.into.as_deref())?;
-    let mut filer = home.filer(Crew::new(Priority::Normal), RunKind::Tidy)?;
+    settings.model.name = options.model.clone().unwrap_or(settings.model.name);
+    let mut filer = home.filer_for_now()?;
     let survey = filer.survey(&inbox, &settings)?;
-    let model = (survey.ready_files() > 0).then(|| embedding::obtain(&settings.embedding));
-    let model = model
-        .and_then(|model| model.inspect_err(|why| note(format_args!("nisse: {}", embedding::falling_back(why)))).ok());
+    let setup = (survey.ready_files() > 0).then(|| super::setup(settings, options.dry_run));
 
     let bar = progress_bar((survey.ready_files() + survey.skipped.len()) as u64, "[{bar:30}] {pos}/{len} {wide_msg}");
-    let mut printer = Printer { folder: &inbox.folder, json: options.format.json, bar, outcomes: Vec::new() };
-    for (path, skip) in &survey.skipped {
-        printer.report(Report::unmoved(path, Outcome::Skipped, skip.to_string()));
-    }
-    let result = filer.file(&inbox, survey, &Setup { settings, model, dry_run: options.dry_run }, &mut printer);
+    let mut printer =
+        Printer { folder: &inbox.folder, json: options.format.json, bar, outcomes: Vec::new(), warned: false };
+    survey.skip_reports().into_iter().for_each(|report| printer.report(report));
+    let result = setup.map_or(Ok(()), |setup| filer.file(&inbox, survey, &setup, &mut printer));
     printer.bar.finish_and_clear();
     result?;
     Ok(printer.outcomes)
@@ -53,11 +49,20 @@ struct Printer<'a> {
     json: bool,
     bar: ProgressBar,
     outcomes: Vec<Outcome>,
+    /// The chat model has failed, and that has been said.
+    warned: bool,
 }
 
 impl Observer for Printer<'_> {
     fn in_hand(&mut self, file: &Path) {
         self.bar.set_message(printable(within(file, self.folder)));
+    }
+
+    fn consulted(&mut self, problem: Option<&str>) {
+        if let Some(problem) = problem.filter(|_| !std::mem::replace(&mut self.warned, true)) {
+            self.bar
+                .suspend(|| note(format_args!("nisse: {problem}; where that happens, the built-in verdict stands")));
+        }
     }
 
     fn report(&mut self, report: Report) {

@@ -1,21 +1,20 @@
 //! The filing thread: looks the inboxes over, says whether there is work, and files while the gate is open.
 
-use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant, SystemTime};
 
-use nisse_filing::{Error, Filer, Inbox, Observer, Report, Setup, Skip, Survey, count};
+use nisse_filing::{Error, Filer, Inbox, Setup, Skip, Survey, count};
 use nisse_settings::{Embedding, Settings};
-use nisse_store::{Outcome, RunKind};
+use nisse_store::RunKind;
 use nisse_web::InboxStatus;
 
 use super::changes::Subscriber;
 use super::configured_inboxes;
 use super::shared::Shared;
-use crate::commands::tidy::line;
+use super::witness::Witness;
+use crate::cli::Run;
 use crate::embedding;
 use crate::terminal::note;
 
@@ -28,18 +27,22 @@ const SLOW_ROUND: Duration = Duration::from_secs(600);
 pub struct Clerk {
     shared: Arc<Shared>,
     filer: Filer,
-    /// From the command line.
-    inboxes: Vec<PathBuf>,
+    options: Run,
     pokes: Receiver<()>,
     subscriber: Subscriber,
     model: Model,
-    /// After a pass with failures: the files that failed, how long they wait, and until when.
-    failed: Vec<PathBuf>,
-    back_off: Duration,
-    retry_at: Instant,
+    retry: Retry,
     /// How long until we ask again about an open file or a missing inbox, of which no event will tell.
     recheck: Duration,
     last_pass: Option<Instant>,
+}
+
+/// The files that a pass left in the inbox, how long they wait, and until when.
+#[derive(Default)]
+struct Retry {
+    files: Vec<PathBuf>,
+    pause: Duration,
+    until: Option<Instant>,
 }
 
 /// The embedded model, and when and with which settings a download was last tried.
@@ -59,57 +62,52 @@ struct Round {
 }
 
 impl Clerk {
-    pub fn new(
-        shared: Arc<Shared>,
-        inboxes: Vec<PathBuf>,
-        pokes: Receiver<()>,
-        subscriber: Subscriber,
-    ) -> Result<Self, Error> {
+    pub fn new(shared: Arc<Shared>, options: Run, pokes: Receiver<()>, subscriber: Subscriber) -> Result<Self, Error> {
         Ok(Self {
             filer: shared.home.filer(shared.crew.clone(), RunKind::Absence)?,
             shared,
-            inboxes,
+            options,
             pokes,
             subscriber,
             model: Model::default(),
-            failed: Vec::new(),
-            back_off: SECOND,
-            retry_at: Instant::now(),
+            retry: Retry::default(),
             recheck: SECOND,
             last_pass: None,
         })
     }
 
     pub fn run(mut self) {
+        let mut settings = self.shared.settings.borrow().clone();
         while !self.shared.crew.is_dismissed() {
-            let settings = self.shared.settings.borrow().clone();
+            // The change may be the cure for whatever failed.
+            if !Arc::ptr_eq(&std::mem::replace(&mut settings, self.shared.settings.borrow().clone()), &settings) {
+                self.retry = Retry::default();
+                self.shared.set_problem("chat", None);
+            }
             let began = Instant::now();
             let round = self.look(&settings);
-            // While the owner is here, looking takes at most a hundredth of our time, however large the inbox.
-            let earliest = began + (began.elapsed() * 100).min(MINUTE);
+            // While the owner is here, looking takes at most a fiftieth of our time, however large the inbox.
+            let earliest = began + (began.elapsed() * 50).min(MINUTE);
             if !round.surveys.is_empty() {
                 self.find_model(&settings.embedding, round.ready > 0);
             }
             self.shared.work.send_if_modified(|work| work.replace(round.ready > 0) != *work);
             if round.ready > 0 && !self.shared.crew.is_frozen() {
-                self.pass(round, &settings);
+                self.pass(round, settings.clone());
                 continue;
             }
             self.last_pass.take_if(|at| at.elapsed() >= MINUTE).inspect(|_| self.filer.rest());
             let workers_linger = self.last_pass.map_or(SLOW_ROUND, |at| MINUTE.saturating_sub(at.elapsed()));
             let _ = self.pokes.recv_timeout(round.wait.min(workers_linger));
-            while round.ready > 0
-                && self.shared.crew.is_frozen()
-                && !self.shared.crew.is_dismissed()
-                && Instant::now() < earliest
-            {
+            while self.shared.crew.is_frozen() && !self.shared.crew.is_dismissed() && Instant::now() < earliest {
                 let _ = self.pokes.recv_timeout(earliest.saturating_duration_since(Instant::now()));
             }
         }
     }
 
     fn look(&mut self, settings: &Settings) -> Round {
-        let folders = if self.inboxes.is_empty() { configured_inboxes(settings) } else { self.inboxes.clone() };
+        let folders =
+            if self.options.inbox.is_empty() { configured_inboxes(settings) } else { self.options.inbox.clone() };
         let mut round = Round { wait: SLOW_ROUND, ..Round::default() };
         let mut problem = None;
         for folder in &folders {
@@ -121,25 +119,33 @@ impl Clerk {
                 Err(error) => problem = Some(error.to_string()),
             }
         }
-        if let Some(wait) = self.retry_at.checked_duration_since(Instant::now()) {
-            round.surveys.iter_mut().for_each(|(_, survey)| survey.put_off(&self.failed));
+        let all_ready = |round: &Round| round.surveys.iter().map(|(_, survey)| survey.ready_files()).sum::<usize>();
+        let before = all_ready(&round);
+        if let Some(wait) = self.retry.waiting() {
+            round.surveys.iter_mut().for_each(|(_, survey)| survey.put_off(&self.retry.files));
             round.wait = round.wait.min(wait);
         }
-        round.ready = round.surveys.iter().map(|(_, survey)| survey.ready_files()).sum();
+        round.ready = all_ready(&round);
+        let put_off = before - round.ready;
 
         let skips = || round.surveys.iter().flat_map(|(_, survey)| &survey.skipped).map(|(_, skip)| skip);
         let young = skips().filter_map(Skip::until);
         let soonest = young.clone().min().map(|at| at.duration_since(SystemTime::now()).unwrap_or_default());
         let unannounced = problem.is_some() || skips().any(|skip| matches!(skip, Skip::Open(_)));
         self.recheck = if unannounced { (self.recheck * 2).min(5 * MINUTE) } else { SECOND };
+        let failing = skips().filter(|skip| matches!(skip, Skip::Failing(_))).count();
         let at_rest = match young.count() {
             _ if folders.is_empty() => "there is no inbox; name one with --inbox or filing.inboxes".to_owned(),
+            _ if put_off > 0 => format!("{} could not be filed, and will be tried again", count(put_off, "file")),
+            0 if failing > 0 => {
+                format!("{} failed twice; `nisse tidy --dry-run` on the inbox says why", count(failing, "file"))
+            }
             0 => "nothing to file".to_owned(),
             young => format!("{} too new to file yet", count(young, "file")),
         };
         round.wait = soonest.into_iter().chain(unannounced.then_some(self.recheck)).fold(round.wait, Duration::min);
 
-        if round.ready == 0 && self.retry_at <= Instant::now() {
+        if before == 0 {
             self.shared.set_problem("filing", None);
         }
         self.shared.set_problem("inbox", problem);
@@ -149,8 +155,7 @@ impl Clerk {
             left_alone: survey.skipped.len(),
         };
         let mut view = self.shared.view();
-        (view.inboxes, view.waiting, view.at_rest) =
-            (round.surveys.iter().map(describe).collect(), round.ready, at_rest);
+        (view.inboxes, view.waiting, view.at_rest) = (round.surveys.iter().map(describe).collect(), before, at_rest);
         round
     }
 
@@ -172,16 +177,17 @@ impl Clerk {
         self.shared.view().classifier = Some(if self.model.folder.is_some() { "embedded" } else { "fallback" });
     }
 
-    fn pass(&mut self, round: Round, settings: &Settings) {
-        let setup = Setup { settings: settings.clone(), model: self.model.folder.clone(), dry_run: false };
-        let mut witness = Witness { shared: &self.shared, settings, moved: 0, failed: Vec::new(), problem: None };
+    fn pass(&mut self, round: Round, settings: Arc<Settings>) {
+        let mut setup = Setup { settings: (*settings).clone(), model: self.model.folder.clone(), dry_run: false };
+        setup.settings.model.name = self.options.model.clone().unwrap_or(setup.settings.model.name);
+        let mut witness = Witness::new(&self.shared, settings);
         for (inbox, survey) in round.surveys {
             let ready = survey.ready_paths();
             match self.filer.file(&inbox, survey, &setup, &mut witness) {
                 Ok(()) => {}
                 Err(Error::Interrupted(_)) => break,
                 Err(error) => {
-                    witness.failed.extend(ready);
+                    witness.stayed.extend(ready);
                     witness.problem = Some(error.to_string());
                 }
             }
@@ -189,56 +195,28 @@ impl Clerk {
         if witness.moved > 0 {
             note(format_args!("Filed {}.", count(witness.moved, "file")));
         }
-        self.shared.view().in_hand = None;
         self.last_pass = Some(Instant::now());
         if witness.problem.is_some() {
-            let still_waiting = self.retry_at > Instant::now();
-            self.failed.retain(|_| still_waiting);
-            self.failed.append(&mut witness.failed);
-            self.back_off = (self.back_off * 2).min(HOUR);
-            self.retry_at = Instant::now() + self.back_off;
-            self.shared.set_problem("filing", witness.problem);
-        } else if self.retry_at <= Instant::now() {
-            self.back_off = SECOND;
+            self.shared.set_problem("filing", witness.problem.take());
         }
+        self.retry.after_pass(std::mem::take(&mut witness.stayed));
     }
 }
 
-/// Keeps `status` up to date during a pass.
-struct Witness<'a> {
-    shared: &'a Shared,
-    settings: &'a Settings,
-    moved: usize,
-    failed: Vec<PathBuf>,
-    problem: Option<String>,
-}
-
-impl Observer for Witness<'_> {
-    fn in_hand(&mut self, file: &Path) {
-        self.shared.view().in_hand = Some(file.display().to_string());
+impl Retry {
+    fn waiting(&self) -> Option<Duration> {
+        self.until?.checked_duration_since(Instant::now())
     }
 
-    fn report(&mut self, report: Report) {
-        // A service's log is kept outside nisse's folders, so the names of filed files go only to a terminal.
-        if std::io::stderr().is_terminal() {
-            note(line(&report, report.from.parent().unwrap_or(&report.from)));
+    /// Each pass that leaves files behind doubles their wait, up to an hour.
+    fn after_pass(&mut self, stayed: Vec<PathBuf>) {
+        if self.waiting().is_none() {
+            *self = Self { pause: if stayed.is_empty() { Duration::ZERO } else { self.pause }, ..Self::default() };
         }
-        self.moved += usize::from(report.to.is_some());
-        if report.outcome == Outcome::Failed {
-            self.problem = report.reason.map(|reason| format!("cannot file {}: {reason}", report.from.display()));
-            self.failed.push(report.from);
+        if !stayed.is_empty() {
+            self.files.extend(stayed);
+            self.pause = (self.pause * 2).clamp(2 * SECOND, HOUR);
+            self.until = Some(Instant::now() + self.pause);
         }
-        let mut view = self.shared.view();
-        view.waiting = view.waiting.saturating_sub(1);
-    }
-
-    fn absence(&self) -> u64 {
-        self.shared.absence.load(Ordering::Relaxed)
-    }
-
-    fn carry_on(&self) -> bool {
-        // The gate's settings are the keeper's business, and need not cost the files in hand.
-        let now = self.shared.settings.borrow();
-        Settings { gate: now.gate.clone(), ..self.settings.clone() } == **now
     }
 }

@@ -20,6 +20,8 @@ const CLOSELY: Duration = Duration::from_millis(100);
 const OFTEN: Duration = Duration::from_millis(400);
 const SELDOM: Duration = Duration::from_secs(2);
 
+const UNSEEN_ABSENCE: Duration = Duration::from_secs(3 * 3600);
+
 /// What the keeper holds only while there is work.
 #[derive(Default)]
 struct Shift {
@@ -45,7 +47,10 @@ impl Shift {
 
     fn sample(&mut self, shared: &Shared, exempt: &[String]) {
         let now = *self.sampled.insert(Instant::now());
-        let times = self.meter.sample(exempt).map_err(|error| format!("cannot measure the CPU: {error}"));
+        // A server that goes on with a dropped request is no longer working for us.
+        let serving = if self.open { shared.view().serving.clone() } else { Vec::new() };
+        let times =
+            self.meter.sample_with(exempt, &serving).map_err(|error| format!("cannot measure the CPU: {error}"));
         let Some(times) = shared.checked("cpu", times) else { return self.cpu = None };
         let rounded = |cores: f64| (cores * 100.0).round() / 100.0;
         self.cpu = self.window.add(now, times.all, times.ours, times.exempt).map(|load| Cpu {
@@ -69,18 +74,27 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
     let mut vitals = vitals::follow(shared.work.subscribe());
     let mut blocked = Blocked::recall(shared).await;
     let mut shift: Option<Shift> = None;
+    let mut last_worked = Instant::now();
     loop {
         let rules = settings.borrow_and_update().gate.clone();
         let has_work = *work.borrow_and_update();
         let here = presence.borrow_and_update().clone();
         listen.send_if_modified(|current| std::mem::replace(current, wish(&rules, has_work == Some(true))) != *current);
-        if !here.idle {
+        // Terminals are looked at only while there is work. Until they have been, "not idle" is no sighting, and
+        // only a long time without work ends an absence.
+        let seen = match &shift {
+            _ if here.source != Source::Terminal => !here.idle,
+            Some(shift) => !here.idle && shift.cpu.is_some(),
+            None => last_worked.elapsed() > UNSEEN_ABSENCE,
+        };
+        if seen {
             shared.absence.fetch_add(1, Ordering::Relaxed);
         }
 
         if has_work == Some(true) {
+            last_worked = Instant::now();
             let shift = shift.get_or_insert_default();
-            if Instant::now() >= shift.next_sample() {
+            if shift.next_sample() <= Instant::now() {
                 shift.sample(shared, &rules.exempt_programs);
             }
             let vitals = vitals.borrow_and_update().clone();

@@ -6,6 +6,7 @@ mod filing;
 mod keeper;
 mod shared;
 mod vitals;
+mod witness;
 
 use std::fs::{File, TryLockError};
 use std::net::SocketAddr;
@@ -46,7 +47,7 @@ pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
     let _ = std::fs::remove_file(&url_file);
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let result = runtime.block_on(live(home, settings, inboxes, options.listen));
+    let result = runtime.block_on(live(home, settings, Run { inbox: inboxes, ..options }));
     let _ = std::fs::remove_file(&url_file);
     runtime.shutdown_background();
     result
@@ -69,7 +70,8 @@ fn claim(home: &Home) -> anyhow::Result<File> {
     bail!("nisse is already running; `nisse status` says what it is doing")
 }
 
-async fn live(home: Home, settings: Settings, inboxes: Vec<PathBuf>, listen: Option<SocketAddr>) -> anyhow::Result<()> {
+async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<()> {
+    let listen = options.listen;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let token = home.token()?;
     let address = listen.unwrap_or(settings.web.listen);
@@ -78,7 +80,7 @@ async fn live(home: Home, settings: Settings, inboxes: Vec<PathBuf>, listen: Opt
     let changes = changes::Changes::new(&shared);
 
     let (ended, mut filing) = tokio::sync::oneshot::channel();
-    let clerk = filing::Clerk::new(shared.clone(), inboxes, pokes, changes.subscriber())?;
+    let clerk = filing::Clerk::new(shared.clone(), options, pokes, changes.subscriber())?;
     std::thread::Builder::new().name("filing".to_owned()).spawn(move || {
         clerk.run();
         let _ = ended.send(());

@@ -44,6 +44,8 @@ pub struct View {
     pub inboxes: Vec<InboxStatus>,
     pub waiting: usize,
     pub in_hand: Option<String>,
+    /// The processes of a shared model server, while it works for us.
+    pub serving: Vec<u32>,
     pub classifier: Option<&'static str>,
     problems: BTreeMap<&'static str, String>,
 }

@@ -172,3 +172,33 @@ fn there_is_one_daemon_and_it_ends_cleanly() {
     scratch.run(&["undo", "--all"]);
     assert_eq!(snapshot(&scratch.inbox), before);
 }
+
+#[test]
+fn a_file_that_was_dragged_back_or_undone_stays_through_an_editors_backup_and_a_trip_away() {
+    let scratch = Scratch::new();
+    scratch.download("1.md", sample("plan.md"));
+    scratch.download("2.pdf", sample("paper.pdf"));
+    let filed = scratch.tidy(&[]);
+    fs::rename(filed["2.pdf"]["to"].as_str().unwrap(), scratch.inbox.join("dragged.pdf")).unwrap();
+    scratch.run(&["undo", "1.md"]);
+    fs::rename(scratch.inbox.join("1.md"), scratch.inbox.join("1.md~")).unwrap();
+    scratch.download("1.md", "edited");
+    fs::rename(scratch.inbox.join("dragged.pdf"), scratch.path("away.pdf")).unwrap();
+    let _daemon = scratch.daemon();
+    scratch.await_status("/inboxes/0/left_alone", 2);
+    fs::rename(scratch.path("away.pdf"), scratch.inbox.join("back.pdf")).unwrap();
+    scratch.await_status("/inboxes/0/left_alone", 3);
+    assert_eq!(files(&scratch.inbox), ["1.md", "1.md~", "back.pdf"]);
+}
+
+#[test]
+fn an_inbox_that_is_its_own_category_folder_comes_to_rest() {
+    let scratch = Scratch::new();
+    scratch.set("categories.work.folder", "~/Downloads");
+    scratch.download("1.md", sample("plan.md"));
+    let _daemon = scratch.daemon();
+    eventually("it puts the file off", || {
+        scratch.status()["gate"]["reason"].as_str()?.contains("tried again").then_some(())
+    });
+    assert_eq!(files(&scratch.inbox), ["1.md"]);
+}

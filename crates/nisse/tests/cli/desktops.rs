@@ -6,14 +6,14 @@ use std::process::{Command, Stdio};
 use crate::support::{MODEL, Running, Scratch, sample, stat_field, text};
 
 /// A scratch home inside the desktop; or, outside it, none, after the test has passed inside.
-fn inside(desktop: &str, test: &str) -> Option<Scratch> {
+pub fn inside(desktop: &str, test: &str) -> Option<Scratch> {
     let mut scratch = Scratch::new();
     if std::env::var_os("NISSE_TEST_MODEL").is_some() {
         scratch.desktop = true;
         return Some(scratch);
     }
     let mut rig = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/desktop"));
-    rig.args([desktop, "--"]).arg(std::env::current_exe().unwrap()).args(["--exact", &format!("desktops::{test}")]);
+    rig.args([desktop, "--"]).arg(std::env::current_exe().unwrap()).args(["--exact", test]);
     let output = rig.env("NISSE_TEST_MODEL", &*MODEL).output().unwrap();
     assert!(text(&output.stdout).contains("1 passed"), "{}{}", text(&output.stdout), text(&output.stderr));
     None
@@ -45,13 +45,13 @@ fn input_stops_work_and_it_resumes(scratch: &Scratch, source: &str, key: &[&str]
 
 #[test]
 fn x11() {
-    inside("x11", "x11")
+    inside("x11", "desktops::x11")
         .inspect(|scratch| input_stops_work_and_it_resumes(scratch, "x11", &["xdotool", "key", "shift"]));
 }
 
 #[test]
 fn sway() {
-    inside("sway", "sway").inspect(|scratch| {
+    inside("sway", "desktops::sway").inspect(|scratch| {
         let source = if text(&Command::new("wayland-info").output().unwrap().stdout).contains("ext_idle") {
             "ext-idle-notify"
         } else {
@@ -63,13 +63,13 @@ fn sway() {
 
 #[test]
 fn gnome() {
-    inside("gnome", "gnome")
+    inside("gnome", "desktops::gnome")
         .inspect(|scratch| input_stops_work_and_it_resumes(scratch, "gnome", &["shell-key", "Shift_L"]));
 }
 
 #[test]
 fn an_inhibitor_blocks_work_and_a_notification_says_so() {
-    let Some(scratch) = inside("x11", "an_inhibitor_blocks_work_and_a_notification_says_so") else { return };
+    let Some(scratch) = inside("x11", "desktops::an_inhibitor_blocks_work_and_a_notification_says_so") else { return };
     scratch.set("gate.respect_inhibitors", "true");
     scratch.set("gate.notify_blocked_after", "2s");
     scratch.download("1.md", sample("plan.md"));

@@ -141,3 +141,30 @@ fn after_two_failed_attempts_a_file_is_left_alone_until_it_changes() {
     scratch.download("scan0.png", sample("receipt.png"));
     assert_eq!(scratch.tidy(&[])["scan0.png"]["category"], "money");
 }
+
+#[test]
+fn nothing_is_filed_into_the_place_of_a_disk_that_is_not_mounted() {
+    let scratch = Scratch::new();
+    scratch.download("1.md", sample("plan.md"));
+    with_mounts(&scratch, r#"mount -t tmpfs none disk; "$NISSE" tidy Downloads --into disk/sorted"#);
+    scratch.download("2.pdf", sample("paper.pdf"));
+    assert!(scratch.refused(&["tidy", "Downloads", "--into", "disk/sorted"]).contains("its disk is not mounted"));
+    assert!(snapshot(&scratch.path("disk")).is_empty());
+    fs::create_dir(scratch.path("disk/sorted")).unwrap();
+    assert_eq!(scratch.tidy(&["--into", "disk/sorted"])["2.pdf"]["outcome"], "filed");
+}
+
+#[test]
+fn an_open_file_is_not_copied_back_from_another_filesystem() {
+    let scratch = Scratch::new();
+    let far = tempfile::tempdir_in("/dev/shm").unwrap();
+    scratch.download("1.md", sample("plan.md"));
+    let place = scratch.tidy(&["--into", far.path().to_str().unwrap()])["1.md"]["to"].as_str().unwrap().to_owned();
+    let writer =
+        Running::start(Command::new("sleep").arg("600").stdout(fs::File::options().append(true).open(&place).unwrap()));
+    assert!(scratch.refused(&["undo"]).contains("open in sleep"));
+    assert_eq!(files(far.path()).len(), 1);
+    drop(writer);
+    scratch.run(&["undo"]);
+    assert_eq!(files(&scratch.inbox), ["1.md"]);
+}

@@ -1,9 +1,11 @@
 //! Drives the real binary in scratch folders, as a user would.
 
 mod api;
+mod chat;
 mod daemon;
 mod desktops;
 mod faults;
+mod learning;
 mod service;
 mod setup;
 mod support;

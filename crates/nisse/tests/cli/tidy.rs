@@ -19,7 +19,7 @@ fn the_demo_files_sixteen_messy_files() {
     assert_eq!(
         files(&folder.unwrap().path().join("Downloads/sorted")),
         [
-            "code/postgres checkpointer log.txt",
+            "code/postgres checkpointer wrote log.txt",
             "code/rotate_backups.sh",
             "duplicates/download (1).pdf",
             "junk/2026-03-10 You have WON a luxury cruise.eml",
@@ -167,6 +167,7 @@ fn odd_names_times_and_permissions_survive_another_filesystem_and_undo() {
     let scratch = Scratch::new();
     let far = tempfile::tempdir_in("/dev/shm").unwrap();
     assert_ne!(far.path().metadata().unwrap().dev(), scratch.inbox.metadata().unwrap().dev());
+    scratch.run(&["rules", "add", "work", "--name", "*.md"]);
     let long = format!("{}.md", "é".repeat(126));
     for (number, name) in
         [b"caf\xe9 \xff notes.md", &b"-rf \n\x1b[2J $(plan).md"[..], long.as_bytes()].into_iter().enumerate()
@@ -237,4 +238,15 @@ fn a_filed_folder_is_not_filed_again_and_a_wrong_one_is_named() {
     scratch.tidy(&[]);
     assert!(scratch.run(&["tidy", "Downloads/sorted/money"]).contains("already filed"));
     assert!(scratch.refused(&["tidy", "Nowhere"]).contains("cannot open Nowhere"));
+}
+
+#[test]
+fn a_late_volume_keeps_its_name_and_joins_the_first() {
+    let scratch = Scratch::new();
+    scratch.download("download.part1.rar", "Lorem ipsum dolor sit amet, consectetur adipiscing elit.");
+    scratch.tidy(&[]);
+    scratch.run(&["correct", "download.part1.rar", "work"]);
+    scratch.download("download.part2.rar", sample("paper.pdf"));
+    scratch.tidy(&[]);
+    assert_eq!(files(&scratch.inbox), ["sorted/work/download.part1.rar", "sorted/work/download.part2.rar"]);
 }

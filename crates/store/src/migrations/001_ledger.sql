@@ -59,6 +59,9 @@ CREATE TABLE intents (
 CREATE TABLE staged_copies (path BLOB PRIMARY KEY) STRICT;
 CREATE TABLE made_folders (path BLOB PRIMARY KEY) STRICT;
 
+-- Where the disks that files have gone to are mounted.
+CREATE TABLE mount_points (path BLOB PRIMARY KEY) STRICT;
+
 -- Files in an inbox that are left alone: undone, or failing.
 CREATE TABLE holds (
     path BLOB PRIMARY KEY,
@@ -67,6 +70,8 @@ CREATE TABLE holds (
     modified INTEGER NOT NULL,
     -- Null for an undone file.
     problem TEXT,
+    -- An undone file has left this path, and is known by its stamp alone.
+    away INTEGER NOT NULL DEFAULT 0,
     attempts INTEGER NOT NULL,
     changed INTEGER NOT NULL
 ) STRICT;

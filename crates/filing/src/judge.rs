@@ -1,0 +1,146 @@
+//! Turns a worker's findings into a verdict and a name.
+//!
+//! The owner's word comes first, then the chat model's if there is one, then the built-in classifier's. The worker
+//! has parsed a stranger's file, so nothing that it says becomes a path unchecked.
+
+use std::ffi::OsStr;
+
+use jiff::Timestamp;
+use nisse_settings::{Files, Settings};
+use nisse_store::{Draft, Filing, Outcome, Source, State, Store, Verdict};
+
+use crate::classify::{Category, DOUBT};
+use crate::consult::Consultant;
+use crate::error::{Error, Result};
+use crate::filer::Observer;
+use crate::inbox::{Bundle, Inbox, is_part, sibling};
+use crate::inspect::{Inspection, Questions};
+use crate::learning::{Known, Memory, Ruling, folder_for, known_categories};
+use crate::naming::{self, FileName};
+use crate::placing::Decision;
+
+/// How many filings back a late companion's sibling is looked for.
+const RECENT: u32 = 200;
+
+/// Judges the files of one pass.
+pub(crate) struct Judge<'a> {
+    settings: &'a Settings,
+    store: &'a Store,
+    consultant: Option<&'a mut Consultant>,
+    memory: Memory,
+    known: Vec<Known>,
+    /// The categories that have a description of the owner's.
+    described: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(
+        settings: &'a Settings,
+        store: &'a Store,
+        consultant: Option<&'a mut Consultant>,
+    ) -> Result<Self> {
+        let described = settings.categories.iter().map(|(name, category)| (name.as_str(), category.description.trim()));
+        let described = described.filter(|(_, description)| !description.is_empty()).collect();
+        let (memory, known) = (Memory::new(store.lessons()?, settings), known_categories(settings, store)?);
+        Ok(Self { settings, store, consultant, memory, known, described })
+    }
+
+    /// What the workers must find out for this judge.
+    pub(crate) fn questions(&self) -> Questions {
+        Questions {
+            likeness: !self.memory.is_empty(),
+            descriptions: self.described.iter().map(|(_, description)| (*description).to_owned()).collect(),
+            phrases: self.settings.rules.iter().map(|rule| rule.text.clone()).collect(),
+            excerpt: self.consultant.is_some(),
+        }
+    }
+
+    pub(crate) fn decide(
+        &mut self,
+        found: Inspection,
+        bundle: &Bundle,
+        inbox: &Inbox,
+        observer: &mut dyn Observer,
+    ) -> Result<Decision> {
+        if found.digests.len() != bundle.0.len() {
+            return Err(Error::Unreadable("the worker's answer made no sense".to_owned()));
+        }
+        let name = bundle.0[0].name();
+        let title = found.title.as_deref().map(naming::tidy_title).filter(|title| !title.is_empty());
+        let own_name = naming::tidy_title(&FileName::of(name).stem().to_string_lossy());
+        let mut verdict = Verdict {
+            category: found.guess.category.name().to_owned(),
+            title: title.clone().unwrap_or_else(|| own_name.clone()),
+            summary: naming::tidy_summary(&found.summary),
+            confidence: found.guess.confidence,
+            needs_look: false,
+            source: found.source,
+            grounds: found.guess.grounds.clone(),
+        };
+        let mut read_ms = found.read_ms;
+
+        let wanted = self.settings.model.files == Files::All || verdict.confidence < DOUBT;
+        if let Some(Ruling { category, confidence, source, ground }) = self.ruling(&found, name) {
+            verdict = Verdict { category, confidence, source, grounds: vec![ground], ..verdict };
+        } else if let Some((consultant, excerpt)) =
+            self.consultant.as_mut().zip(found.excerpt.as_ref()).filter(|_| wanted)
+        {
+            observer.consulting();
+            let began = std::time::Instant::now();
+            let answer = consultant.ask(excerpt, &verdict, &self.known, self.store)?;
+            read_ms = read_ms.saturating_add(began.elapsed().as_millis().try_into().unwrap_or(u32::MAX));
+            observer.consulted(answer.as_ref().err().map(String::as_str));
+            match answer {
+                Ok(finer) => verdict = finer,
+                Err(why) => verdict.grounds.push(format!("{}.", naming::capitalised(&why))),
+            }
+        }
+
+        verdict.confidence = (verdict.confidence.clamp(0.0, 1.0) * 100.0 + 1e-6).floor() / 100.0;
+        let about_money = verdict.category == Category::Money.name()
+            || found.guess.category == Category::Money && verdict.source != Source::Chat;
+        verdict.needs_look = verdict.confidence < DOUBT || about_money || found.trouble.is_some();
+        let has_title = title.is_some() || verdict.title != own_name;
+        let stem = (has_title && !found.well_named && !is_part(name)).then(|| naming::stem(found.date, &verdict.title));
+        let mut folder = folder_for(&verdict.category, self.settings, &inbox.target);
+        if let Some(sibling) = self.filed_sibling(name, inbox)? {
+            folder = sibling.place.parent().map_or(folder, ToOwned::to_owned);
+            let grounds = vec![format!("It belongs with {}, which was filed before it.", sibling.place.display())];
+            verdict = Verdict { grounds, ..sibling.verdict };
+        }
+        Ok(Decision { verdict, folder, stem, trouble: found.trouble, digests: found.digests, read_ms })
+    }
+
+    /// For a volume or a companion that has come late, the file that it belongs with.
+    fn filed_sibling(&self, name: &OsStr, inbox: &Inbox) -> Result<Option<Draft>> {
+        if !is_part(name) {
+            return Ok(None);
+        }
+        let mut recent = self.store.filings_since(Timestamp::MIN, RECENT)?;
+        recent.retain(|Filing { state, file, .. }| {
+            let under_its_own_name =
+                file.place.file_name() == file.origin.file_name() && file.origin.file_name() != Some(name);
+            *state == State::Filed
+                && file.outcome == Outcome::Filed
+                && file.origin.parent() == Some(&inbox.folder)
+                && under_its_own_name
+        });
+        let found = sibling(name, recent.iter().map(|filing| filing.file.origin.file_name().unwrap_or_default()));
+        Ok(found.map(|index| recent.swap_remove(index).file))
+    }
+
+    fn ruling(&self, found: &Inspection, name: &OsStr) -> Option<Ruling> {
+        let mut rules = self.settings.rules.iter().zip(&found.phrases);
+        if let Some((rule, _)) =
+            rules.find(|(rule, has_text)| **has_text && (rule.name.is_empty() || rule.name.matching(name).is_some()))
+        {
+            let ground = format!("It matches your rule: {rule}.");
+            return Some(Ruling { category: rule.category.to_string(), confidence: 1.0, source: Source::Rule, ground });
+        }
+        found.likeness.as_ref().and_then(|likeness| self.memory.recall(likeness)).or_else(|| {
+            let (category, description) = self.described.get(found.description?)?;
+            let ground = format!("It fits your description of {category}: “{description}”.");
+            Some(Ruling { category: (*category).to_owned(), confidence: 0.7, source: Source::Learned, ground })
+        })
+    }
+}

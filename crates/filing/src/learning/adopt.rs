@@ -1,0 +1,61 @@
+//! `nisse learn`: takes the owner's existing folders as categories, and their files as examples.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use nisse_settings::{CategoryName, set_category};
+use nisse_store::Stamp;
+use nisse_work::{Crew, Priority};
+
+use super::follow::walk;
+use crate::error::{Doing, Error, Result};
+use crate::moves::Ledger;
+
+/// The newest files of each folder that are read, and how deep they may lie.
+const EXAMPLES: usize = 30;
+const DEPTH: usize = 3;
+const MOST_FOLDERS: usize = 100;
+
+/// What became of one folder.
+#[derive(Debug)]
+pub struct Adopted {
+    /// The folder.
+    pub folder: PathBuf,
+    /// Its category and the number of its examples, or why it was passed over.
+    pub outcome: Result<(CategoryName, usize), String>,
+}
+
+impl Ledger {
+    /// Makes each folder in `parent` a category in the settings, with lessons that are yet to be read.
+    /// No file of the owner's is moved or changed.
+    pub fn adopt(&self, parent: &Path) -> Result<Vec<Adopted>> {
+        let listing = parent.canonicalize().and_then(|parent| parent.read_dir()).doing("list", parent)?;
+        let visible = listing.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let mut folders: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
+        if !(1..=MOST_FOLDERS).contains(&folders.len()) {
+            let problem = format!("it has {} folders, and nisse learns from 1 to {MOST_FOLDERS}", folders.len());
+            return Err(std::io::Error::other(problem)).doing("learn from", parent);
+        }
+        folders.sort();
+        folders.into_iter().map(|folder| Ok(Adopted { outcome: self.adopt_one(&folder)?, folder })).collect()
+    }
+
+    fn adopt_one(&self, folder: &Path) -> Result<Result<(CategoryName, usize), String>> {
+        let Some((path, name)) = folder.to_str().zip(folder.file_name().and_then(|name| name.to_str())) else {
+            return Ok(Err("its path is not UTF-8, which the settings cannot hold".to_owned()));
+        };
+        let name: CategoryName = match name.parse() {
+            Ok(name) => name,
+            Err(problem) => return Ok(Err(problem)),
+        };
+        let mut files = walk(folder, DEPTH, &Crew::new(Priority::Normal))?;
+        if files.is_empty() {
+            return Ok(Err("it has no files to learn from".to_owned()));
+        }
+        files.sort_by_key(|(path, metadata)| (Reverse(Stamp::of(metadata).modified), path.clone()));
+        let examples: Vec<PathBuf> = files.into_iter().take(EXAMPLES).map(|(path, _)| path).collect();
+        set_category(&self.paths().config_file(), &name, "folder", path).map_err(Error::Settings)?;
+        self.store().adopt(name.as_str(), &examples)?;
+        Ok(Ok((name, examples.len())))
+    }
+}

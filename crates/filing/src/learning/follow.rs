@@ -1,0 +1,129 @@
+//! Keeps the ledger up with files that the owner has moved by hand, and learns from where they went.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use nisse_settings::{CategoryName, Settings};
+use nisse_store::{Filing, Intent, Outcome, Purpose, Stamp};
+use nisse_work::Crew;
+
+use super::correct::owners_verdict;
+use super::folder_for;
+use crate::content::digest;
+use crate::error::Result;
+use crate::moves::{Ledger, exists};
+
+/// How far down in a category's folder a file is looked for, and through how many entries.
+const DEPTH: usize = 4;
+const ENTRIES: usize = 200_000;
+
+/// The regular, visible files in a folder and `depth` levels below it. Links are not followed.
+pub(super) fn walk(folder: &Path, depth: usize, crew: &Crew) -> Result<Vec<(PathBuf, Metadata)>> {
+    let (mut files, mut folders, mut seen) = (Vec::new(), vec![(folder.to_owned(), depth)], 0);
+    while let Some((folder, depth)) = folders.pop() {
+        let visible = |entry: &std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        for entry in folder.read_dir().into_iter().flatten().flatten().filter(visible).take(ENTRIES - seen) {
+            crew.pace()?;
+            seen += 1;
+            match entry.metadata() {
+                Ok(metadata) if metadata.is_file() => files.push((entry.path(), metadata)),
+                Ok(metadata) if metadata.is_dir() && depth > 0 => folders.push((entry.path(), depth - 1)),
+                _ => {}
+            }
+        }
+    }
+    Ok(files)
+}
+
+impl Ledger {
+    /// Finds filed files that are no longer at their place. One in another category's folder is a correction, and
+    /// one back in its inbox is undone.
+    pub fn follow_owner(&self, crew: &Crew) -> Result<()> {
+        let mut strays = self.store().strays(|place| crew.pace().is_ok() && !exists(place))?;
+        // Without its target folder, a disk may only be unplugged.
+        strays.retain(|filing| filing.file.target.is_dir() || filing.file.place.parent().is_some_and(Path::is_dir));
+        if strays.is_empty() {
+            return Ok(());
+        }
+        let settings = self.settings();
+        let own_folders: Vec<(&CategoryName, PathBuf)> = (settings.categories.iter())
+            .filter(|(_, category)| category.folder.path().is_some())
+            .map(|(name, _)| (name, folder_for(name.as_str(), &settings, Path::new(""))))
+            .collect();
+        let mut places: BTreeSet<(&Path, usize)> =
+            own_folders.iter().map(|(_, folder)| (folder.as_path(), DEPTH)).collect();
+        places.extend(strays.iter().map(|filing| (filing.file.target.as_path(), DEPTH + 1)));
+        places.extend(strays.iter().filter_map(|filing| Some((filing.file.origin.parent()?, 0))));
+
+        let mut files = Vec::new();
+        for (folder, depth) in places {
+            files.extend(walk(folder, depth, crew)?.into_iter().map(|(path, metadata)| (path, Stamp::of(&metadata))));
+        }
+        let by_inode: HashMap<i64, &(PathBuf, Stamp)> = files.iter().map(|file| (file.1.inode, file)).collect();
+        let by_look: HashMap<(i64, i64), &(PathBuf, Stamp)> =
+            files.iter().map(|file| ((file.1.size, file.1.modified), file)).collect();
+        for filing in &strays {
+            let was = filing.file.stamp;
+            // Inode numbers are used again, so a match needs the old size and time too.
+            let renamed = by_inode.get(&was.inode).filter(|(_, stamp)| *stamp == was);
+            let copied = || {
+                by_look
+                    .get(&(was.size, was.modified))
+                    .filter(|(path, _)| digest(path).is_ok_and(|found| found == filing.file.digest))
+            };
+            crew.pace()?;
+            self.record_move(filing, renamed.or_else(copied).copied(), &own_folders)?;
+        }
+        Ok(())
+    }
+
+    fn record_move(
+        &self,
+        filing: &Filing,
+        found: Option<&(PathBuf, Stamp)>,
+        own_folders: &[(&CategoryName, PathBuf)],
+    ) -> Result<()> {
+        let turn = self.turn()?;
+        let place = &filing.file.place;
+        if exists(place) || turn.store.filing_at(place)?.is_none_or(|current| current.id != filing.id) {
+            return Ok(());
+        }
+        let claimed = |(path, stamp): &&(PathBuf, Stamp)| {
+            turn.store.filing_at(path).is_ok_and(|other| other.is_some_and(|other| other.file.stamp == *stamp))
+        };
+        let Some((path, stamp)) = found.filter(|file| !claimed(file)) else {
+            return Ok(turn.store.mark_missing(filing.id)?);
+        };
+        if path.parent() == filing.file.origin.parent() {
+            // A new copy of the same download is not the filed one come back.
+            if stamp.inode != filing.file.stamp.inode {
+                return Ok(turn.store.mark_missing(filing.id)?);
+            }
+            let (from, to) = (place.clone(), path.clone());
+            let by_hand = Intent { filing: filing.id, purpose: Purpose::Undo, from, to, staged: None, stamp: *stamp };
+            return Ok(turn.store.complete(&by_hand, *stamp, Timestamp::now())?);
+        }
+        turn.store.follow(filing.id, path, *stamp)?;
+
+        let own = own_folders
+            .iter()
+            .filter(|(_, folder)| path.starts_with(folder))
+            .max_by_key(|(_, folder)| folder.as_os_str().len());
+        let in_target = || path.parent()?.strip_prefix(&filing.file.target).ok()?.iter().next()?.to_str()?.parse().ok();
+        let category = own.map(|(name, _)| (*name).clone()).or_else(in_target);
+        let is_news = |category: &CategoryName| {
+            category.as_str() != filing.file.verdict.category || filing.file.outcome == Outcome::Duplicate
+        };
+        if let Some(category) = category.filter(is_news) {
+            turn.store.correct(filing.id, &owners_verdict(&filing.file.verdict, category.as_str()))?;
+        }
+        Ok(())
+    }
+
+    /// Undo must work with a mistake in the settings, so here the defaults then serve.
+    fn settings(&self) -> Settings {
+        Settings::load(&self.paths().config_file()).unwrap_or_default()
+    }
+}

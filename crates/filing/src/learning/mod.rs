@@ -1,0 +1,24 @@
+//! What the owner has said outranks what nisse thinks: rules first, then lessons, then described categories.
+
+mod adopt;
+mod categories;
+mod correct;
+mod descriptions;
+mod follow;
+mod likeness;
+mod memory;
+
+pub use self::adopt::Adopted;
+pub(crate) use self::categories::folder_for;
+pub use self::categories::{Known, known_categories};
+pub(crate) use self::descriptions::Descriptions;
+pub(crate) use self::likeness::Likeness;
+pub(crate) use self::memory::Memory;
+
+/// A category that the owner's word settles.
+pub(crate) struct Ruling {
+    pub(crate) category: String,
+    pub(crate) confidence: f64,
+    pub(crate) source: nisse_store::Source,
+    pub(crate) ground: String,
+}

@@ -1,0 +1,154 @@
+//! One streamed request to an OpenAI-compatible chat server: Ollama, llama-server and their kind.
+
+use std::io::{BufRead, BufReader, Read};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// A reply is cut off here, however long the model would go on.
+const LONGEST_REPLY: usize = 64 << 10;
+const LONGEST_STREAM: u64 = 8 << 20;
+
+/// A request, ready to send. It has no timeout of its own: a worker sends it, and is ended if it takes too long.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ChatRequest {
+    endpoint: String,
+    body: String,
+    /// A bearer token for the server.
+    pub key: Option<String>,
+    /// The server has just been started, and answers 503 until its model is loaded.
+    pub starting: bool,
+}
+
+/// Why there is no reply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum ChatError {
+    /// No connection, or a broken one.
+    #[error("its server could not be reached ({0})")]
+    Unreachable(String),
+    /// An HTTP status other than success, and the start of what the server said.
+    #[error("its server answered HTTP {0} ({1})")]
+    Refused(u16, String),
+    /// An error in mid-stream.
+    #[error("its server reported an error ({0})")]
+    Reported(String),
+    /// It did not stop.
+    #[error("its reply ran past {} KiB", LONGEST_REPLY >> 10)]
+    Endless,
+}
+
+impl ChatRequest {
+    /// Asks `model` at temperature 0 for at most `tokens` tokens of JSON that fits `schema`.
+    /// `url` is the server's address, with or without its `/v1`.
+    pub fn for_json(url: &str, model: &str, [system, user]: [&str; 2], schema: &Value, tokens: u32) -> Self {
+        let base = url.trim_end_matches('/').trim_end_matches("/chat/completions");
+        let version = if base.matches('/').count() <= 2 { "/v1" } else { "" };
+        let body = json!({
+            "model": model,
+            "messages": [{ "role": "system", "content": system }, { "role": "user", "content": user }],
+            "stream": true,
+            "temperature": 0,
+            "max_tokens": tokens,
+            "response_format": { "type": "json_schema", "json_schema": { "name": "answer", "strict": true, "schema": schema } },
+        });
+        Self {
+            endpoint: format!("{base}{version}/chat/completions"),
+            body: body.to_string(),
+            key: None,
+            starting: false,
+        }
+    }
+
+    /// The bytes of its body.
+    pub fn size(&self) -> usize {
+        self.body.len()
+    }
+
+    /// Sends it, and gives the reply's text.
+    pub fn send(&self) -> Result<String, ChatError> {
+        // The text goes to the server that the owner named, and to no proxy or redirection.
+        let config = ureq::Agent::config_builder().tls_config(crate::hub::tls()).proxy(None).max_redirects(0);
+        let agent: ureq::Agent = config.http_status_as_error(false).build().into();
+        loop {
+            let request = agent.post(&self.endpoint).content_type("application/json");
+            let request =
+                self.key.iter().fold(request, |request, key| request.header("Authorization", format!("Bearer {key}")));
+            let response = request.send(&self.body).map_err(|error| ChatError::Unreachable(error.to_string()))?;
+            let status = response.status();
+            let body = response.into_body().into_reader();
+            match status.as_u16() {
+                503 if self.starting => std::thread::sleep(Duration::from_millis(200)),
+                200 => return read_stream(body),
+                code => {
+                    let said = serde_json::from_reader(body.take(4096)).ok().and_then(|body| complaint(&body));
+                    return Err(ChatError::Refused(
+                        code,
+                        said.unwrap_or_else(|| status.canonical_reason().unwrap_or("?").to_owned()),
+                    ));
+                }
+            }
+        }
+    }
+}
+
+fn complaint(body: &Value) -> Option<String> {
+    Some(body["error"]["message"].as_str().or(body["error"].as_str())?.chars().take(200).collect())
+}
+
+/// Reads server-sent events. A server that ignores `stream` sends one whole message instead, which reads the same.
+fn read_stream(body: impl Read) -> Result<String, ChatError> {
+    let mut stream = BufReader::new(body.take(LONGEST_STREAM));
+    let mut reply = String::new();
+    for line in stream.by_ref().lines() {
+        let line = line.map_err(|error| ChatError::Unreachable(error.to_string()))?;
+        let data = line.strip_prefix("data:").unwrap_or(&line).trim();
+        if data == "[DONE]" {
+            return Ok(reply);
+        }
+        let event: Value = serde_json::from_str(data).unwrap_or_default();
+        if let Some(complaint) = complaint(&event) {
+            return Err(ChatError::Reported(complaint));
+        }
+        let choice = &event["choices"][0];
+        reply.extend(choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()));
+        if reply.len() > LONGEST_REPLY {
+            return Err(ChatError::Endless);
+        }
+    }
+    if stream.get_ref().limit() == 0 { Err(ChatError::Endless) } else { Ok(reply) }
+}
+
+/// The first JSON object in a reply, after any `<think>` text and whatever prose or fences surround it.
+pub fn json_in(reply: &str) -> Option<Value> {
+    let said = reply.rsplit("</think>").next()?.split("<think>").next()?;
+    said.match_indices('{')
+        .take(32)
+        .find_map(|(start, _)| serde_json::Deserializer::from_str(&said[start..]).into_iter().next()?.ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_address_may_have_its_version_or_not() {
+        let endpoint = |url| ChatRequest::for_json(url, "m", ["", ""], &Value::Null, 1).endpoint;
+        for url in ["http://h:1", "http://h:1/", "http://h:1/v1/", "http://h:1/v1/chat/completions"] {
+            assert_eq!(endpoint(url), "http://h:1/v1/chat/completions");
+        }
+        assert_eq!(endpoint("https://h/v1beta/openai"), "https://h/v1beta/openai/chat/completions");
+    }
+
+    #[test]
+    fn json_is_found_in_what_models_wrap_it_in() {
+        for reply in
+            [r#"{"a":1}"#, "Sure {really}!\n```json\n{\"a\":1}\n```", r#"<think>{"a":2}</think> {"a":1} Done."#]
+        {
+            assert_eq!(json_in(reply), Some(json!({"a": 1})), "{reply}");
+        }
+        for reply in ["", "It is an invoice.", r#"<think>{"a":2}"#, r#"{"a":"#] {
+            assert_eq!(json_in(reply), None, "{reply}");
+        }
+    }
+}
