@@ -30,7 +30,8 @@ def time_to_stop(daemon: int, disturb: Callable[[], object], busy: str = "") -> 
     workers = descendants(daemon)
     began = time.monotonic()
     disturb()
-    wait_until(lambda: all(stat(pid)[0] in "TZ" for pid in workers), every=0.001)
+    # D is a worker that waits in vfork for a child which was stopped before it could start its program.
+    wait_until(lambda: all(stat(pid)[0] in "TZD" for pid in workers), every=0.001)
     took = time.monotonic() - began
     time.sleep(0.02)
     workers = descendants(daemon)

@@ -46,3 +46,16 @@ fn the_doctor_says_what_works_and_how_to_mend_the_rest() {
     scratch.set("embedding.folder", "");
     assert!(finding("model").contains("`nisse download`"));
 }
+
+#[test]
+fn the_settings_in_the_docs_are_right() {
+    let pages = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap().map(|page| page.unwrap().path());
+    let mut examples = 0;
+    for page in pages {
+        for example in fs::read_to_string(&page).unwrap().split("```toml\n").skip(1) {
+            nisse_settings::Settings::parse(example.split("```").next().unwrap(), &page).unwrap();
+            examples += 1;
+        }
+    }
+    assert!(examples > 0);
+}

@@ -115,7 +115,6 @@ impl Follower {
                     next
                 }
                 Err(why) => {
-                    tracing::debug!("going by terminals: {why}");
                     self.publish(|presence| *presence = self.unknown(Source::Terminal, Some(why)));
                     tokio::select! {
                         desktop = self.find_again(&mut retry) => Ok(desktop),
@@ -131,7 +130,6 @@ impl Follower {
     async fn follow_desktop(&self, desktop: Desktop) -> Result<(), String> {
         let source = desktop.source();
         let threshold = self.listen.borrow().idle_after;
-        tracing::debug!("sensing input through {source}");
         self.publish(|presence| *presence = self.unknown(source, None));
         let report = |idle| self.publish(|presence| presence.idle = idle || threshold.is_zero());
         tokio::select! {
