@@ -24,6 +24,7 @@ lint:
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	shellcheck scripts/* .ci/run
 	$(TOOLS)/ruff check --no-cache --line-length 120 bench
+	$(TOOLS)/ruff format --no-cache --line-length 120 --check bench
 	$(TOOLS)/mypy --strict --cache-dir target/mypy bench
 
 build:

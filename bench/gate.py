@@ -71,14 +71,21 @@ def managed_server(home: Scratch, server: str) -> None:
     """Input while a model server of nisse's own is at work. Every answer must still arrive."""
     home.environment |= {"PATH": f"{CHAT}/bin:{os.environ['PATH']}", "OLLAMA_MODELS": str(CHAT / "models")}
     name = "tiny" if server == "ollama" else str(CHAT / "tiny.gguf")
-    for key, value in {"gate.idle_seconds": 1, "gate.max_other_cores": 99, "model.server": server, "model.name": name}.items():
+    for key, value in {
+        "gate.idle_seconds": 1,
+        "gate.max_other_cores": 99,
+        "model.server": server,
+        "model.name": name,
+    }.items():
         home.set(key, value)
     for number in range(60):
         home.download(f"{number}.md", str(number).encode() + (SAMPLES / "plan.md").read_bytes() * 4)
     with home.daemon() as daemon:
         trials = [time_to_stop(daemon, key_press("x11"), busy="--model") for _ in range(TRIALS)]
         wait_until(lambda: home.status()["filed"] > 0, every=0.5)
-    sources = [event["source"] for event in map(json.loads, home.run("log", "--json").splitlines()) if "source" in event]
+    sources = [
+        event["source"] for event in map(json.loads, home.run("log", "--json").splitlines()) if "source" in event
+    ]
     print(f"input, managed {server}: {spread(trials)}; {sources.count('chat')} of {len(sources)} files by its answer")
 
 

@@ -60,7 +60,9 @@ def speed(new_home: NewHome, corpus: Path) -> None:
     with open(corpus / "labels.tsv", newline="") as labels:
         rows = list(csv.DictReader(labels, delimiter="\t", quoting=csv.QUOTE_NONE))
     names = [row["name"] for row in rows if row["needs_ocr"] == "0"]
-    files = {name: (corpus / "files" / name).read_bytes() for name in names if name.endswith(("pdf", "docx", "md", "txt"))}
+    files = {
+        name: (corpus / "files" / name).read_bytes() for name in names if name.endswith(("pdf", "docx", "md", "txt"))
+    }
     rounds = [[timed(new_home, files, tool) for tool in (tidy, organize)] for _ in range(5)]
     for tool, times in zip((tidy, organize), zip(*rounds)):
         took = statistics.median(times)

@@ -70,7 +70,7 @@ impl<'a> Placer<'a> {
         let originals = self.originals(bundle, decision)?;
         let mut drafts = Vec::new();
         let (ledger, crew) = (self.ledger, self.crew);
-        let moved = ledger.relocate(crew, &mut |turn, staged| {
+        let moved = ledger.relocate(crew, |turn, staged| {
             self.check_again(turn, bundle)?;
             // Another nisse has just filed what may be the same content.
             if self.known_twins(decision)? != known {

@@ -31,6 +31,9 @@ pub enum Failure {
     Unfit,
 }
 
+/// A job's ticket, and how it ended.
+type Ended<A> = (usize, Result<A, Failure>);
+
 /// Up to a fixed number of workers, started when they are needed and ended when the pool is dropped.
 pub struct Pool {
     crew: Crew,
@@ -93,7 +96,7 @@ impl Pool {
     }
 
     /// Waits for any job to end; none if no job is running. Frozen for too long, it ends the workers instead.
-    pub fn next_answer<A: DeserializeOwned>(&mut self) -> Result<Option<(usize, Result<A, Failure>)>, Interrupted> {
+    pub fn next_answer<A: DeserializeOwned>(&mut self) -> Result<Option<Ended<A>>, Interrupted> {
         while self.workers.iter().any(|worker| worker.job.is_some()) {
             self.crew.pace().inspect_err(|_| self.clear())?;
             let readable = self.readable();

@@ -69,7 +69,10 @@ fn frozen_children_do_not_outlive_a_killed_parent() {
         return;
     }
     let mut parent = as_child("frozen_children_do_not_outlive_a_killed_parent").stdout(Stdio::piped()).spawn().unwrap();
-    let line = BufReader::new(parent.stdout.take().unwrap()).lines().flatten().find(|line| line.starts_with("pids"));
+    let line = BufReader::new(parent.stdout.take().unwrap())
+        .lines()
+        .map_while(Result::ok)
+        .find(|line| line.starts_with("pids"));
     let pids: Vec<u32> = line.unwrap().split(' ').filter_map(|pid| pid.parse().ok()).collect();
     assert_eq!(pids.len(), 2);
     await_state(&pids, 'T');

@@ -18,7 +18,7 @@ use self::head::{Heads, sharpened};
 /// Below this confidence, a file wants a look.
 pub(crate) const DOUBT: f64 = 0.5;
 /// From this confidence up, the model has nothing to add to the keywords.
-const SETTLED: f32 = 0.95;
+const SETTLED: f32 = 0.85;
 
 static HEADS: LazyLock<Heads> = LazyLock::new(|| Heads::parse(include_str!("weights.tsv")));
 

@@ -74,7 +74,7 @@ impl Ledger {
     pub(crate) fn relocate(
         &self,
         crew: &Crew,
-        write_down: &mut dyn FnMut(&Turn, &[PathBuf]) -> Result<Vec<Intent>>,
+        mut write_down: impl FnMut(&Turn, &[PathBuf]) -> Result<Vec<Intent>>,
     ) -> Result<Vec<Intent>> {
         let mut copies: Vec<Staged> = Vec::new();
         let mut attempt = || loop {
@@ -104,7 +104,7 @@ impl Ledger {
 
     /// Moves one file that is already in the ledger, unless another nisse has just done so.
     pub(crate) fn move_filed(&self, intent: &Intent) -> Result<()> {
-        let mut write_down = |turn: &Turn, staged: &[PathBuf]| {
+        let write_down = |turn: &Turn, staged: &[PathBuf]| {
             if turn.store.filing_at(&intent.from)?.is_none_or(|current| current.id != intent.filing) {
                 return Err(Error::NotFiled(intent.from.clone()));
             }
@@ -125,7 +125,7 @@ impl Ledger {
             turn.store.intend(&intent)?;
             Ok(vec![intent])
         };
-        self.relocate(&Crew::new(Priority::Normal), &mut write_down).map(drop)
+        self.relocate(&Crew::new(Priority::Normal), write_down).map(drop)
     }
 
     /// Takes back a move whose companion could not follow. If that fails, the file stays filed and can be undone.

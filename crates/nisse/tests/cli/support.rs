@@ -54,8 +54,11 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// Everything under a folder: each path with its mode, and a file's time and content.
-pub fn snapshot(folder: &Path) -> BTreeMap<PathBuf, (u32, Option<(SystemTime, Vec<u8>)>)> {
+/// The mode, and for a file its time and content.
+type Facts = (u32, Option<(SystemTime, Vec<u8>)>);
+
+/// Everything under a folder.
+pub fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Facts> {
     let mut found = BTreeMap::new();
     for entry in folder.read_dir().unwrap().map(Result::unwrap) {
         let (name, metadata) = (PathBuf::from(entry.file_name()), entry.metadata().unwrap());
