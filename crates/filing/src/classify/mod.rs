@@ -74,12 +74,21 @@ type Embed<'a> = &'a mut dyn FnMut() -> Option<Embedding>;
 
 /// Decides a file's category. `named` says that its own name tells something.
 pub(crate) fn guess(reading: &Reading, evidence: &Evidence, named: bool, embed: Embed) -> Guess {
-    let mut guess = format::decide(reading, named).unwrap_or_else(|| weigh(evidence, embed));
+    let mut guess =
+        format::decide(reading, named).or_else(|| by_name(reading, evidence)).unwrap_or_else(|| weigh(evidence, embed));
     if let Some(ground) = format::unread(reading) {
         guess.confidence = guess.confidence.min(DOUBT - 0.1);
         guess.grounds.push(ground.to_owned());
     }
     guess
+}
+
+/// The regressions were fitted to documents. Where a few words of a name are all there is, a cue in them says more.
+fn by_name(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
+    let clues = Category::ALL.into_iter().rev().map(|category| (category, evidence.clues(category)));
+    let (category, clues) = clues.filter(|(_, clues)| !clues.is_empty()).max_by_key(|(_, clues)| clues.len())?;
+    let grounds = vec![format!("Its name points to {}: {}.", category.name(), clues.join(", "))];
+    (reading.text.is_empty() && reading.entries.is_empty()).then_some(Guess { category, confidence: 0.45, grounds })
 }
 
 fn weigh(evidence: &Evidence, embed: Embed) -> Guess {

@@ -11,17 +11,63 @@ use super::{Likeness, Ruling};
 const LIKE_ONE: f32 = 0.5;
 /// Or it may be fairly like this many lessons of one category.
 const NEAREST: usize = 3;
-/// The bars are this much lower when the classifier took the two files for the same kind of thing.
+/// Added to a resemblance when the classifier took both files for the same kind of thing, and otherwise taken off.
+/// A grocer's receipt and a recipe share a subject, and little else.
 const SAME_GUESS: f32 = 0.1;
+/// How many of a category's lessons are compared with each other, to see how alike they are.
+const SAMPLE: usize = 30;
 
-/// How like the nearest few, on average. Among more lessons, some are near by chance. An adopted folder stands for a
-/// whole kind of file, and corrections only for the files corrected.
-fn like_several(lessons: usize, adopted: bool) -> f32 {
-    (if adopted { 0.18 } else { 0.28 }) + 0.035 * (lessons as f32).ln()
-}
+type Example = (Lesson, Likeness);
 
 /// The lessons that have been read, newest first.
-pub(crate) struct Memory(Vec<(Lesson, Likeness)>);
+pub(crate) struct Memory {
+    by_text: Vec<Class>,
+    by_format: Vec<Example>,
+}
+
+/// One category's lessons that have text.
+struct Class {
+    examples: Vec<Example>,
+    /// How like its nearest few a file must be, on average.
+    bar: f32,
+}
+
+/// How like each example a file is, the nearest first.
+fn ranked<'a>(file: &Likeness, examples: impl Iterator<Item = &'a Example>) -> Vec<(&'a Lesson, f32)> {
+    let score =
+        |other: &Likeness| file.resemblance(other) + if other.guess == file.guess { SAME_GUESS } else { -SAME_GUESS };
+    let mut scores: Vec<_> = examples.map(|(lesson, likeness)| (lesson, score(likeness))).collect();
+    scores.sort_by(|one, other| other.1.total_cmp(&one.1));
+    scores
+}
+
+fn mean_of_nearest(scores: &[(&Lesson, f32)]) -> f32 {
+    scores.iter().take(NEAREST).map(|(_, score)| score).sum::<f32>() / scores.len().clamp(1, NEAREST) as f32
+}
+
+impl Class {
+    fn new(examples: Vec<Example>) -> Self {
+        // An adopted folder stands for a whole kind of file, and corrections only for the files corrected.
+        // Among more lessons, some are near by chance.
+        let adopted = examples.iter().any(|(lesson, _)| !lesson.corrected);
+        let least = if adopted { 0.18 } else { 0.28 } + 0.035 * (examples.len() as f32).ln();
+        // A folder of close kin, such as recipes, asks more of a newcomer than a mixed one.
+        let sample = &examples[..examples.len().min(SAMPLE)];
+        let to_the_rest = |(own, likeness): &Example| {
+            mean_of_nearest(&ranked(likeness, sample.iter().filter(|(other, _)| other.id != own.id)))
+        };
+        let kinship = sample.iter().map(to_the_rest).sum::<f32>() / sample.len() as f32;
+        Self { bar: least.max((kinship / 2.0).min(0.38)), examples }
+    }
+
+    /// The nearest lesson, and by how much the file clears a bar, if it does.
+    fn fit(&self, file: &Likeness) -> Option<(&Lesson, f32)> {
+        let scores = ranked(file, self.examples.iter());
+        let (nearest, best) = *scores.first()?;
+        let by_several = if scores.len() >= NEAREST { mean_of_nearest(&scores) - self.bar } else { f32::MIN };
+        Some((nearest, by_several.max(best - LIKE_ONE))).filter(|(_, margin)| *margin >= 0.0)
+    }
+}
 
 impl Memory {
     pub(crate) fn new(lessons: Vec<Lesson>, settings: &Settings) -> Self {
@@ -33,17 +79,27 @@ impl Memory {
             let likeness: Likeness = serde_json::from_str(&lesson.likeness.take()?).ok()?;
             Some((lesson, likeness.centred()))
         };
-        Self(lessons.into_iter().filter(holds).filter_map(read).collect())
+        let (mut classes, mut by_format) = (BTreeMap::<String, Vec<Example>>::new(), Vec::new());
+        for example in lessons.into_iter().filter(holds).filter_map(read) {
+            match example.1.format {
+                Some(_) => by_format.push(example),
+                None => classes.entry(example.0.category.clone()).or_default().push(example),
+            }
+        }
+        Self { by_text: classes.into_values().map(Class::new).collect(), by_format }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_text.is_empty() && self.by_format.is_empty()
     }
 
     pub(crate) fn recall(&self, file: &Likeness) -> Option<Ruling> {
+        let file = file.clone().centred();
+        // Among equals, as when the owner has changed their mind about a template, the later lesson wins.
+        let rank = |(lesson, margin): &(&Lesson, f32)| ((margin * 20.0) as i32, lesson.id);
         let (lesson, margin) = match &file.format {
-            Some(format) => (self.by_format(format)?, 0.1),
-            None => self.by_text(&file.clone().centred())?,
+            Some(format) => (self.of_format(format)?, 0.1),
+            None => self.by_text.iter().filter_map(|class| class.fit(&file)).max_by_key(rank)?,
         };
         let name = lesson.path.file_name().unwrap_or_default().display();
         let ground = match lesson.corrected {
@@ -54,48 +110,23 @@ impl Memory {
         Some(Ruling { category: lesson.category.clone(), confidence, source: Source::Learned, ground })
     }
 
-    /// The lesson that clears its bar by the most, and by how much.
-    fn by_text(&self, file: &Likeness) -> Option<(&Lesson, f32)> {
-        let mut by_category: BTreeMap<&str, Vec<(&Lesson, f32)>> = BTreeMap::new();
-        for (lesson, likeness) in self.0.iter().filter(|(_, likeness)| likeness.format.is_none()) {
-            let score = file.resemblance(likeness) + if likeness.guess == file.guess { SAME_GUESS } else { 0.0 };
-            by_category.entry(&lesson.category).or_default().push((lesson, score));
-        }
-        let margin = |mut scores: Vec<(&'_ Lesson, f32)>| -> Option<(i64, f32)> {
-            scores.sort_by(|one, other| other.1.total_cmp(&one.1));
-            let (nearest, best) = *scores.first()?;
-            let together =
-                scores.get(..NEAREST).map(|few| few.iter().map(|(_, score)| score).sum::<f32>() / NEAREST as f32);
-            Some((
-                nearest.id,
-                together
-                    .map_or(f32::MIN, |mean| mean - like_several(scores.len(), !nearest.corrected))
-                    .max(best - LIKE_ONE),
-            ))
-        };
-        // Among equals, as when the owner has changed their mind about a template, the later lesson wins.
-        let rank = |(id, margin): &(i64, f32)| ((margin * 20.0) as i32, *id);
-        let (id, margin) =
-            by_category.into_values().filter_map(margin).filter(|(_, margin)| *margin >= 0.0).max_by_key(rank)?;
-        Some((&self.0.iter().find(|(lesson, _)| lesson.id == id)?.0, margin))
-    }
-
     /// The latest correction of this type of file, or the category that has most of them. One picture says little
     /// about the next, so pictures follow only a clear majority.
-    fn by_format(&self, format: &str) -> Option<&Lesson> {
-        let alike: Vec<&Lesson> = self
-            .0
-            .iter()
-            .filter(|(_, likeness)| likeness.format.as_deref() == Some(format))
-            .map(|(lesson, _)| lesson)
-            .collect();
+    fn of_format(&self, format: &str) -> Option<&Lesson> {
+        let alike = || {
+            self.by_format
+                .iter()
+                .filter(|(_, likeness)| likeness.format.as_deref() == Some(format))
+                .map(|(lesson, _)| lesson)
+        };
         let picture = ["photo", "picture"].contains(&format);
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        alike.iter().for_each(|lesson| *counts.entry(&lesson.category).or_default() += 1);
-        let majority = |lesson: &&&Lesson| {
-            let count = counts[lesson.category.as_str()];
-            count * 2 > alike.len() && (!picture || count >= NEAREST)
-        };
-        alike.iter().find(|lesson| lesson.corrected && !picture).or_else(|| alike.iter().find(majority)).copied()
+        alike().for_each(|lesson| *counts.entry(&lesson.category).or_default() += 1);
+        let all: usize = counts.values().sum();
+        let (most, _) =
+            counts.into_iter().find(|(_, count)| count * 2 > all && (!picture || *count >= NEAREST)).unzip();
+        alike()
+            .find(|lesson| lesson.corrected && !picture)
+            .or_else(|| alike().find(|lesson| Some(lesson.category.as_str()) == most))
     }
 }

@@ -121,14 +121,14 @@ fn adopted_folders_take_files_like_theirs_and_no_others() {
 
     scratch.download("1.txt", "Tomato risotto\nYou need 300 g rice, 4 tomatoes, an onion and stock.\nFry the onion, stir in the rice and simmer.");
     scratch.download("2.pdf", sample("invoice.pdf"));
-    for name in ["paper.pdf", "plan.md", "spam.eml", "birthday.ics"] {
+    for name in ["paper.pdf", "plan.md", "spam.eml", "birthday.ics", "script.txt"] {
         scratch.download(name, sample(name));
     }
     let reports = scratch.tidy(&[]);
     assert!(scratch.path("Documents/Kitchen/Tomato risotto.txt").exists(), "{}", reports["1.txt"]);
     assert!(scratch.path("Documents/Bills/2026-03-14 Fernhill Energy invoice.pdf").exists(), "{}", reports["2.pdf"]);
     assert_eq!((&reports["2.pdf"]["source"], &reports["2.pdf"]["needs_look"]), (&"learned".into(), &true.into()));
-    assert_eq!(files(&scratch.inbox.join("sorted")).len(), 4);
+    assert_eq!(files(&scratch.inbox.join("sorted")).len(), 5);
 }
 
 #[test]
