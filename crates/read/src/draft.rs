@@ -130,7 +130,7 @@ impl Draft {
 }
 
 /// Text captured from a terminal has colour codes, which run from an escape to the first letter.
-fn without_colours(text: &str) -> impl Iterator<Item = char> {
+pub fn without_colours(text: &str) -> impl Iterator<Item = char> {
     let mut chars = text.chars();
     std::iter::from_fn(move || {
         while chars.as_str().starts_with("\u{1b}[") {

@@ -27,8 +27,17 @@ pub(super) fn decide(reading: &Reading, named: bool) -> Option<Guess> {
         }
         Kind::Image if letters < LETTERS_OF_A_SCAN && reading.camera => (Personal, 0.9, "It is a photo from a camera."),
         Kind::Image if letters < LETTERS_OF_A_SCAN => (Personal, 0.65, "It is a picture with little or no text."),
-        Kind::Text | Kind::Spreadsheet | Kind::Data if blank && readable => (Junk, 0.9, "It is empty."),
-        _ if !blank || named || reading.title.is_some() && !readable => return None,
+        Kind::Text | Kind::Spreadsheet | Kind::Data | Kind::Mail | Kind::Calendar
+            if blank && readable && reading.title.is_none() =>
+        {
+            (Junk, 0.9, "It is empty.")
+        }
+        _ if !blank
+            || named
+            || reading.title.is_some() && reading.kind != Kind::Pdf && reading.kind != Kind::Document =>
+        {
+            return None;
+        }
         // It may well hold pictures.
         Kind::Pdf | Kind::Document | Kind::Slides | Kind::Page if readable => (Junk, 0.45, "No text was found in it."),
         Kind::Calendar | Kind::Mail => (Personal, 0.3, "It is mail or a calendar."),

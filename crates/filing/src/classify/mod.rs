@@ -19,6 +19,9 @@ use self::head::{Heads, sharpened};
 pub(crate) const DOUBT: f64 = 0.5;
 /// From this confidence up, the model has nothing to add to the keywords.
 const SETTLED: f32 = 0.85;
+const CLUES_TO_SETTLE: usize = 3;
+/// Below this uncalibrated chance a verdict is a close call; and below the second, if the keywords say otherwise.
+const CLOSE: [f32; 2] = [0.5, 0.7];
 
 static HEADS: LazyLock<Heads> = LazyLock::new(|| Heads::parse(include_str!("weights.tsv")));
 
@@ -93,14 +96,18 @@ fn by_name(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
 
 fn weigh(evidence: &Evidence, embed: Embed) -> Guess {
     let by_keywords = HEADS.keywords.chances(&evidence.features);
-    let meaning = if ranked(&by_keywords)[0].1 < SETTLED { embed() } else { None };
+    let (keywords_say, how_surely) = ranked(&by_keywords)[0];
+    let settled = how_surely >= SETTLED && evidence.clues(keywords_say).len() >= CLUES_TO_SETTLE;
+    let meaning = if settled { None } else { embed() };
     let (head, chances) = match &meaning {
         Some(meaning) => (&HEADS.full, HEADS.full.chances(&evidence.with(meaning))),
         None => (&HEADS.keywords, by_keywords),
     };
-    // A close call keeps its understated chance, and so wants a look: a look costs less than a silent mistake.
-    let close = f64::from(ranked(&chances)[0].1) < DOUBT;
-    let chances = if close { chances } else { sharpened(chances, head.sharpness) };
+    // A close call is kept below one half, so that it wants a look: a look costs less than a silent mistake.
+    let (leader, lead) = ranked(&chances)[0];
+    let bar = CLOSE[usize::from(leader != keywords_say)];
+    let chances =
+        if lead < bar { chances.map(|chance| chance * DOUBT as f32 / bar) } else { sharpened(chances, head.sharpness) };
 
     let [(category, confidence), (second, its_chance), ..] = ranked(&chances);
     let mut grounds = Vec::new();

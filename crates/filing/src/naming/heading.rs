@@ -29,7 +29,7 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
         .map(String::as_str)
         .filter(|heading| !reading.scanned || !heading.starts_with(char::is_lowercase));
     let candidates = subject.into_iter().chain(headings.take(4)).chain(cells);
-    let mut candidates = candidates.map(plain).filter(|candidate| is_wording(candidate));
+    let mut candidates = candidates.map(plain).filter(|candidate| is_wording(candidate) && !is_form_field(candidate));
     let Some(first) = candidates.next() else { return stated };
 
     let topic = || topic::of(&reading.text);
@@ -59,6 +59,11 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
             }
         }
     }
+}
+
+/// "Reference number: 17", which a letterhead puts above the title.
+fn is_form_field(line: &str) -> bool {
+    line.split_once(':').is_some_and(|(label, value)| WORDS.has("label", label) && value.contains(char::is_numeric))
 }
 
 /// A heading that could top any document: "Introduction", "Chapter IV", "Agenda, 3 May 2026".

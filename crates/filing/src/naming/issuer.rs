@@ -18,7 +18,12 @@ static HOST: LazyLock<Regex> = LazyLock::new(|| {
 /// The document's own word for what it is: "invoice", "Rechnung", "boarding pass".
 pub(super) fn kind_of_paper(reading: &Reading, groups: &[&str]) -> Option<String> {
     let subject = reading.title.iter().filter(|_| matches!(reading.kind, Kind::Mail | Kind::Page));
-    let depth = if reading.kind == Kind::Spreadsheet { 0 } else { 60 };
+    // A bill may name itself below its addresses, or at its foot. A ticket does so at the top.
+    let depth = match reading.kind {
+        Kind::Spreadsheet => 0,
+        _ if groups.contains(&"bill") => 60,
+        _ => 12,
+    };
     let mut lines = subject.chain(&reading.headings).map(String::as_str).chain(reading.text.lines().take(depth));
     // In the middle of a sentence, such a word names some other paper.
     lines.find_map(|line| {
@@ -38,9 +43,11 @@ pub(super) fn kind_of_paper(reading: &Reading, groups: &[&str]) -> Option<String
 
 /// What a money paper is when it does not say: a list of transactions, or a till's slip.
 pub(super) fn unnamed_paper(reading: &Reading) -> Option<String> {
-    let dated_rows = reading.text.lines().filter(|line| line.contains('\t') && super::dates::any(line)).count();
+    let rows = || reading.text.lines().filter(|line| line.contains('\t'));
+    let dated = rows().next().is_some_and(|header| WORDS.has("date label", header))
+        || rows().filter(|row| super::dates::any(row)).count() * 2 >= rows().count().max(1);
     match reading.kind {
-        Kind::Spreadsheet if dated_rows * 2 >= reading.text.lines().count().max(1) => Some("transactions".to_owned()),
+        Kind::Spreadsheet => (dated && reading.headings.is_empty()).then(|| "transactions".to_owned()),
         _ if reading.scanned && reading.text.to_lowercase().contains("total") => Some("receipt".to_owned()),
         _ => None,
     }

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde::Deserialize;
 
 use super::html;
-use crate::draft::{Draft, Gap};
+use crate::draft::{Draft, Gap, without_colours};
 use crate::input::{Input, year_first_date};
 use crate::{Kind, Trouble, limits};
 
@@ -17,18 +17,27 @@ pub fn is_markdown(text: &str) -> bool {
 
 pub fn read(text: &str, draft: &mut Draft) {
     draft.facts.kind = Kind::Text;
-    write(read_front_matter(text, draft), draft);
+    // Either would keep a `#` from starting a heading.
+    let text: String = without_colours(text).map(|letter| if letter == '\u{a0}' { ' ' } else { letter }).collect();
+    let (fields, body) = read_front_matter(&text, draft);
+    write(body, draft);
+    // Some sites keep all of a page, a recipe for one, in its front matter.
+    if fields.len() > 5 && body.len() < fields.concat().len() {
+        write(&fields.iter().map(|field| format!("{}\n", field.trim())).collect::<String>(), draft);
+    }
 }
 
-/// Takes the title, author and date from front matter, and returns what follows it.
-fn read_front_matter<'a>(text: &'a str, draft: &mut Draft) -> &'a str {
+/// Takes the title, author and date from front matter, and returns its lines and what follows it.
+fn read_front_matter<'a>(text: &'a str, draft: &mut Draft) -> (Vec<&'a str>, &'a str) {
     let mut lines = text.trim_start().split_inclusive('\n');
-    let Some(first) = lines.next().filter(|line| matches!(line.trim(), "---" | "+++")) else { return text };
+    let Some(first) = lines.next().filter(|line| matches!(line.trim(), "---" | "+++")) else {
+        return (Vec::new(), text);
+    };
     let fields: Vec<&str> = lines.take_while(|line| line.trim() != first.trim()).collect();
     let length = first.len() + fields.iter().map(|line| line.len()).sum::<usize>();
     let body = text.trim_start()[length..].trim_start().strip_prefix(first.trim());
     let Some(body) = body.filter(|_| fields.first().is_some_and(|line| line.contains([':', '=', '#']))) else {
-        return text;
+        return (Vec::new(), text);
     };
     let field = |key: &str| {
         let mut pairs = fields.iter().filter_map(|line| line.split_once([':', '=']));
@@ -38,7 +47,7 @@ fn read_front_matter<'a>(text: &'a str, draft: &mut Draft) -> &'a str {
     draft.facts.title = field("title");
     draft.facts.author = field("author");
     draft.facts.date = field("date").as_deref().and_then(year_first_date);
-    body
+    (fields, body)
 }
 
 fn write(text: &str, draft: &mut Draft) {

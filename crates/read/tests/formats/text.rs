@@ -139,3 +139,12 @@ fn secrets_give_their_kind_and_nothing_else() {
     }
     read_as(Kind::Text, "a.md", "Never share your PRIVATE KEY with anyone.");
 }
+
+#[test]
+fn a_heading_survives_hard_spaces_and_colours_and_a_page_in_front_matter_is_read() {
+    for text in ["#\u{a0}Move\u{a0}plan\n\nSoon.", "\x1b[1m# Move plan\x1b[0m\n\nSoon."] {
+        assert_eq!(read("a.md", text).headings, ["Move plan"]);
+    }
+    let recipe = "---\ntitle: Scones\nserves: 4\ningredients:\n  - flour\n  - butter\nsteps:\n  - Bake\n---\n";
+    assert!(read("a.md", recipe).text.contains("ingredients:\nflour\nbutter"));
+}
