@@ -131,7 +131,7 @@ impl Pass<'_> {
         let own = [ErrorKind::InvalidFilename, ErrorKind::InvalidInput, ErrorKind::FileTooLarge];
         if !self.setup.dry_run && (matches!(error, Error::Unreadable(_)) || own.into_iter().any(|kind| error.is(kind)))
         {
-            let Entry { path, stamp, changed } = &bundle.0[0];
+            let Entry { path, stamp, changed, .. } = &bundle.0[0];
             // Uncounted, it is only tried once more than it should be.
             let _ = self.ledger.store().count_failure(path, *stamp, *changed, &error.to_string());
         }

@@ -148,6 +148,7 @@ impl<'a> Placer<'a> {
             outcome: if originals.is_some() { Outcome::Duplicate } else { Outcome::Filed },
             reason: originals.map(|all| format!("the same as {}", all[index].display())).or(decision.trouble.clone()),
             origin: bundle.0[index].path.clone(),
+            mode: bundle.0[index].mode,
             target: self.inbox.target.clone(),
             place,
             stamp: bundle.0[index].stamp,

@@ -1,5 +1,7 @@
 //! Putting filed files back.
 
+use std::fs::{Metadata, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use nisse_store::{Filing, Intent, Purpose};
@@ -90,7 +92,14 @@ impl Ledger {
         };
         let (from, to) = (place.clone(), filing.file.origin.clone());
         let intent = Intent { filing: filing.id, purpose: Purpose::Undo, from, to, staged: None, stamp };
-        self.move_filed(&intent)
+        let was_on = place.metadata().map(|found| found.dev()).ok();
+        self.move_filed(&intent)?;
+        // FAT shows every file as open to all, and a private file must not come back from it that way.
+        let opened_up = |back: &Metadata| Some(back.dev()) != was_on && back.mode() & !filing.file.mode != 0;
+        if intent.to.metadata().is_ok_and(|back| opened_up(&back)) {
+            let _ = std::fs::set_permissions(&intent.to, Permissions::from_mode(filing.file.mode));
+        }
+        Ok(())
     }
 }
 

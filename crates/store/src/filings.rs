@@ -66,6 +66,8 @@ pub struct Draft {
     pub reason: Option<String>,
     /// Where the file came from.
     pub origin: PathBuf,
+    /// Its permissions there.
+    pub mode: u32,
     /// The folder that holds the category folders.
     pub target: PathBuf,
     /// Where the file goes.
@@ -123,6 +125,7 @@ impl Filing {
                 outcome: row.get("outcome")?,
                 reason: row.get("reason")?,
                 origin: to_path(row.get("origin")?),
+                mode: row.get("mode")?,
                 target: to_path(row.get("target")?),
                 place: to_path(row.get("place")?),
                 stamp: Stamp::read(row)?,
@@ -150,8 +153,8 @@ impl Store {
         let Draft { stamp, verdict, .. } = draft;
         let id = self.insert(
             "INSERT INTO filings (run, bundle, at, state, outcome, reason, origin, target, place, inode, size, modified,
-                 digest, category, title, summary, confidence, needs_look, source, grounds, read_ms)
-             VALUES (?, 0, ?, 'moving', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 digest, category, title, summary, confidence, needs_look, source, grounds, read_ms, mode)
+             VALUES (?, 0, ?, 'moving', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 run.0,
                 now.as_millisecond(),
@@ -172,6 +175,7 @@ impl Store {
                 verdict.source,
                 serde_json::json!(verdict.grounds).to_string(),
                 draft.read_ms,
+draft.mode,
             ],
         )?;
         self.run("UPDATE filings SET bundle = ? WHERE id = ?", [bundle.map_or(id, |first| first.0), id])?;

@@ -132,7 +132,7 @@ mod tests {
     use super::*;
 
     fn bundles(names: &str) -> Vec<String> {
-        let entry = |name: &str| Entry { path: name.into(), stamp: Default::default(), changed: 0 };
+        let entry = |name: &str| Entry { path: name.into(), stamp: Default::default(), changed: 0, mode: 0 };
         let mut names: Vec<&str> = names.split([' ', '|']).collect();
         names.sort();
         let join =

@@ -42,6 +42,7 @@ pub(crate) struct Entry {
     pub(crate) stamp: Stamp,
     /// Its `ctime`, in nanoseconds.
     pub(crate) changed: i64,
+    pub(crate) mode: u32,
 }
 
 /// Files that move together: most often one. The first is the one that is read.
@@ -89,7 +90,7 @@ impl Survey {
 impl Entry {
     fn new(path: PathBuf, metadata: &Metadata) -> Self {
         let changed = metadata.ctime().saturating_mul(1_000_000_000).saturating_add(metadata.ctime_nsec());
-        Self { path, stamp: Stamp::of(metadata), changed }
+        Self { path, stamp: Stamp::of(metadata), changed, mode: metadata.mode() }
     }
 
     /// The same name as it is now, if it is still a regular file.

@@ -50,7 +50,7 @@ fn an_open_file_is_filed_once_it_is_closed() {
 #[test]
 fn a_pause_freezes_the_workers_and_outlives_a_restart_and_no_worker_outlives_the_daemon() {
     let scratch = Scratch::new();
-    scratch.download_scans(12);
+    scratch.download_scans(30);
     let daemon = scratch.daemon();
     scratch.await_working(&daemon);
     scratch.run(&["pause"]);
@@ -65,14 +65,14 @@ fn a_pause_freezes_the_workers_and_outlives_a_restart_and_no_worker_outlives_the
     let _daemon = scratch.daemon();
     scratch.await_status("/gate/obstacle", "paused");
     scratch.run(&["pause", "1s"]);
-    scratch.await_status("/filed", 12);
+    scratch.await_status("/filed", 30);
 }
 
 #[test]
 fn a_file_that_changes_while_it_is_read_is_read_again() {
     let scratch = Scratch::new();
     scratch.set("filing.settle_seconds", "0");
-    scratch.download_scans(12);
+    scratch.download_scans(30);
     let daemon = scratch.daemon();
     scratch.await_working(&daemon);
     scratch.run(&["pause"]);
@@ -82,7 +82,7 @@ fn a_file_that_changes_while_it_is_read_is_read_again() {
     });
     fs::write(&in_hand, sample("paper.pdf")).unwrap();
     scratch.run(&["resume"]);
-    scratch.await_status("/filed", 12);
+    scratch.await_status("/filed", 30);
     assert_eq!(files(&scratch.inbox.join("sorted/reference")), ["How Mosses Survive Drying Out.png"]);
 }
 
@@ -90,7 +90,7 @@ fn a_file_that_changes_while_it_is_read_is_read_again() {
 fn a_busy_program_stops_the_work_unless_it_is_exempt_and_our_own_work_never_does() {
     let scratch = Scratch::alone();
     scratch.set("gate.max_other_cores", "0.5");
-    scratch.download_scans(150);
+    scratch.download_scans(400);
     let daemon = scratch.daemon();
     // Seldom, as asking is itself a foreign load.
     eventually("it works hard and unhindered", || {
@@ -160,7 +160,7 @@ fn there_is_one_daemon_and_it_ends_cleanly() {
     let scratch = Scratch::new();
     assert!(scratch.refused(&["run", "--listen", "0.0.0.0:0"]).contains("must be a loopback address"));
     assert!(scratch.refused(&["run", "--inbox", "Nowhere"]).contains("cannot open Nowhere"));
-    scratch.download_scans(8);
+    scratch.download_scans(30);
     let before = snapshot(&scratch.inbox);
     let mut daemon = scratch.daemon();
     assert!(scratch.refused(&["run", "--listen", "127.0.0.1:0"]).contains("already running"));

@@ -20,7 +20,7 @@ pub fn inside(desktop: &str, test: &str) -> Option<Scratch> {
 }
 
 fn input_stops_work_and_it_resumes(scratch: &Scratch, source: &str, key: &[&str]) {
-    const SCANS: u64 = 24;
+    const SCANS: u64 = 40;
     let press = || assert!(Command::new(key[0]).args(&key[1..]).status().unwrap().success());
     scratch.set("gate.idle_seconds", "4");
     scratch.download_scans(SCANS as usize);

@@ -180,6 +180,8 @@ fn odd_names_times_and_permissions_survive_another_filesystem_and_undo() {
     assert!(said.lines().count() == 3 && !said.contains('\x1b'), "{said:?}");
     assert_eq!(snapshot(&far.path().join("work")), before);
     assert!(files(&scratch.inbox).is_empty());
+    // As FAT would show it.
+    fs::set_permissions(far.path().join("work").join(long), Permissions::from_mode(0o777)).unwrap();
     scratch.run(&["undo"]);
     assert_eq!(snapshot(&scratch.inbox), before);
     assert!(snapshot(far.path()).is_empty());

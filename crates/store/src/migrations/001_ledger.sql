@@ -18,6 +18,8 @@ CREATE TABLE filings (
     outcome TEXT NOT NULL,
     reason TEXT,
     origin BLOB NOT NULL,
+    -- Its permissions there.
+    mode INTEGER NOT NULL,
     -- The folder that held the category folders.
     target BLOB NOT NULL,
     -- Where the file is, and how it looked when it arrived there.
