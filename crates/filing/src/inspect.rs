@@ -106,7 +106,7 @@ impl Inspector {
         reading.trouble.take_if(|trouble| matches!(trouble, Trouble::NoOcr(_)) && !job.reading.ocr);
 
         let name = FileName::of(path.file_name().unwrap_or_default());
-        let telling_name = name.telling_words(reading.kind).map(|words| redact(&words));
+        let telling_name = name.telling_words(reading.kind);
         let evidence = Evidence::gather(&reading, telling_name.as_deref());
         // Outer none: nothing has needed it yet.
         let mut meaning = None;

@@ -72,6 +72,8 @@ impl<'a> Placer<'a> {
         let (ledger, crew) = (self.ledger, self.crew);
         let moved = ledger.relocate(crew, |turn, staged| {
             self.check_again(turn, bundle)?;
+            // Notes the inbox's disk, for an undo.
+            turn.check_mounted(&self.inbox.folder)?;
             // Another nisse has just filed what may be the same content.
             if self.known_twins(decision)? != known {
                 return Err(Error::Changed);

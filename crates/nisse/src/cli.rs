@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -100,9 +100,17 @@ pub enum Command {
     Download,
     #[command(hide = true)]
     Worker {
-        #[arg(long)]
-        chat: bool,
+        #[arg(default_value = "read")]
+        trade: Trade,
     },
+}
+
+/// What a worker process does.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Trade {
+    Read,
+    Chat,
+    Download,
 }
 
 #[derive(Args, Clone, Copy)]

@@ -10,7 +10,7 @@ use nisse_store::RunKind;
 use nisse_web::Token;
 use nisse_work::{Crew, Priority};
 
-pub const WORKERS: Workers = Workers { reader: || worker(&[]), messenger: || worker(&["--chat"]) };
+pub const WORKERS: Workers = Workers { reader: || worker(&[]), messenger: || worker(&["chat"]) };
 
 pub struct Home {
     pub paths: Paths,
@@ -53,7 +53,7 @@ impl Home {
 }
 
 /// This very program, even after an upgrade has replaced its file.
-fn worker(options: &[&str]) -> Command {
+pub fn worker(options: &[&str]) -> Command {
     let mut command = Command::new("/proc/self/exe");
     command.arg0("nisse").arg("worker").args(options);
     command

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, Trade};
 use crate::home::Home;
 
 fn main() -> ExitCode {
@@ -46,8 +46,11 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Token => terminal::say(home()?.token()?.reveal()),
         Command::Demo => return commands::demo::run(&home()?),
         Command::Download => terminal::say(embedding::download()?.display()),
-        Command::Worker { chat: false } => nisse_filing::serve_inspections()?,
-        Command::Worker { chat: true } => nisse_work::serve_chat()?,
+        Command::Worker { trade: Trade::Read } => nisse_filing::serve_inspections()?,
+        Command::Worker { trade: Trade::Chat } => nisse_work::serve_chat()?,
+        Command::Worker { trade: Trade::Download } => {
+            drop(embedding::download().inspect_err(|why| terminal::say(format_args!("{why:#}"))))
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -10,6 +10,6 @@ mod values;
 pub use file::{Error, TEMPLATE, add_rule, get, remove_rule, set, set_category};
 pub use model::{Files, Model, Server};
 pub use owned::{BUILT_IN, Category, CategoryName, DUPLICATES, Rule};
-pub use paths::{Paths, downloads_folder, write_atomically};
+pub use paths::{Paths, write_atomically};
 pub use schema::{Embedding, Filing, Gate, Settings, Web};
 pub use values::{Folder, Patterns, Period};

@@ -77,7 +77,7 @@ impl Paths {
 }
 
 /// The desktop's downloads folder, if there is one.
-pub fn downloads_folder() -> Option<PathBuf> {
+pub(crate) fn downloads_folder() -> Option<PathBuf> {
     let home = dirs::home_dir()?;
     // xdg-user-dirs points a removed folder at the home folder itself, which must never become an inbox.
     let named = dirs::download_dir().filter(|folder| *folder != home);

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::Model;
 use crate::owned::{Category, CategoryName, Rule};
+use crate::paths::downloads_folder;
 use crate::values::{Folder, Patterns, Period};
 
 /// All the settings.
@@ -102,6 +104,14 @@ impl Default for Filing {
             ocr: true,
             ocr_languages: Vec::new(),
         }
+    }
+}
+
+impl Filing {
+    /// The folders that the daemon files when the command line names none.
+    pub fn inbox_folders(&self) -> Vec<PathBuf> {
+        let named: Vec<PathBuf> = self.inboxes.iter().filter_map(Folder::path).collect();
+        if named.is_empty() { downloads_folder().into_iter().collect() } else { named }
     }
 }
 

@@ -199,6 +199,20 @@ draft.mode,
         places.iter().filter(|place| is_empty(place)).filter_map(|place| self.filing_at(place).transpose()).collect()
     }
 
+    /// The missing filings whose file `is_back`, given its place and its stamp there.
+    pub fn returned(&self, is_back: impl Fn(&Path, Stamp) -> bool) -> Result<Vec<(FilingId, PathBuf, Stamp)>> {
+        let mut missing = self.all("SELECT * FROM filings WHERE state = 'missing'", [], |row| {
+            Ok((FilingId(row.get("id")?), to_path(row.get("place")?), Stamp::read(row)?))
+        })?;
+        missing.retain(|(_, place, stamp)| is_back(place, *stamp));
+        Ok(missing)
+    }
+
+    /// The folders that have held category folders.
+    pub fn targets(&self) -> Result<Vec<PathBuf>> {
+        self.all("SELECT DISTINCT target FROM filings", [], |row| row.get(0).map(to_path))
+    }
+
     /// The run that last filed something which is still in place.
     pub fn last_run(&self) -> Result<Option<RunId>> {
         self.one("SELECT run FROM filings WHERE state = 'filed' ORDER BY id DESC LIMIT 1", [], |row| {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use nisse_settings::{CategoryName, set_category};
+use nisse_settings::{CategoryName, Settings, set_category};
 use nisse_store::Stamp;
 use nisse_work::{Crew, Priority};
 
@@ -28,7 +28,7 @@ pub struct Adopted {
 impl Ledger {
     /// Makes each folder in `parent` a category in the settings, with lessons that are yet to be read.
     /// No file of the owner's is moved or changed.
-    pub fn adopt(&self, parent: &Path) -> Result<Vec<Adopted>> {
+    pub fn adopt(&self, parent: &Path, settings: &Settings) -> Result<Vec<Adopted>> {
         let listing = parent.canonicalize().and_then(|parent| parent.read_dir()).doing("list", parent)?;
         let visible = listing.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         let mut folders: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
@@ -37,7 +37,21 @@ impl Ledger {
             return Err(std::io::Error::other(problem)).doing("learn from", parent);
         }
         folders.sort();
-        folders.into_iter().map(|folder| Ok(Adopted { outcome: self.adopt_one(&folder)?, folder })).collect()
+        let ours = settings
+            .filing
+            .inbox_folders()
+            .into_iter()
+            .chain(settings.filing.into.path())
+            .chain(self.store().targets()?);
+        let ours: Vec<PathBuf> = ours.filter_map(|folder| folder.canonicalize().ok()).collect();
+        let adopt = |folder: PathBuf| {
+            let outcome = match ours.iter().any(|own| own.starts_with(&folder)) {
+                true => Err("nisse files from or into it".to_owned()),
+                false => self.adopt_one(&folder)?,
+            };
+            Ok(Adopted { folder, outcome })
+        };
+        folders.into_iter().map(adopt).collect()
     }
 
     fn adopt_one(&self, folder: &Path) -> Result<Result<(CategoryName, usize), String>> {

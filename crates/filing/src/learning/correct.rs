@@ -8,7 +8,7 @@ use nisse_work::{Crew, Priority};
 
 use super::{folder_for, known_categories};
 use crate::error::{Error, Result};
-use crate::moves::{Ledger, stamp};
+use crate::moves::{Ledger, exists, stamp};
 use crate::naming::FreeNames;
 
 /// A verdict as the owner has corrected it.
@@ -30,8 +30,10 @@ impl Ledger {
     /// it already has confirms it.
     pub fn correct(&self, file: &Path, category: &str, settings: &Settings) -> Result<Vec<PathBuf>> {
         self.follow_owner(&Crew::new(Priority::Normal))?;
-        let members = self.store().bundle(self.find(file)?.bundle)?;
-        let leader = members.first().ok_or_else(|| Error::NotFiled(file.to_owned()))?;
+        let named = self.find(file)?;
+        let mut members = self.store().bundle(named.bundle)?;
+        members.retain(|member| exists(&member.file.place));
+        let leader = members.first().ok_or_else(|| Error::Missing(named.file.place))?;
         let category = self.category_called(category, settings, &leader.file.target)?;
         let folder = folder_for(&category, settings, &leader.file.target);
         let mut places: Vec<PathBuf> = members.iter().map(|member| member.file.place.clone()).collect();

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -13,7 +14,7 @@ use super::correct::owners_verdict;
 use super::folder_for;
 use crate::content::digest;
 use crate::error::Result;
-use crate::moves::{Ledger, exists};
+use crate::moves::{Ledger, exists, is_bare, stamp};
 
 /// How far down in a category's folder a file is looked for, and through how many entries.
 const DEPTH: usize = 4;
@@ -41,9 +42,17 @@ impl Ledger {
     /// Finds filed files that are no longer at their place. One in another category's folder is a correction, and
     /// one back in its inbox is undone.
     pub fn follow_owner(&self, crew: &Crew) -> Result<()> {
+        let is_back = |place: &Path, was: Stamp| crew.pace().is_ok() && stamp(place).is_ok_and(|now| now == Some(was));
+        for (filing, place, stamp) in self.store().returned(is_back)? {
+            let turn = self.turn()?;
+            if turn.store.filing_at(&place)?.is_some_and(|current| current.id == filing) {
+                turn.store.follow(filing, &place, stamp)?;
+            }
+        }
         let mut strays = self.store().strays(|place| crew.pace().is_ok() && !exists(place))?;
-        // Without its target folder, a disk may only be unplugged.
-        strays.retain(|filing| filing.file.target.is_dir() || filing.file.place.parent().is_some_and(Path::is_dir));
+        // Where a disk is only unplugged, nothing has strayed.
+        let unplugged: Vec<PathBuf> = self.store().mount_points()?.into_iter().filter(|point| is_bare(point)).collect();
+        strays.retain(|filing| !unplugged.iter().any(|point| filing.file.place.starts_with(point)));
         if strays.is_empty() {
             return Ok(());
         }
@@ -64,6 +73,8 @@ impl Ledger {
         let by_inode: HashMap<i64, &(PathBuf, Stamp)> = files.iter().map(|file| (file.1.inode, file)).collect();
         let by_look: HashMap<(i64, i64), &(PathBuf, Stamp)> =
             files.iter().map(|file| ((file.1.size, file.1.modified), file)).collect();
+        let mut by_name: HashMap<_, Vec<&(PathBuf, Stamp)>> = HashMap::new();
+        files.iter().for_each(|file| by_name.entry(file.0.file_name()).or_default().push(file));
         for filing in &strays {
             let was = filing.file.stamp;
             // Inode numbers are used again, so a match needs the old size and time too.
@@ -73,8 +84,19 @@ impl Ledger {
                     .get(&(was.size, was.modified))
                     .filter(|(path, _)| digest(path).is_ok_and(|found| found == filing.file.digest))
             };
+            // An edited file has only its name to show. In the inbox, that could as well be a new download.
+            let is_edit = |(path, stamp): &(PathBuf, Stamp)| {
+                i128::from(stamp.modified) > filing.at.as_nanosecond() && path.parent() != filing.file.origin.parent()
+            };
+            let edited = || {
+                by_name
+                    .get(&filing.file.place.file_name())
+                    .filter(|named| named.len() == 1)?
+                    .first()
+                    .filter(|file| is_edit(file))
+            };
             crew.pace()?;
-            self.record_move(filing, renamed.or_else(copied).copied(), &own_folders)?;
+            self.record_move(filing, renamed.or_else(copied).or_else(edited).copied(), &own_folders)?;
         }
         Ok(())
     }
@@ -97,8 +119,9 @@ impl Ledger {
             return Ok(turn.store.mark_missing(filing.id)?);
         };
         if path.parent() == filing.file.origin.parent() {
-            // A new copy of the same download is not the filed one come back.
-            if stamp.inode != filing.file.stamp.inode {
+            // Within one filesystem a move keeps the inode, so another one means a new copy of the same download.
+            let device = |path: &Path| path.ancestors().find_map(|path| path.metadata().ok()).map(|found| found.dev());
+            if stamp.inode != filing.file.stamp.inode && device(path) == device(place) {
                 return Ok(turn.store.mark_missing(filing.id)?);
             }
             let (from, to) = (place.clone(), path.clone());

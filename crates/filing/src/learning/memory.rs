@@ -110,7 +110,7 @@ impl Memory {
         Some(Ruling { category: lesson.category.clone(), confidence, source: Source::Learned, ground })
     }
 
-    /// The latest correction of this type of file, or the category that has most of them. One picture says little
+    /// The latest correction of this type of file, or the category that has several and most of them. One picture says little
     /// about the next, so pictures follow only a clear majority.
     fn of_format(&self, format: &str) -> Option<&Lesson> {
         let alike = || {
@@ -123,8 +123,7 @@ impl Memory {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         alike().for_each(|lesson| *counts.entry(&lesson.category).or_default() += 1);
         let all: usize = counts.values().sum();
-        let (most, _) =
-            counts.into_iter().find(|(_, count)| count * 2 > all && (!picture || *count >= NEAREST)).unzip();
+        let (most, _) = counts.into_iter().find(|(_, count)| count * 2 > all && *count >= NEAREST).unzip();
         alike()
             .find(|lesson| lesson.corrected && !picture)
             .or_else(|| alike().find(|lesson| Some(lesson.category.as_str()) == most))

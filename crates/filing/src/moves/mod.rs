@@ -19,6 +19,7 @@ use nisse_store::{Intent, Purpose, Store};
 use nisse_work::{Crew, Priority};
 
 pub(crate) use self::disk::{exists, stamp};
+pub(crate) use self::mounts::is_bare;
 use self::stage::Staged;
 use crate::error::{Doing, Error, Result};
 use crate::inbox::OpenFiles;
@@ -118,7 +119,10 @@ impl Ledger {
             let folder = disk::folder_of(&intent.to);
             match intent.purpose {
                 // The inbox is the owner's folder, not one for nisse to remove later.
-                Purpose::Undo | Purpose::Retreat => std::fs::create_dir_all(folder).doing("make", folder)?,
+                Purpose::Undo | Purpose::Retreat => {
+                    turn.check_mounted(folder)?;
+                    std::fs::create_dir_all(folder).doing("make", folder)?;
+                }
                 Purpose::File | Purpose::Refile => turn.make_folder(folder)?,
             }
             let intent = Intent { staged: staged.first().cloned(), ..intent.clone() };

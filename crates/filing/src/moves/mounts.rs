@@ -12,13 +12,15 @@ fn is_mount_point(folder: &Path) -> bool {
     folder.parent().is_some_and(|parent| device(folder).is_some_and(|own| Some(own) != device(parent)))
 }
 
+/// Whether the disk that was once mounted here is away.
+pub(crate) fn is_bare(point: &Path) -> bool {
+    !is_mount_point(point) && point.read_dir().map_or(true, |mut inside| inside.next().is_none())
+}
+
 impl Turn<'_> {
     /// Refuses a folder whose disk was seen before and is now away, and notes the disk that it is on.
-    pub(super) fn check_mounted(&self, folder: &Path) -> Result<()> {
+    pub(crate) fn check_mounted(&self, folder: &Path) -> Result<()> {
         let known = self.store.mount_points()?;
-        let is_bare = |point: &Path| {
-            !is_mount_point(point) && point.read_dir().map_or(true, |mut inside| inside.next().is_none())
-        };
         if let Some(point) = known.iter().find(|point| folder.starts_with(point) && is_bare(point)) {
             let problem = "its disk is not mounted; if it has gone for good, make any folder there";
             return Err(io::Error::other(problem)).doing("write in", point);

@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use jiff::civil::Date;
+use nisse_privacy::redact;
 use nisse_read::Kind;
 
 use super::WORDS;
@@ -78,7 +79,7 @@ impl FileName {
         OsString::from_vec([&self.stem[..end], number.as_bytes(), &self.extension].concat())
     }
 
-    /// The stem as words, if any of them tells what the file is. Then the name is kept.
+    /// The stem as redacted words, if any of them tells what the file is. Then the name is kept.
     pub(crate) fn telling_words(&self, kind: Kind) -> Option<String> {
         let stem = String::from_utf8_lossy(&self.stem);
         let software = matches!(kind, Kind::Source | Kind::Installer | Kind::Secret | Kind::Font);
@@ -97,7 +98,8 @@ impl FileName {
         let is_code = stem.len() >= 8 && hex(&stem) && stem.contains(char::is_numeric);
         let telling = !is_code
             && tokens.filter(|token| !is_random(token)).flat_map(|token| token.split(char::is_numeric)).any(tells);
-        telling.then(|| stem.replace(['_', '-', '.', '+'], " "))
+        // Twice: a token needs its separators to be recognised, and a card number may need them gone.
+        telling.then(|| redact(&redact(&stem).replace(['_', '-', '.', '+'], " ")))
     }
 }
 
@@ -170,6 +172,8 @@ mod tests {
         ] {
             assert!(!tells(name, Kind::Pdf), "{name}");
         }
+        let with_token = FileName::of(concat!("shop sk", "_live_a1B2c3D4e5F6g7H8i9J0.txt").as_ref());
+        assert_eq!(with_token.telling_words(Kind::Text).unwrap(), "shop [redacted]");
         assert!(tells("index.js", Kind::Source) && !tells("download (2).py", Kind::Source));
     }
 }

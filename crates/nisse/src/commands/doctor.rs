@@ -10,7 +10,6 @@ use serde::Serialize;
 
 use crate::cli::Format;
 use crate::client::Client;
-use crate::daemon::configured_inboxes;
 use crate::embedding;
 use crate::home::{Home, WORKERS};
 use crate::terminal::{say, say_json};
@@ -80,7 +79,7 @@ fn inboxes(settings: &Settings) -> Check {
         inbox.check_writable()?;
         anyhow::Ok(format!("{}  →  {}", inbox.folder.display(), inbox.target.display()))
     };
-    let found = configured_inboxes(settings).into_iter().map(check).collect::<anyhow::Result<Vec<_>>>()?;
+    let found = settings.filing.inbox_folders().into_iter().map(check).collect::<anyhow::Result<Vec<_>>>()?;
     anyhow::ensure!(
         !found.is_empty(),
         "there is no downloads folder; name one with `nisse config set filing.inboxes DIR`"

@@ -22,7 +22,7 @@ use crate::terminal::note;
 
 /// Finds or downloads the embedded model, and says so if keywords must serve.
 fn setup(settings: Settings, dry_run: bool) -> Setup {
-    let model = embedding::obtain(&settings.embedding);
+    let model = embedding::obtain(&settings.embedding, embedding::download);
     let model = model.inspect_err(|why| note(format_args!("nisse: {}", embedding::falling_back(why)))).ok();
     Setup { settings, model, dry_run }
 }

@@ -34,10 +34,10 @@ impl Observer for Reader {
 }
 
 pub fn learn(home: &Home, folder: &Path) -> anyhow::Result<()> {
-    home.settings()?;
+    let settings = home.settings()?;
     let mut filer = home.filer_for_now()?;
     let mut examples = 0;
-    for adopted in filer.ledger().adopt(folder)? {
+    for adopted in filer.ledger().adopt(folder, &settings)? {
         match adopted.outcome {
             Ok((name, files)) => {
                 examples += files;

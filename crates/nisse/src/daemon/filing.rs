@@ -11,7 +11,6 @@ use nisse_store::RunKind;
 use nisse_web::InboxStatus;
 
 use super::changes::Subscriber;
-use super::configured_inboxes;
 use super::shared::Shared;
 use super::witness::Witness;
 use crate::cli::Run;
@@ -96,7 +95,7 @@ impl Clerk {
                 self.pass(round, settings.clone());
                 continue;
             }
-            self.last_pass.take_if(|at| at.elapsed() >= MINUTE).inspect(|_| self.filer.rest());
+            self.last_pass.take_if(|at| at.elapsed() >= MINUTE).inspect(|_| self.rest());
             let workers_linger = self.last_pass.map_or(SLOW_ROUND, |at| MINUTE.saturating_sub(at.elapsed()));
             let _ = self.pokes.recv_timeout(round.wait.min(workers_linger));
             while self.shared.crew.is_frozen() && !self.shared.crew.is_dismissed() && Instant::now() < earliest {
@@ -105,9 +104,19 @@ impl Clerk {
         }
     }
 
+    fn rest(&mut self) {
+        self.filer.rest();
+        // glibc would otherwise keep a large pass's memory for the months to come.
+        #[cfg(target_env = "gnu")]
+        // SAFETY: it only returns free memory to the kernel.
+        unsafe {
+            libc::malloc_trim(0);
+        }
+    }
+
     fn look(&mut self, settings: &Settings) -> Round {
         let folders =
-            if self.options.inbox.is_empty() { configured_inboxes(settings) } else { self.options.inbox.clone() };
+            if self.options.inbox.is_empty() { settings.filing.inbox_folders() } else { self.options.inbox.clone() };
         let mut round = Round { wait: SLOW_ROUND, ..Round::default() };
         let mut problem = None;
         for folder in &folders {
@@ -169,8 +178,10 @@ impl Clerk {
             let mut view = self.shared.view();
             (view.classifier, view.at_rest) = (Some("downloading"), "downloading the embedded model".to_owned());
             drop(view);
-            self.model.folder =
-                self.shared.checked("model", embedding::obtain(settings).map_err(|why| embedding::falling_back(&why)));
+            self.model.folder = self.shared.checked(
+                "model",
+                embedding::obtain(settings, embedding::download_aside).map_err(|why| embedding::falling_back(&why)),
+            );
             self.model.tried = Some((settings.clone(), Instant::now()));
             self.shared.poke();
         }

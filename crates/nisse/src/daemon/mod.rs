@@ -10,13 +10,12 @@ mod witness;
 
 use std::fs::{File, TryLockError};
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use nisse_filing::Inbox;
-use nisse_settings::{Settings, downloads_folder, write_atomically};
+use nisse_settings::{Settings, write_atomically};
 use nisse_web::Token;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
@@ -28,12 +27,6 @@ use crate::terminal::note;
 
 /// How long a move in progress gets to finish at shutdown. One that does not is recovered at the next start.
 const GRACE: Duration = Duration::from_secs(3);
-
-/// The folders that the daemon files when the command line names none.
-pub fn configured_inboxes(settings: &Settings) -> Vec<PathBuf> {
-    let named: Vec<PathBuf> = settings.filing.inboxes.iter().filter_map(|folder| folder.path()).collect();
-    if named.is_empty() { downloads_folder().into_iter().collect() } else { named }
-}
 
 pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
     let settings = home.settings()?;

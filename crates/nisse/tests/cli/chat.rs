@@ -211,7 +211,7 @@ fn a_managed_server_freezes_on_input_and_then_finishes(scratch: &Scratch, server
     let command_line = |pid: &u32| std::fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default();
     let thinker = eventually("the model is at work on the request", || {
         let family = descendants(daemon.0.id());
-        let asked = family.iter().any(|pid| command_line(pid).contains("--chat"));
+        let asked = family.iter().any(|pid| command_line(pid).ends_with("worker\0chat\0"));
         let has_worked = |pid: &u32| stat_field(*pid, 11).and_then(|ticks| ticks.parse().ok()) > Some(70u32);
         family.into_iter().find(|pid| asked && command_line(pid).contains("--model") && has_worked(pid))
     });

@@ -202,3 +202,14 @@ fn an_inbox_that_is_its_own_category_folder_comes_to_rest() {
     });
     assert_eq!(files(&scratch.inbox), ["1.md"]);
 }
+
+#[test]
+fn when_the_model_cannot_be_downloaded_keywords_serve_and_status_says_why() {
+    let scratch = Scratch::new();
+    scratch.set("embedding.folder", "");
+    scratch.download("1.pdf", sample("invoice.pdf"));
+    let _daemon = scratch.daemon();
+    let status = scratch.await_status("/filed", 1);
+    assert_eq!(status["classifier"], "fallback");
+    assert!(status["problems"][0].as_str().unwrap().ends_with("HF_HUB_OFFLINE is set"), "{status}");
+}

@@ -168,3 +168,25 @@ fn an_open_file_is_not_copied_back_from_another_filesystem() {
     scratch.run(&["undo"]);
     assert_eq!(files(&scratch.inbox), ["1.md"]);
 }
+
+#[test]
+fn a_file_on_an_unplugged_disk_is_not_forgotten_and_none_is_restored_beneath_one() {
+    let scratch = Scratch::new();
+    scratch.set("categories.work.folder", "~/disk/work");
+    scratch.download("1.pdf", sample("paper.pdf"));
+    scratch.tidy(&[]);
+    scratch.download("2.md", sample("plan.md"));
+    let said = with_mounts(
+        &scratch,
+        r#"mkdir aside; mount -t tmpfs none aside; mount --bind aside disk
+        "$NISSE" tidy Downloads
+        umount disk; "$NISSE" undo && exit 1
+        mount --bind aside disk; "$NISSE" undo
+        test "$(ls Downloads | tr '\n' ' ')" = "2.md sorted "
+        mkdir disk/inbox; echo Hello > disk/inbox/3.txt; touch -d yesterday disk/inbox/3.txt
+        "$NISSE" tidy disk/inbox --into Downloads/sorted
+        umount disk; "$NISSE" undo && exit 1
+        test -z "$(ls disk)""#,
+    );
+    assert!(said.contains("its disk is not mounted; if it has gone"), "{said}");
+}

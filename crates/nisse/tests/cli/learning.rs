@@ -195,3 +195,32 @@ fn eval_scores_each_classifier_and_moves_nothing() {
     fs::remove_file(scratch.inbox.join("2.md")).unwrap();
     assert!(scratch.refused(&["eval", "labels.tsv", "Downloads"]).contains("such as \"2.md\""));
 }
+
+#[test]
+fn an_edited_file_and_one_that_lost_its_companion_can_be_corrected_and_undone() {
+    let scratch = Scratch::new();
+    scratch.download("1.txt", hosting_invoice("March", 311));
+    scratch.download("film.mkv.sig", "signature");
+    scratch.download("film.mkv", "film");
+    let reports = scratch.tidy(&[]);
+    let place = |name: &str| std::path::PathBuf::from(reports[name]["to"].as_str().unwrap());
+    fs::remove_file(place("film.mkv.sig")).unwrap();
+    assert!(scratch.run(&["correct", "film.mkv", "work"]).ends_with("sorted/work/film.mkv\n"));
+
+    fs::remove_file(place("1.txt")).unwrap();
+    fs::write(scratch.inbox.join("sorted/work").join(place("1.txt").file_name().unwrap()), "signed").unwrap();
+    assert!(scratch.run(&["why", "1.txt"]).contains("You put it in work."));
+    scratch.run(&["undo", "1.txt"]);
+    assert_eq!(fs::read_to_string(scratch.inbox.join("1.txt")).unwrap(), "signed");
+}
+
+#[test]
+fn learning_passes_over_the_inbox_and_one_stray_file_claims_no_type() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("Taxes")).unwrap();
+    fs::write(scratch.path("Taxes/tool.exe"), [0, 1, 2, 200]).unwrap();
+    scratch.download("other.exe", [0, 3, 4, 201]);
+    let said = scratch.run(&["learn", "."]);
+    assert!(said.contains("Taxes: 1 example") && !said.contains("Downloads"), "{said}");
+    assert_eq!(categories(&scratch)["other.exe"], "code");
+}
