@@ -48,11 +48,10 @@ def timed(new_home: NewHome, files: dict[str, bytes], tool: Callable[[Scratch], 
 def scaling(new_home: NewHome) -> None:
     """Every file earns the same name, which is the worst case for finding a free one."""
     plan = (SAMPLES / "plan.md").read_bytes()
+    folders = [{f"{number}.md": plan + str(number).encode() for number in range(count)} for count in (1_000, 10_000)]
     for tool in tidy, organize:
-        few, many = (
-            timed(new_home, {f"{number}.md": plan + str(number).encode() for number in range(count)}, tool)
-            for count in (1_000, 10_000)
-        )
+        rounds = [[timed(new_home, files, tool) for files in folders] for _ in range(3)]
+        few, many = map(statistics.median, zip(*rounds))
         print(f"scaling, {tool.__name__}: 1,000 files {few:.1f} s, 10,000 files {many:.1f} s, {many / few:.1f} times")
 
 
