@@ -59,7 +59,7 @@ pub(crate) struct Inspection {
     pub(crate) trouble: Option<String>,
     pub(crate) read_ms: u32,
     pub(crate) likeness: Option<Likeness>,
-    pub(crate) description: Option<usize>,
+    pub(crate) description: Option<(usize, f32)>,
     pub(crate) phrases: Vec<bool>,
     pub(crate) excerpt: Option<String>,
 }
@@ -119,7 +119,7 @@ impl Inspector {
         });
         let fitting = || {
             let model = self.model.as_ref()?.1.as_ref()?;
-            self.descriptions.fitting(descriptions, compared.as_ref()?.meaning.as_ref()?, model)
+            self.descriptions.fitting(descriptions, compared.as_ref()?, model)
         };
 
         let description = naming::describe(&reading, guess.category);

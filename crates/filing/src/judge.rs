@@ -138,9 +138,12 @@ impl<'a> Judge<'a> {
             return Some(Ruling { category: rule.category.to_string(), confidence: 1.0, source: Source::Rule, ground });
         }
         found.likeness.as_ref().and_then(|likeness| self.memory.recall(likeness)).or_else(|| {
-            let (category, description) = self.described.get(found.description?)?;
+            let (index, margin) = found.description?;
+            let (category, description) = self.described.get(index)?;
+            // A narrow win wants a look.
+            let confidence = (0.4 + f64::from(margin) * 5.0).min(0.9);
             let ground = format!("It fits your description of {category}: “{description}”.");
-            Some(Ruling { category: (*category).to_owned(), confidence: 0.7, source: Source::Learned, ground })
+            Some(Ruling { category: (*category).to_owned(), confidence, source: Source::Learned, ground })
         })
     }
 }

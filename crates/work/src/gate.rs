@@ -21,6 +21,8 @@ pub struct Conditions {
     pub celsius: Option<f64>,
     /// The cores that other programs are using, once that has been measured.
     pub other_cores: Option<f64>,
+    /// The cores that there are; in a container, its CPU quota.
+    pub cores: Option<f64>,
 }
 
 /// Why work must wait.
@@ -83,7 +85,9 @@ impl Gate {
     /// What stands in the way of work, if anything. The gate closes at once, and opens only after a calm.
     pub fn judge(&mut self, seen: &Conditions, rules: &nisse_settings::Gate, now: Instant) -> Option<Obstacle> {
         let too_hot = rules.max_celsius - if self.hot { rules.cooling_celsius } else { 0.0 };
-        let too_busy = rules.max_other_cores * if self.busy { CALM_SHARE } else { 1.0 };
+        // Under a quota of half a core, others could never reach half a core, so the limit shrinks with the quota.
+        let quota = seen.cores.map_or(1.0, |cores| cores.min(1.0));
+        let too_busy = rules.max_other_cores * quota * if self.busy { CALM_SHARE } else { 1.0 };
         let hot = seen.celsius.filter(|celsius| *celsius >= too_hot);
         let busy = seen.other_cores.filter(|cores| *cores >= too_busy);
         self.hot = hot.is_some();
@@ -140,6 +144,7 @@ mod tests {
             (Conditions { on_battery: true, ..quiet() }, "battery", "open"),
             (Conditions { celsius: Some(85.0), ..quiet() }, "heat", "open"),
             (Conditions { other_cores: Some(0.5), ..quiet() }, "cpu", "open"),
+            (Conditions { other_cores: Some(0.3), cores: Some(0.5), ..quiet() }, "cpu", "open"),
             (Conditions { other_cores: None, ..quiet() }, "measuring", "measuring"),
         ];
         for (seen, when_strict, when_lax) in cases {

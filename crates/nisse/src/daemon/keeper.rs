@@ -102,6 +102,7 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
                 paused: pause.borrow_and_update().is_some_and(|until| until > Timestamp::now()),
                 idle: here.idle,
                 other_cores: shift.cpu.as_ref().filter(|_| vitals.is_some()).map(|cpu| cpu.others),
+                cores: shift.cpu.as_ref().map(|cpu| cpu.cores),
                 ..vitals.unwrap_or_default()
             };
             shift.obstacle = shift.gate.judge(&seen, &rules, Instant::now());
