@@ -3,17 +3,20 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use futures_lite::StreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::net::UnixStream;
+use tokio::sync::watch;
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::connection::Builder;
 use zbus::proxy::MethodFlags;
-use zbus::zvariant::{DynamicType, Type};
-use zbus::{Address, Connection, Proxy};
+use zbus::zvariant::{DynamicType, OwnedValue, Type};
+use zbus::{Address, Connection, MessageStream, Proxy};
 
-use crate::Error;
+use crate::error::{TIMEOUT, within};
 use crate::session::{abstract_socket, runtime_dir, variable};
+use crate::{Error, follow};
 
 /// One interface of one object on a bus.
 #[derive(Clone, Copy)]
@@ -36,6 +39,54 @@ impl Object<'_> {
     {
         let proxy = Proxy::new(bus, self.service, self.path, self.interface).await?;
         proxy.call_with_flags(method, MethodFlags::NoAutoStart.into(), arguments).await?.ok_or(Error::Closed)
+    }
+
+    /// Reads a property, on the same terms.
+    pub async fn get<T: TryFrom<OwnedValue>>(self, bus: &Connection, property: &str) -> Result<T, Error> {
+        let properties = Object { interface: PROPERTIES, ..self };
+        let value: OwnedValue = properties.call(bus, "Get", &(self.interface, property)).await?;
+        value.try_into().map_err(|_| Error::Protocol(format!("{}'s {property} has an unexpected type", self.service)))
+    }
+}
+
+/// The properties of an object are read through an interface of their own.
+pub(crate) const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
+
+/// Whether a service is on the bus now.
+pub(crate) async fn has(bus: &Connection, service: &str) -> bool {
+    within(TIMEOUT, DAEMON.call(bus, "NameHasOwner", &service)).await.unwrap_or(false)
+}
+
+/// The match rule for a service's coming and going.
+pub(crate) fn comes_or_goes(service: &str) -> String {
+    format!("sender='{}',member='NameOwnerChanged',arg0='{service}'", DAEMON.service)
+}
+
+/// Tells that some signal has come. Signals are read as they arrive, so that they never hold up a call's reply.
+pub(crate) struct Signals {
+    arrived: watch::Receiver<()>,
+}
+
+impl Signals {
+    /// The connection must not be asked for other signals, which would count too.
+    pub async fn matching(bus: &Connection, rules: impl IntoIterator<Item = String>) -> Result<Self, Error> {
+        let mut messages = MessageStream::from(bus);
+        let arrived = follow::spawn((), |arrived| async move {
+            while let Some(Ok(message)) = messages.next().await {
+                if message.message_type() == zbus::message::Type::Signal {
+                    arrived.send_replace(());
+                }
+            }
+        });
+        for rule in rules {
+            within(TIMEOUT, DAEMON.call::<_, ()>(bus, "AddMatch", &format!("type='signal',{rule}"))).await?;
+        }
+        Ok(Self { arrived })
+    }
+
+    /// Several signals since the last call count as one.
+    pub async fn next(&mut self) -> Result<(), Error> {
+        self.arrived.changed().await.map_err(|_| Error::Closed)
     }
 }
 

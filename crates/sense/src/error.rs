@@ -3,6 +3,9 @@
 use std::io;
 use std::time::Duration;
 
+/// How long a desktop may take to answer.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(5);
+
 /// Why a desktop or one of its services could not be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -22,6 +25,12 @@ pub enum Error {
     /// The desktop works, but cannot tell what was asked.
     #[error("{0}")]
     Unsupported(&'static str),
+    /// The owner, or the desktop on their behalf, said no.
+    #[error("screenshots were not allowed; allow them in the desktop's privacy settings")]
+    Refused,
+    /// No desktop could be reached. The text says what was tried.
+    #[error("{0}")]
+    NoDesktop(String),
     /// The other side refused a request, or sent something unexpected.
     #[error("{0}")]
     Protocol(String),

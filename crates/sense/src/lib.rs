@@ -1,27 +1,41 @@
-//! Senses whether the owner is present, and how the machine is doing.
+//! Senses whether the owner is present, what is on their screen, and how the machine is doing.
 //!
-//! Input on the desktop or a terminal, CPU time, power, temperature and idle inhibitors go in; one notification
-//! goes out. This crate reports facts and decides nothing: thresholds and hysteresis belong to the gate.
+//! Input, windows, screenshots, the lock, the clock, CPU time, power, temperature and idle inhibitors go in; one
+//! notification goes out. This crate reports facts and decides nothing: thresholds belong to the gate, and
+//! exclusions to the journal.
 //! Everything runs on the caller's tokio runtime, and starts no thread.
 
 mod bus;
+mod clock;
 mod cpu;
 mod error;
+mod extension;
+mod follow;
 mod inhibitors;
 mod listener;
+mod lock;
 mod notify;
 mod power;
 mod presence;
+mod screenshot;
+mod server;
 mod session;
 mod sysfs;
 mod temperature;
+mod wayland;
+mod windows;
 mod x11;
 
+pub use clock::ClockChanges;
 pub use cpu::{CpuMeter, CpuTimes};
 pub use error::Error;
+pub use extension::{ExtensionState, install_gnome_extension, uninstall_gnome_extension};
 pub use inhibitors::Inhibitors;
 pub use listener::listeners;
+pub use lock::{follow_lock, is_locked};
 pub use notify::notify;
 pub use power::on_battery;
 pub use presence::{Listen, Presence, Source, follow_presence, probe_presence};
+pub use screenshot::{Screenshot, screenshot};
 pub use temperature::cpu_temperature;
+pub use windows::{Desk, Window, WindowSource, follow_windows, look_at_windows};

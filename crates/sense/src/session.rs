@@ -8,16 +8,14 @@ use std::time::Duration;
 use std::{env, fs};
 
 use zbus::Connection;
-use zbus::zvariant::OwnedValue;
 
-use crate::Error;
 use crate::bus::Object;
 use crate::error::within;
 
 const MANAGER: Object = Object {
     service: "org.freedesktop.systemd1",
     path: "/org/freedesktop/systemd1",
-    interface: "org.freedesktop.DBus.Properties",
+    interface: "org.freedesktop.systemd1.Manager",
 };
 const MANAGER_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -47,7 +45,7 @@ impl Session {
 pub(crate) async fn candidates(bus: Option<&Connection>) -> Vec<Session> {
     let mut sessions = vec![Session::from_variables(variable)];
     if let Some(bus) = bus
-        && let Ok(assignments) = within(MANAGER_TIMEOUT, manager_environment(bus)).await
+        && let Ok(assignments) = within(MANAGER_TIMEOUT, MANAGER.get::<Vec<String>>(bus, "Environment")).await
     {
         sessions.push(Session::from_variables(|name| assigned(&assignments, name)));
     }
@@ -61,9 +59,10 @@ pub(crate) async fn candidates(bus: Option<&Connection>) -> Vec<Session> {
     sessions
 }
 
-async fn manager_environment(bus: &Connection) -> Result<Vec<String>, Error> {
-    let value: OwnedValue = MANAGER.call(bus, "Get", &("org.freedesktop.systemd1.Manager", "Environment")).await?;
-    value.try_into().map_err(Error::protocol)
+/// Tells the owner why none of the candidates served.
+pub(crate) fn explain(mut reasons: Vec<String>) -> String {
+    reasons.dedup();
+    if reasons.is_empty() { "no desktop session was found".to_owned() } else { reasons.join("; ") }
 }
 
 fn assigned(assignments: &[String], name: &str) -> Option<String> {
@@ -84,6 +83,12 @@ pub(crate) fn variable(name: &str) -> Option<String> {
 
 pub(crate) fn runtime_dir() -> Option<PathBuf> {
     env::var_os("XDG_RUNTIME_DIR").map(PathBuf::from).filter(|dir| dir.is_absolute())
+}
+
+/// Where the owner's own launchers and extensions are.
+pub(crate) fn data_home() -> Option<PathBuf> {
+    let named = variable("XDG_DATA_HOME").map(PathBuf::from).filter(|dir| dir.is_absolute());
+    named.or_else(|| Some(Path::new(&variable("HOME")?).join(".local/share")))
 }
 
 /// The path by which tokio reaches a socket in the abstract namespace.

@@ -6,12 +6,10 @@ use super::Source;
 use super::gnome::Gnome;
 use super::wayland::Wayland;
 use super::x11::X11;
-use crate::error::within;
+use crate::error::{TIMEOUT, within};
 use crate::session::{self, Session};
 use crate::{Error, bus};
 
-/// How long a desktop may take to answer.
-pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
 /// Compositors keep a timeout in a signed 32-bit number. This is 24 days.
 const LONGEST_MS: u32 = i32::MAX as u32;
 
@@ -38,8 +36,7 @@ impl Desktop {
                 return Ok(desktop);
             }
         }
-        reasons.dedup();
-        Err(if reasons.is_empty() { "no desktop session was found".to_owned() } else { reasons.join("; ") })
+        Err(session::explain(reasons))
     }
 
     async fn connect(session: &Session, reasons: &mut Vec<String>) -> Option<Self> {

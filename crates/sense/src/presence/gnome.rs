@@ -8,10 +8,9 @@ use serde::de::DeserializeOwned;
 use zbus::zvariant::{DynamicType, Type};
 use zbus::{Connection, MessageStream};
 
-use super::desktop::TIMEOUT;
 use crate::Error;
 use crate::bus::{DAEMON, Object};
-use crate::error::within;
+use crate::error::{TIMEOUT, within};
 
 const NAME: &str = "org.gnome.Mutter.IdleMonitor";
 

@@ -13,14 +13,11 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
+use crate::follow::{self, Backoff};
 use desktop::Desktop;
 use terminal::Terminals;
 
-const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LONGEST_RETRY_WITH_WORK: Duration = Duration::from_secs(3);
-const LONGEST_RETRY: Duration = Duration::from_secs(60);
-/// A desktop that fails sooner than this does not reset the back-off.
-const STEADY: Duration = Duration::from_secs(10);
 
 /// Where knowledge of input comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,15 +68,8 @@ pub struct Listen {
 
 /// Follows the owner's presence in a task on the current runtime, until the last receiver is dropped.
 pub fn follow_presence(listen: watch::Receiver<Listen>) -> watch::Receiver<Presence> {
-    let (presence, receiver) = watch::channel(Presence { idle: false, source: Source::Terminal, note: None });
-    tokio::spawn(async move {
-        let follower = Follower { listen, presence };
-        tokio::select! {
-            () = follower.presence.closed() => {}
-            () = follower.run() => {}
-        }
-    });
-    receiver
+    let unknown = Presence { idle: false, source: Source::Terminal, note: None };
+    follow::spawn(unknown, |presence| async move { Follower { listen, presence }.run().await })
 }
 
 /// Looks once for a desktop that reports input. The error says why there is none, and terminals would be used.
@@ -95,16 +85,14 @@ struct Follower {
 impl Follower {
     async fn run(&self) {
         let mut terminals = Terminals::new();
-        let mut retry = FIRST_RETRY;
+        let mut retry = Backoff::new();
         let mut found = Desktop::find().await;
         loop {
             found = match found {
                 Ok(desktop) => {
                     let since = Instant::now();
                     let outcome = self.follow_desktop(desktop).await;
-                    if since.elapsed() >= STEADY {
-                        retry = FIRST_RETRY;
-                    }
+                    retry.lasted(since.elapsed());
                     let next = match outcome {
                         Ok(()) => Desktop::find().await,
                         Err(why) => Err(why),
@@ -160,7 +148,7 @@ impl Follower {
         }
     }
 
-    async fn find_again(&self, retry: &mut Duration) -> Desktop {
+    async fn find_again(&self, retry: &mut Backoff) -> Desktop {
         loop {
             let since = Instant::now();
             let sooner_with_work = async {
@@ -168,10 +156,9 @@ impl Follower {
                 self.until(|listen| listen.wanted).await;
             };
             tokio::select! {
-                () = sleep_until(since + *retry) => {}
+                () = sleep_until(since + retry.next()) => {}
                 () = sooner_with_work => {}
             }
-            *retry = (*retry * 2).min(LONGEST_RETRY);
             match Desktop::find().await {
                 Ok(desktop) => return desktop,
                 Err(why) => self.publish(|presence| presence.note = Some(why)),

@@ -4,6 +4,7 @@
 //! So x11rb supplies the wire format, and this file the socket.
 
 mod authority;
+mod properties;
 
 use std::collections::VecDeque;
 
@@ -12,11 +13,12 @@ use tokio::net::UnixStream;
 use x11rb_protocol::connect::Connect;
 use x11rb_protocol::parse_display::{ConnectAddress, parse_display};
 use x11rb_protocol::protocol::randr;
-use x11rb_protocol::protocol::xproto::{QueryExtensionReply, QueryExtensionRequest, Window};
+use x11rb_protocol::protocol::xproto::{self, QueryExtensionReply, QueryExtensionRequest, Setup, Window};
 use x11rb_protocol::x11_utils::{ReplyRequest, Request, TryParse};
 
 use crate::Error;
 use crate::session::{Session, abstract_socket};
+pub(crate) use properties::Area;
 
 /// The major opcode to pass with core requests, which carry their own.
 pub(crate) const CORE: u8 = 0;
@@ -24,7 +26,7 @@ pub(crate) const CORE: u8 = 0;
 const ERROR: u8 = 0;
 const REPLY: u8 = 1;
 const PACKET_BYTES: usize = 32;
-const MAX_REPLY_BYTES: usize = 1 << 20;
+pub(crate) const MAX_REPLY_BYTES: usize = 1 << 20;
 const MAX_QUEUED_EVENTS: usize = 64;
 
 /// Asks one thing at a time. After a call is cancelled, the connection must be dropped.
@@ -32,8 +34,14 @@ pub(crate) struct Display {
     stream: UnixStream,
     /// Events that arrived ahead of a reply.
     events: VecDeque<Vec<u8>>,
+    /// The number of the last request, which its reply or error repeats.
+    sequence: u16,
+    /// Set when an event had to be dropped, for the caller to clear.
+    pub missed_events: bool,
     /// An id that is ours to give to one resource.
     pub resource_id: u32,
+    pub root: Window,
+    pub setup: Box<Setup>,
 }
 
 impl Display {
@@ -68,7 +76,15 @@ impl Display {
         let setup = handshake.into_setup().map_err(|refusal| Error::protocol(refusal.to_string().replace('\n', "")))?;
         let root = setup.roots.first().ok_or(Error::Unsupported("it has no screen"))?.root;
 
-        let mut display = Self { stream, events: VecDeque::new(), resource_id: setup.resource_id_base };
+        let mut display = Self {
+            stream,
+            events: VecDeque::new(),
+            sequence: 0,
+            missed_events: false,
+            resource_id: setup.resource_id_base,
+            root,
+            setup: Box::new(setup),
+        };
         if display.is_xwayland(root).await? {
             return Err(Error::Unsupported("it is Xwayland, which does not see all input"));
         }
@@ -97,42 +113,69 @@ impl Display {
         Ok(reply.present.then_some(reply))
     }
 
-    /// Sends a request that has no reply. If it is refused, the next read fails.
+    /// Sends a request that has no reply. If it is refused, other than for a window that is gone, the next read fails.
     pub async fn send(&mut self, opcode: u8, request: impl Request) -> Result<(), Error> {
+        self.sequence = self.sequence.wrapping_add(1);
         Ok(self.stream.write_all(&request.serialize(opcode).0).await?)
     }
 
     pub async fn ask<R: ReplyRequest>(&mut self, opcode: u8, request: R) -> Result<R::Reply, Error> {
+        self.ask_about_window(opcode, request).await?.ok_or_else(|| Error::protocol("the window is gone"))
+    }
+
+    /// `None` if the window is gone, as another program's may be at any time.
+    pub async fn ask_about_window<R: ReplyRequest>(
+        &mut self,
+        opcode: u8,
+        request: R,
+    ) -> Result<Option<R::Reply>, Error> {
         self.send(opcode, request).await?;
         loop {
             let packet = self.packet().await?;
-            if packet[0] == REPLY {
-                return Ok(R::Reply::try_parse(&packet).map_err(Error::protocol)?.0);
+            match packet[0] {
+                REPLY => return Ok(Some(R::Reply::try_parse(&packet).map_err(Error::protocol)?.0)),
+                ERROR if packet[2..4] == self.sequence.to_ne_bytes() => return Ok(None),
+                ERROR => {}
+                _ => {
+                    if self.events.len() == MAX_QUEUED_EVENTS {
+                        self.events.pop_front();
+                        self.missed_events = true;
+                    }
+                    self.events.push_back(packet);
+                }
             }
-            if self.events.len() == MAX_QUEUED_EVENTS {
-                self.events.pop_front();
-            }
-            self.events.push_back(packet);
         }
     }
 
     /// Waits for an event with this code, passing over those that every client gets.
     pub async fn event<E: TryParse>(&mut self, code: u8) -> Result<E, Error> {
         loop {
-            let packet = match self.events.pop_front() {
-                Some(packet) => packet,
-                None => self.packet().await?,
-            };
+            let packet = self.any_event().await?;
             if packet[0] == code {
                 return Ok(E::try_parse(&packet).map_err(Error::protocol)?.0);
             }
         }
     }
 
+    /// Waits for the next event, whose first byte is its code.
+    pub async fn any_event(&mut self) -> Result<Vec<u8>, Error> {
+        match self.queued_event() {
+            Some(packet) => Ok(packet),
+            None => self.packet().await,
+        }
+    }
+
+    /// An event that has already been read.
+    pub fn queued_event(&mut self) -> Option<Vec<u8>> {
+        self.events.pop_front()
+    }
+
+    /// The only errors that come back as packets are those for a window that is gone.
     async fn packet(&mut self) -> Result<Vec<u8>, Error> {
         let mut packet = vec![0; PACKET_BYTES];
         self.stream.read_exact(&mut packet).await.map_err(|_| Error::Closed)?;
         match packet[0] {
+            ERROR if matches!(packet[1], xproto::WINDOW_ERROR | xproto::DRAWABLE_ERROR) => {}
             ERROR => return Err(Error::Protocol(format!("the X server refused a request with error {}", packet[1]))),
             REPLY => {
                 let words = u32::from_ne_bytes([packet[4], packet[5], packet[6], packet[7]]) as usize;

@@ -1,0 +1,101 @@
+// Offers the list of windows, the monitors' places and a change signal on the session bus. It changes nothing.
+// For GNOME 45 and later, the installer appends the line that exports `serve`.
+
+/**
+ * @typedef {{Gio: object, GLib: object, Meta: object, Main: object}} Modules
+ * @typedef {{app_id: string, title: string, focused: boolean, visible: boolean}} Seen
+ * @typedef {{x: number, y: number, width: number, height: number, in_use: boolean}} Monitor
+ */
+
+const NAME = 'local.nisse.Windows';
+const PATH = '/local/nisse/Windows';
+const INTERFACE = `<node><interface name="${NAME}">
+    <method name="List"><arg type="s" direction="out" name="json"/></method>
+    <signal name="Changed"/>
+</interface></node>`;
+const WINDOW_SIGNALS = ['notify::title', 'notify::wm-class', 'notify::minimized', 'workspace-changed', 'shown'];
+
+/**
+ * @param {Modules} modules
+ * @returns {{windows: Seen[], monitors: Monitor[]}}
+ */
+function describe({Meta, Main}) {
+    const {DESKTOP, DOCK, TOOLTIP, NOTIFICATION, DND, MENU, DROPDOWN_MENU, POPUP_MENU, COMBO} = Meta.WindowType;
+    const menus = [MENU, DROPDOWN_MENU, POPUP_MENU, COMBO];
+    const focused = global.display.focus_window;
+    // The overview and the switchers are modal, and show pictures of hidden windows.
+    const allShown = Main.overview.visible || Main.modalCount > 0;
+    const workspace = global.workspace_manager.get_active_workspace();
+    const windows = global.display.list_all_windows()
+        .filter(window => ![DESKTOP, DOCK, TOOLTIP, NOTIFICATION, DND].includes(window.window_type))
+        .filter(window => window.get_wm_class() || !menus.includes(window.window_type))
+        .map(window => {
+            // While it slides or shrinks away, a window is still drawn.
+            const actor = window.get_compositor_private();
+            const drawn = Boolean(actor?.visible || actor?.has_mapped_clones());
+            return {
+                app_id: window.get_wm_class() ?? '',
+                title: window.get_title() ?? '',
+                focused: window === focused,
+                visible: allShown || drawn || (!window.minimized && window.located_on_workspace(workspace)),
+            };
+        });
+    const inUse = focused?.get_monitor() >= 0 ? focused.get_monitor() : global.display.get_current_monitor();
+    const monitors = Main.layoutManager.monitors
+        .map(({x, y, width, height, index}) => ({x, y, width, height, in_use: index === inUse}));
+    return {windows, monitors};
+}
+
+/**
+ * @param {Modules} modules
+ * @returns {function(): void} what stops the service, and lets go of everything
+ */
+function serve(modules) {
+    const {Gio, GLib, Main} = modules;
+    const service = Gio.DBusExportedObject.wrapJSObject(INTERFACE, {List: () => JSON.stringify(describe(modules))});
+    /** @type {Map<object, number[]>} */
+    const handlers = new Map();
+    let pending = 0;
+
+    // One signal for a burst of changes.
+    const changed = () => {
+        pending ||= GLib.timeout_add(GLib.PRIORITY_DEFAULT, 20, () => {
+            pending = 0;
+            service.emit_signal('Changed', null);
+            return GLib.SOURCE_REMOVE;
+        });
+    };
+    const on = (source, signals, handler) => {
+        const ids = signals.map(signal => source.connect(signal, handler));
+        handlers.set(source, [...handlers.get(source) ?? [], ...ids]);
+    };
+    const release = source => {
+        handlers.get(source)?.forEach(id => source.disconnect(id));
+        handlers.delete(source);
+    };
+    const follow = window => {
+        on(window, WINDOW_SIGNALS, changed);
+        on(window, ['unmanaged'], () => {
+            release(window);
+            changed();
+        });
+        changed();
+    };
+
+    on(global.display, ['window-created'], (_, window) => follow(window));
+    on(global.display, ['notify::focus-window', 'restacked'], changed);
+    on(global.workspace_manager, ['active-workspace-changed'], changed);
+    on(global.stage, ['notify::key-focus'], changed);
+    on(Main.overview, ['showing', 'hidden'], changed);
+    global.display.list_all_windows().forEach(follow);
+    service.export(Gio.DBus.session, PATH);
+    const name = Gio.bus_own_name_on_connection(Gio.DBus.session, NAME, Gio.BusNameOwnerFlags.NONE, null, null);
+
+    return () => {
+        Gio.bus_unown_name(name);
+        service.unexport();
+        [...handlers.keys()].forEach(release);
+        if (pending)
+            GLib.source_remove(pending);
+    };
+}

@@ -1,0 +1,155 @@
+//! Follows which windows are open, which has the focus, and which may be on the screen.
+
+mod apps;
+mod desktop;
+mod x11;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep};
+
+use crate::follow::{self, Backoff};
+use apps::Apps;
+use desktop::Desktop;
+
+const MAX_TITLE_CHARS: usize = 1000;
+
+/// One window of an app.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    /// The name a person knows: that of the app's launcher if there is one, else the id. Never empty.
+    pub app: String,
+    /// The class in `WM_CLASS`, or the Wayland `app_id`. Empty if the window gives none.
+    pub app_id: String,
+    /// At most 1,000 characters, none of them control characters. A longer title loses its middle.
+    pub title: String,
+    /// It has the keyboard.
+    pub focused: bool,
+    /// It may be on some monitor, even if wholly behind another window. False only when that is ruled out.
+    pub visible: bool,
+    /// What a screen reader would call the window, where that says more than the title.
+    pub spoken_title: Option<String>,
+}
+
+/// Where knowledge of windows comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WindowSource {
+    /// The X server and its window manager.
+    X11,
+    /// The Wayland protocol `wlr-foreign-toplevel-management`.
+    Wlroots,
+    /// GNOME Shell.
+    Gnome,
+    /// A script in KWin.
+    Kde,
+}
+
+impl fmt::Display for WindowSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::X11 => "x11",
+            Self::Wlroots => "wlroots",
+            Self::Gnome => "gnome",
+            Self::Kde => "kde",
+        })
+    }
+}
+
+/// The open windows, and how they are known.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Desk {
+    /// What was asked. With `None` nothing is known, and any window may be on the screen.
+    pub source: Option<WindowSource>,
+    /// In no particular order.
+    pub windows: Vec<Window>,
+    /// Why there is no source, and what to do. `None` with a source, and before the first look for one ends.
+    pub note: Option<String>,
+}
+
+/// A window as its desktop tells of it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+struct Seen {
+    app_id: String,
+    title: String,
+    focused: bool,
+    visible: bool,
+}
+
+/// Follows the windows in a task on the current runtime, until the last receiver is dropped.
+///
+/// Before a screenshot, ask [`look_at_windows`], which is more thorough.
+pub fn follow_windows() -> watch::Receiver<Desk> {
+    follow::spawn(Desk::default(), |desk| async move {
+        let (mut apps, mut retry) = (Apps::default(), Backoff::new());
+        loop {
+            let note = match Desktop::find().await {
+                Ok(desktop) => {
+                    let (source, since) = (desktop.source(), Instant::now());
+                    let error = desktop.follow(|seen| follow::publish(&desk, Desk::of(source, seen, &mut apps))).await;
+                    retry.lasted(since.elapsed());
+                    format!("the desktop ({source}) stopped telling its windows: {error}")
+                }
+                Err(error) => error.to_string(),
+            };
+            follow::publish(&desk, Desk::unknown(note));
+            sleep(retry.next()).await;
+        }
+    })
+}
+
+/// Asks once, on a connection of its own.
+pub async fn look_at_windows() -> Desk {
+    let look = async {
+        let desktop = Desktop::find().await?;
+        Ok(Desk::of(desktop.source(), desktop.look().await?, &mut Apps::default()))
+    };
+    look.await.unwrap_or_else(|error: crate::Error| Desk::unknown(error.to_string()))
+}
+
+impl Desk {
+    fn of(source: WindowSource, seen: Vec<Seen>, apps: &mut Apps) -> Self {
+        let window = |seen: Seen| {
+            let app_id = one_line(&seen.app_id);
+            Window {
+                app: one_line(apps.name(&app_id)),
+                app_id,
+                title: one_line(&seen.title),
+                focused: seen.focused,
+                visible: seen.visible || seen.focused,
+                spoken_title: None,
+            }
+        };
+        Self { source: Some(source), windows: seen.into_iter().map(window).collect(), note: None }
+    }
+
+    fn unknown(note: String) -> Self {
+        Self { note: Some(note), ..Self::default() }
+    }
+}
+
+/// The end of a long title is kept, because that is where a browser marks a private window.
+fn one_line(text: &str) -> String {
+    const TAIL_CHARS: usize = 200;
+    let text = text.trim().replace(char::is_control, " ");
+    let length = text.chars().count();
+    if length <= MAX_TITLE_CHARS {
+        return text;
+    }
+    let head = text.chars().take(MAX_TITLE_CHARS - TAIL_CHARS - 1);
+    head.chain(['…']).chain(text.chars().skip(length - TAIL_CHARS)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::one_line;
+
+    #[test]
+    fn a_title_is_one_line_that_keeps_its_end() {
+        assert_eq!(one_line(" a\nb\x1b]c "), "a b ]c");
+        let cut = one_line(&format!("{} (Private Browsing)", "é".repeat(3000)));
+        assert!(cut.chars().count() == 1000 && cut.ends_with("é (Private Browsing)"));
+    }
+}
