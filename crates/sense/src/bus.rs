@@ -68,12 +68,12 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
-    /// The connection must not be asked for other signals, which would count too.
+    /// Any other broadcast that this connection has asked for counts too.
     pub async fn matching(bus: &Connection, rules: impl IntoIterator<Item = String>) -> Result<Self, Error> {
         let mut messages = MessageStream::from(bus);
         let arrived = follow::spawn((), |arrived| async move {
             while let Some(Ok(message)) = messages.next().await {
-                if message.message_type() == zbus::message::Type::Signal {
+                if message.message_type() == zbus::message::Type::Signal && message.header().destination().is_none() {
                     arrived.send_replace(());
                 }
             }

@@ -4,7 +4,7 @@
 /**
  * @typedef {{Gio: object, GLib: object, Meta: object, Main: object}} Modules
  * @typedef {{app_id: string, title: string, focused: boolean, visible: boolean}} Seen
- * @typedef {{x: number, y: number, width: number, height: number, in_use: boolean}} Monitor
+ * @typedef {{x: number, y: number, width: number, height: number, scale: number, in_use: boolean}} Monitor
  */
 
 const NAME = 'local.nisse.Windows';
@@ -14,6 +14,17 @@ const INTERFACE = `<node><interface name="${NAME}">
     <signal name="Changed"/>
 </interface></node>`;
 const WINDOW_SIGNALS = ['notify::title', 'notify::wm-class', 'notify::minimized', 'workspace-changed', 'shown'];
+
+/**
+ * X11 toolkits, and the Shell itself, keep helper windows of one pixel or off the screen.
+ *
+ * @param {object} window
+ * @returns {boolean}
+ */
+function hasSurface(window) {
+    const {x, y, width, height} = window.get_frame_rect();
+    return width * height > 1 && x + width > 0 && y + height > 0;
+}
 
 /**
  * @param {Modules} modules
@@ -29,6 +40,7 @@ function describe({Meta, Main}) {
     const windows = global.display.list_all_windows()
         .filter(window => ![DESKTOP, DOCK, TOOLTIP, NOTIFICATION, DND].includes(window.window_type))
         .filter(window => window.get_wm_class() || !menus.includes(window.window_type))
+        .filter(window => !window.is_override_redirect() || hasSurface(window))
         .map(window => {
             // While it slides or shrinks away, a window is still drawn.
             const actor = window.get_compositor_private();
@@ -42,7 +54,8 @@ function describe({Meta, Main}) {
         });
     const inUse = focused?.get_monitor() >= 0 ? focused.get_monitor() : global.display.get_current_monitor();
     const monitors = Main.layoutManager.monitors
-        .map(({x, y, width, height, index}) => ({x, y, width, height, in_use: index === inUse}));
+        .map(({x, y, width, height, geometry_scale: scale, index}) =>
+            ({x, y, width, height, scale, in_use: index === inUse}));
     return {windows, monitors};
 }
 

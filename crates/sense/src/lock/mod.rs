@@ -1,10 +1,15 @@
 //! Whether the screen is locked, or covered by a screen saver.
 
+mod lockers;
 mod services;
 
-use tokio::sync::watch;
+use std::convert::Infallible;
 
-use crate::follow;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep};
+
+use crate::Error;
+use crate::follow::{self, Backoff};
 use services::Bus;
 
 /// Follows the lock in a task on the current runtime, until the last receiver is dropped.
@@ -12,12 +17,14 @@ use services::Bus;
 /// False until the first answer, and wherever nothing can tell.
 pub fn follow_lock() -> watch::Receiver<bool> {
     follow::spawn(false, |locked| async move {
-        let (mut savers, mut logind) = (Bus::Session.follow(), Bus::System.follow());
+        let mut sources = [Bus::Session.follow(), Bus::System.follow(), lockers::follow()];
         loop {
-            follow::publish(&locked, *savers.borrow_and_update() || *logind.borrow_and_update());
+            follow::publish(&locked, sources.iter().any(|source| *source.borrow()));
+            let [savers, logind, lockers] = &mut sources;
             tokio::select! {
                 Ok(()) = savers.changed() => {}
                 Ok(()) = logind.changed() => {}
+                Ok(()) = lockers.changed() => {}
                 else => return,
             }
         }
@@ -27,5 +34,22 @@ pub fn follow_lock() -> watch::Receiver<bool> {
 /// Asks once. False wherever nothing can tell.
 pub async fn is_locked() -> bool {
     let (savers, logind) = tokio::join!(Bus::Session.is_locked(), Bus::System.is_locked());
-    savers || logind
+    savers || logind || lockers::running().is_some()
+}
+
+/// Runs one source in a task of its own, and again whenever it fails. In between, it knows of no lock.
+fn keep_listening<F>(listen: impl Fn(watch::Sender<bool>) -> F + Send + 'static) -> watch::Receiver<bool>
+where
+    F: Future<Output = Result<Infallible, Error>> + Send,
+{
+    follow::spawn(false, |locked| async move {
+        let mut retry = Backoff::new();
+        loop {
+            let since = Instant::now();
+            let Err(_) = listen(locked.clone()).await;
+            follow::publish(&locked, false);
+            retry.lasted(since.elapsed());
+            sleep(retry.next()).await;
+        }
+    })
 }

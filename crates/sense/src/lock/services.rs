@@ -3,13 +3,12 @@
 use std::convert::Infallible;
 
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep};
 use zbus::Connection;
 
 use crate::Error;
 use crate::bus::{self, Object, PROPERTIES, Signals};
 use crate::error::{TIMEOUT, within};
-use crate::follow::{self, Backoff};
+use crate::follow;
 
 const fn saver(service: &'static str, path: &'static str) -> Object<'static> {
     Object { service, path, interface: service }
@@ -47,16 +46,7 @@ impl Bus {
     }
 
     pub fn follow(self) -> watch::Receiver<bool> {
-        follow::spawn(false, |locked| async move {
-            let mut retry = Backoff::new();
-            loop {
-                let since = Instant::now();
-                let Err(_) = self.listen(&locked).await;
-                follow::publish(&locked, false);
-                retry.lasted(since.elapsed());
-                sleep(retry.next()).await;
-            }
-        })
+        super::keep_listening(move |locked| async move { self.listen(&locked).await })
     }
 
     /// A signal is only a cue to ask again, since it may be about another session.

@@ -1,6 +1,8 @@
 //! One picture of the monitor in use, in memory.
 
 mod pixels;
+mod portal;
+mod screencopy;
 mod x11;
 
 use std::fmt;
@@ -37,6 +39,9 @@ pub async fn screenshot() -> Result<Screenshot, Error> {
     let bus = within(TIMEOUT, bus::session()).await;
     match Server::find(bus.as_ref().ok()).await? {
         Server::X11(display) => x11::take(display).await,
-        Server::Wayland(_) => Err(Error::Unsupported("this compositor offers no screenshots")),
+        Server::Wayland(socket) => match screencopy::take(&socket).await? {
+            Some(screenshot) => Ok(screenshot),
+            None => portal::take(&bus?).await,
+        },
     }
 }

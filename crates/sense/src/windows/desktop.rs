@@ -1,41 +1,79 @@
 //! Picks the backend that can tell this desktop's windows.
 
+use zbus::Connection;
+
+use super::gnome::{self, Gnome};
+use super::kde::Kde;
+use super::report::Report;
+use super::wlroots::Wlroots;
 use super::x11::X11;
 use super::{Seen, WindowSource};
 use crate::error::{TIMEOUT, within};
 use crate::server::Server;
 use crate::{Error, bus};
 
+const SILENT: Error = Error::Unsupported("this Wayland desktop does not tell other programs which windows are open");
+
 pub(super) enum Desktop {
-    X11(X11),
+    /// With the session bus, on which a GNOME Shell may tell of its overview.
+    X11(X11, Option<Connection>),
+    Wlroots(Box<Wlroots>),
+    Gnome(Gnome),
+    Kde(Box<Kde>),
 }
 
 impl Desktop {
     /// The error is worded for the owner.
     pub async fn find() -> Result<Self, Error> {
         let bus = within(TIMEOUT, bus::session()).await.ok();
-        match Server::find(bus.as_ref()).await? {
-            Server::X11(display) => within(TIMEOUT, X11::new(display)).await.map(Self::X11),
-            Server::Wayland(_) => Err(Error::Unsupported("this compositor does not tell which windows are open")),
+        if let Some(bus) = &bus
+            && let Some(gnome) = Gnome::with_extension(bus).await
+        {
+            return Ok(Self::Gnome(gnome));
         }
+        let socket = match Server::find(bus.as_ref()).await? {
+            Server::X11(display) => return Ok(Self::X11(within(TIMEOUT, X11::new(display)).await?, bus)),
+            Server::Wayland(socket) => socket,
+        };
+        if let Some(wlroots) = within(TIMEOUT, Wlroots::connect(&socket)).await? {
+            return Ok(Self::Wlroots(Box::new(wlroots)));
+        }
+        let bus = bus.ok_or(SILENT)?;
+        if let Some(kde) = within(TIMEOUT, Kde::connect(&bus)).await? {
+            return Ok(Self::Kde(Box::new(kde)));
+        }
+        Gnome::without_extension(&bus).await?.map(Self::Gnome).ok_or(SILENT)
     }
 
     pub fn source(&self) -> WindowSource {
         match self {
-            Self::X11(_) => WindowSource::X11,
+            Self::X11(..) => WindowSource::X11,
+            Self::Wlroots(_) => WindowSource::Wlroots,
+            Self::Gnome(_) => WindowSource::Gnome,
+            Self::Kde(_) => WindowSource::Kde,
         }
     }
 
-    pub async fn look(self) -> Result<Vec<Seen>, Error> {
+    pub async fn look(self) -> Result<Report, Error> {
         match self {
-            Self::X11(x11) => within(TIMEOUT, x11.look()).await,
+            Self::X11(x11, bus) => {
+                let report = Report::of(within(TIMEOUT, x11.look()).await?);
+                let Some(bus) = bus else { return Ok(report) };
+                Ok(report.with_overview(gnome::overview_is_open(&bus).await))
+            }
+            Self::Wlroots(wlroots) => Ok(Report::of(wlroots.look().await)),
+            Self::Gnome(gnome) => gnome.look().await,
+            Self::Kde(kde) => kde.look().await,
         }
     }
 
     /// Reports the windows now and at each change, until the desktop is lost.
     pub async fn follow(self, report: impl FnMut(Vec<Seen>)) -> Error {
         let Err(error) = match self {
-            Self::X11(x11) => x11.follow(report).await,
+            Self::X11(x11, _) => x11.follow(report).await,
+            Self::Wlroots(wlroots) => wlroots.follow(report).await,
+            Self::Gnome(gnome) => gnome.follow(report).await,
+            Self::Kde(kde) => kde.follow(report).await,
         };
         error
     }

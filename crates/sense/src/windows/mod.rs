@@ -2,6 +2,10 @@
 
 mod apps;
 mod desktop;
+mod gnome;
+mod kde;
+mod report;
+mod wlroots;
 mod x11;
 
 use std::fmt;
@@ -13,6 +17,7 @@ use tokio::time::{Instant, sleep};
 use crate::follow::{self, Backoff};
 use apps::Apps;
 use desktop::Desktop;
+pub(crate) use report::Monitor;
 
 const MAX_TITLE_CHARS: usize = 1000;
 
@@ -63,14 +68,14 @@ impl fmt::Display for WindowSource {
 pub struct Desk {
     /// What was asked. With `None` nothing is known, and any window may be on the screen.
     pub source: Option<WindowSource>,
-    /// In no particular order.
+    /// By app id, then title.
     pub windows: Vec<Window>,
     /// Why there is no source, and what to do. `None` with a source, and before the first look for one ends.
     pub note: Option<String>,
 }
 
 /// A window as its desktop tells of it.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 struct Seen {
     app_id: String,
     title: String,
@@ -95,7 +100,10 @@ pub fn follow_windows() -> watch::Receiver<Desk> {
                 Err(error) => error.to_string(),
             };
             follow::publish(&desk, Desk::unknown(note));
-            sleep(retry.next()).await;
+            tokio::select! {
+                () = sleep(retry.next()) => {}
+                Ok(()) = gnome::extension_starts() => {}
+            }
         }
     })
 }
@@ -104,13 +112,20 @@ pub fn follow_windows() -> watch::Receiver<Desk> {
 pub async fn look_at_windows() -> Desk {
     let look = async {
         let desktop = Desktop::find().await?;
-        Ok(Desk::of(desktop.source(), desktop.look().await?, &mut Apps::default()))
+        Ok(Desk::of(desktop.source(), desktop.look().await?.windows, &mut Apps::default()))
     };
     look.await.unwrap_or_else(|error: crate::Error| Desk::unknown(error.to_string()))
 }
 
+/// The monitors, on the desktops whose screenshots come from the portal. Empty if they are not known.
+pub(crate) async fn monitors() -> Vec<Monitor> {
+    let report = async { Desktop::find().await?.look().await };
+    report.await.map(|report| report.monitors).unwrap_or_default()
+}
+
 impl Desk {
-    fn of(source: WindowSource, seen: Vec<Seen>, apps: &mut Apps) -> Self {
+    fn of(source: WindowSource, mut seen: Vec<Seen>, apps: &mut Apps) -> Self {
+        seen.sort();
         let window = |seen: Seen| {
             let app_id = one_line(&seen.app_id);
             Window {

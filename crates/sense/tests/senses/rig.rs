@@ -1,6 +1,7 @@
 //! Runs a test again in a process of its own, inside a desktop or with none, and waits for things there.
 
 use std::env;
+use std::fmt::Debug;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::time::Duration;
@@ -86,6 +87,15 @@ pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     timeout(DEADLINE, poll).await.unwrap_or_else(|_| panic!("waited in vain until {what}"));
 }
 
+pub async fn becomes<T: Clone + Debug>(
+    value: &mut watch::Receiver<T>,
+    what: &str,
+    condition: impl FnMut(&T) -> bool,
+) -> T {
+    let seen = timeout(DEADLINE, value.wait_for(condition)).await.map(|seen| seen.unwrap().clone());
+    seen.unwrap_or_else(|_| panic!("never {what}; still {:?}", *value.borrow()))
+}
+
 /// Both ends of `follow_presence`.
 pub struct Owner {
     pub listen: watch::Sender<Listen>,
@@ -103,8 +113,7 @@ impl Owner {
     }
 
     pub async fn becomes(&mut self, what: &str, condition: impl FnMut(&Presence) -> bool) -> Presence {
-        let seen = timeout(DEADLINE, self.presence.wait_for(condition)).await.map(|seen| seen.unwrap().clone());
-        seen.unwrap_or_else(|_| panic!("never {what}; still {:?}", *self.presence.borrow()))
+        becomes(&mut self.presence, what, condition).await
     }
 
     pub async fn leaves(&mut self, source: Source) {

@@ -1,5 +1,8 @@
 //! A connection to a Wayland compositor, on tokio.
 
+pub(crate) mod sway;
+mod toplevels;
+
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -11,6 +14,7 @@ use wayland_client::protocol::wl_registry::WlRegistry;
 use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle};
 
 use crate::Error;
+pub(crate) use toplevels::{Output, Toplevels};
 
 /// Applies the compositor's events to a state `S`.
 pub(crate) struct Compositor<S> {
@@ -32,6 +36,11 @@ impl<S: Dispatch<WlRegistry, ()> + Default + 'static> Compositor<S> {
         let mut compositor = Self { socket, connection, queue, state: S::default() };
         compositor.catch_up().await?;
         Ok(compositor)
+    }
+
+    /// The compositor's process.
+    pub fn pid(&self) -> Option<i32> {
+        self.socket.peer_cred().ok()?.pid()
     }
 
     pub fn handle(&self) -> QueueHandle<S> {

@@ -1,0 +1,159 @@
+//! GNOME and KDE: the Screenshot portal, which asks the owner once, and saves all monitors in one PNG file.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufReader};
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use futures_lite::StreamExt;
+use rustix::fs::{Mode, OFlags};
+use zbus::zvariant::{OwnedObjectPath, OwnedValue, Value};
+use zbus::{Connection, MessageStream, Proxy};
+
+use super::Screenshot;
+use super::pixels::{self, ODD_FORMAT, ODD_SIZE};
+use crate::Error;
+use crate::bus::{self, DAEMON, Object};
+use crate::error::{TIMEOUT, within};
+use crate::windows::{self, Monitor};
+
+const PORTAL: &str = "org.freedesktop.portal.Desktop";
+const PERMISSIONS: Object = Object {
+    service: "org.freedesktop.impl.portal.PermissionStore",
+    path: "/org/freedesktop/impl/portal/PermissionStore",
+    interface: "org.freedesktop.impl.portal.PermissionStore",
+};
+/// Long enough for the bus to start the portal.
+const START: Duration = Duration::from_secs(25);
+
+type Results = HashMap<String, OwnedValue>;
+
+pub(super) async fn take(bus: &Connection) -> Result<Screenshot, Error> {
+    let results = match request(bus).await? {
+        (0, results) => results,
+        (1, _) => return Err(Error::Refused),
+        _ if is_denied(bus).await => return Err(Error::Refused),
+        _ => return Err(Error::Unsupported("the desktop's portal could not take a screenshot")),
+    };
+    let uri = results.get("uri").and_then(|uri| uri.downcast_ref::<&str>().ok()).unwrap_or_default();
+    let file = open_and_delete(uri)?;
+    decode(file, &windows::monitors().await)
+}
+
+async fn request(bus: &Connection) -> Result<(u32, Results), Error> {
+    let mut messages = MessageStream::from(bus);
+    let ask = async {
+        for rule in [bus::comes_or_goes(PORTAL), format!("sender='{PORTAL}',member='Response'")] {
+            DAEMON.call::<_, ()>(bus, "AddMatch", &rule).await?;
+        }
+        let portal =
+            Proxy::new(bus, PORTAL, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Screenshot").await?;
+        let options = HashMap::from([("interactive", Value::from(false)), ("handle_token", Value::from("nisse"))]);
+        Ok(portal.call_method("Screenshot", &("", options)).await?)
+    };
+    let reply = within(START, ask).await?;
+    let (request, asked): (OwnedObjectPath, _) = (reply.body().deserialize()?, reply.header());
+    loop {
+        let message = messages.next().await.and_then(Result::ok).ok_or(Error::Closed)?;
+        let header = message.header();
+        match header.member().map(|member| member.as_str()) {
+            Some("Response") if header.sender() == asked.sender() && header.path() == Some(&request) => {
+                return Ok(message.body().deserialize()?);
+            }
+            Some("NameOwnerChanged")
+                if matches!(message.body().deserialize::<(&str, &str, &str)>(), Ok((_, _, ""))) =>
+            {
+                return Err(Error::Closed);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The portal gives one answer for a no and for a failure, but stores a no. It files a program without a launcher
+/// under the empty id, or under that of the terminal that started it.
+async fn is_denied(bus: &Connection) -> bool {
+    let stored = within(TIMEOUT, PERMISSIONS.call(bus, "Lookup", &("screenshot", "screenshot"))).await;
+    let Ok::<(HashMap<String, Vec<String>>, OwnedValue), _>((answers, _)) = stored else { return false };
+    let is_no = |answer: &Vec<String>| answer == &["no"];
+    answers.get("").map_or_else(|| answers.values().any(is_no), is_no)
+}
+
+/// The name goes before a byte is read, so that nothing is left whatever happens next.
+fn open_and_delete(uri: &str) -> Result<File, Error> {
+    let path = uri.strip_prefix("file://").filter(|path| path.starts_with('/'));
+    let path = path.ok_or(Error::Unsupported("the desktop's portal named no file"))?;
+    let path = PathBuf::from(OsString::from_vec(percent_encoding::percent_decode_str(path).collect()));
+    let file = rustix::fs::open(&path, OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK, Mode::empty());
+    let about = |verb, error: io::Error| {
+        io::Error::new(error.kind(), format!("cannot {verb} the screenshot {}: {error}", path.display()))
+    };
+    fs::remove_file(&path).map_err(|error| about("delete", error))?;
+    Ok(file.map_err(|error| about("read", error.into()))?.into())
+}
+
+fn decode(file: File, monitors: &[Monitor]) -> Result<Screenshot, Error> {
+    let unreadable = |error| Error::Protocol(format!("the portal's screenshot cannot be read: {error}"));
+    let mut decoder = png::Decoder::new(BufReader::new(file));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().map_err(unreadable)?;
+    let (size, samples) = (reader.info().size(), reader.output_color_type().0.samples());
+    if reader.info().interlaced {
+        return Err(ODD_FORMAT);
+    }
+    let ([left, top, right, bottom], scale) = crop(size, monitors).unwrap_or(([0, 0, size.0, size.1], 1.0));
+    let mut rgb = pixels::canvas((right - left) as usize, (bottom - top) as usize)?;
+    for y in 0..bottom {
+        let row = reader.next_row().map_err(unreadable)?.ok_or(ODD_SIZE)?;
+        if y >= top {
+            let row = row.data().get(left as usize * samples..right as usize * samples).ok_or(ODD_SIZE)?;
+            rgb.extend(row.chunks_exact(samples).flat_map(|pixel| *pixel.first_chunk().unwrap_or(&[pixel[0]; 3])));
+        }
+    }
+    Ok(Screenshot { width: right - left, height: bottom - top, rgb, scale })
+}
+
+/// The left, top, right and bottom of the monitor in use, and the scale. `None` if the picture is not of these monitors.
+fn crop((width, height): (u32, u32), monitors: &[Monitor]) -> Option<([u32; 4], f32)> {
+    let used = monitors.iter().find(|monitor| monitor.in_use).or(monitors.first())?;
+    let extent = |span: fn(&Monitor) -> (f64, f64)| {
+        let spans = monitors.iter().map(span);
+        spans.fold((f64::MAX, f64::MIN), |(first, last), (start, length)| (first.min(start), last.max(start + length)))
+    };
+    let ((left, right), (top, bottom)) = (extent(|it| (it.x, it.width)), extent(|it| (it.y, it.height)));
+    let ratio = f64::from(width) / (right - left);
+    let fits = ((bottom - top) * ratio - f64::from(height)).abs() < 4.0;
+    let across = |x: f64| (((x - left) * ratio).round() as u32).min(width);
+    let down = |y: f64| (((y - top) * ratio).round() as u32).min(height);
+    let edges = [across(used.x), down(used.y), across(used.x + used.width), down(used.y + used.height)];
+    // Without fractional scaling, GNOME's units are pixels whatever the monitor's scale.
+    let scale = if ratio > 1.01 { ratio } else { used.scale.clamp(1.0, 8.0) };
+    (fits && edges[0] < edges[2] && edges[1] < edges[3]).then_some((edges, scale as f32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_file_is_gone_even_if_it_is_no_picture() {
+        let dir = crate::sysfs::folder_of(&[("Mine bilder/Skjermbilde på.png", "not a picture")]);
+        let uri = format!("file://{}/Mine%20bilder/Skjermbilde%20p%C3%A5.png", dir.path().display());
+        assert!(decode(open_and_delete(&uri).unwrap(), &[]).is_err());
+        assert_eq!(fs::read_dir(dir.path().join("Mine bilder")).unwrap().count(), 0);
+        assert!(open_and_delete(&uri).is_err() && open_and_delete("").is_err());
+    }
+
+    #[test]
+    fn the_crop_follows_the_layout_and_its_scale() {
+        let left = Monitor { x: -1000.0, y: 0.0, width: 1000.0, height: 800.0, scale: 1.0, in_use: false };
+        let right = Monitor { x: 0.0, y: 100.0, width: 600.0, height: 400.0, scale: 2.0, in_use: true };
+        assert_eq!(crop((2400, 1200), &[left, right]), Some(([1500, 150, 2400, 750], 1.5)));
+        assert_eq!(crop((1600, 800), &[left, right]), Some(([1000, 100, 1600, 500], 2.0)));
+        assert_eq!(crop((1600, 1600), &[left, right]), None);
+        assert_eq!(crop((1600, 800), &[Monitor { width: 0.0, ..right }]), None);
+    }
+}

@@ -1,0 +1,40 @@
+//! What a look at a desktop yields. nisse's scripts in GNOME Shell and KWin send it as JSON.
+
+use serde::Deserialize;
+
+use super::Seen;
+use crate::Error;
+
+#[derive(Deserialize)]
+pub(super) struct Report {
+    pub windows: Vec<Seen>,
+    pub monitors: Vec<Monitor>,
+}
+
+/// A monitor's place, in the desktop's own units.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(crate) struct Monitor {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub scale: f64,
+    /// It holds the focused window, or else the pointer.
+    pub in_use: bool,
+}
+
+impl Report {
+    pub fn parse(json: &str) -> Result<Self, Error> {
+        serde_json::from_str(json).map_err(|_| Error::protocol("the desktop's list of windows cannot be read"))
+    }
+
+    pub fn of(windows: Vec<Seen>) -> Self {
+        Self { windows, monitors: Vec::new() }
+    }
+
+    /// An overview shows pictures of hidden windows too.
+    pub fn with_overview(mut self, open: bool) -> Self {
+        self.windows.iter_mut().for_each(|window| window.visible |= open);
+        self
+    }
+}

@@ -1,0 +1,79 @@
+//! The extension, the lock and the Screenshot portal on a real GNOME Shell.
+
+use nisse_sense::{
+    Error, ExtensionState, WindowSource, follow_lock, follow_windows, install_gnome_extension, is_locked,
+    look_at_windows, screenshot, uninstall_gnome_extension,
+};
+
+use crate::rig::{becomes, on, sh, start};
+use crate::screen::{
+    Terminal, has_focus, is_orange, is_visible, pictures_on_disk, terminal_shows_on_monitor, windows_come_change_and_go,
+};
+
+pub const LEAVE_UNSAFE_MODE: &str = "shell-eval 'global.context.unsafe_mode = false'";
+const SAVER: &str = "gdbus call -e -d org.gnome.Shell -o /org/gnome/ScreenSaver -m org.gnome.ScreenSaver";
+
+#[test]
+fn the_extension_tells_of_windows_outside_unsafe_mode() {
+    on("gnome", async || {
+        assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::NeedsLogout);
+        sh(&format!("shell-load windows@nisse.local && {LEAVE_UNSAFE_MODE}"));
+        assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::Active);
+        let (barn, mut desk) = windows_come_change_and_go(WindowSource::Gnome, "Foot").await;
+
+        for (keys, visible) in
+            [("Super_L+Page_Down", false), ("Super_L+s", true), ("Escape", false), ("Super_L+Page_Up", true)]
+        {
+            sh(&format!("shell-key {keys}"));
+            becomes(&mut desk, &format!("changed by {keys}"), |desk| desk.windows[0].visible == visible).await;
+            is_visible("Barn", visible).await;
+        }
+
+        let _owner = start("shell-answer allow");
+        let picture = screenshot().await.unwrap();
+        assert!(
+            (picture.width, picture.height, picture.scale) == (1280, 720, 1.0) && is_orange(&picture),
+            "{picture:?}"
+        );
+        has_focus(&mut desk, "Barn").await;
+        sh("shell-key Super_L+Shift_L+Right");
+        terminal_shows_on_monitor((1024, 768)).await;
+        assert_eq!(pictures_on_disk(), "");
+        sh("shell-key Super_L+h");
+        becomes(&mut desk, "minimised", |desk| !desk.windows[0].visible).await;
+
+        let mut locked = follow_lock();
+        sh(&format!("{SAVER}.SetActive true"));
+        becomes(&mut locked, "locked", |locked| *locked).await;
+        assert!(is_locked().await);
+        becomes(&mut desk, "explained", |desk| desk.note.as_ref().is_some_and(|note| note.contains("locked"))).await;
+        sh(&format!("{SAVER}.SetActive false"));
+        becomes(&mut locked, "unlocked", |locked| !locked).await;
+        becomes(&mut desk, "back", |desk| desk.source.is_some()).await;
+        barn.retitle("Loft");
+        becomes(&mut desk, "retitled", |desk| desk.windows[0].title == "Loft").await;
+
+        assert!(uninstall_gnome_extension().await.unwrap() && !uninstall_gnome_extension().await.unwrap());
+        becomes(&mut desk, "gone", |desk| desk.source.is_none()).await;
+        assert_eq!(sh("gsettings get org.gnome.shell enabled-extensions"), "['ubuntu-appindicators@ubuntu.com']\n");
+    });
+}
+
+#[test]
+fn without_the_extension_or_consent_the_owner_is_told() {
+    on("gnome", async || {
+        let mut desk = follow_windows();
+        let _barn = Terminal::open("Barn");
+        assert_eq!(has_focus(&mut desk, "Barn").await.source, Some(WindowSource::Gnome));
+
+        sh(LEAVE_UNSAFE_MODE);
+        let desk = look_at_windows().await;
+        assert!(desk.source.is_none() && desk.note.unwrap().contains("`nisse journal extension`"));
+
+        let _owner = start("shell-answer deny");
+        for _asked_once in 0..2 {
+            assert!(matches!(screenshot().await, Err(Error::Refused)));
+        }
+        assert_eq!(pictures_on_disk(), "");
+    });
+}
