@@ -20,6 +20,7 @@ mod pdf;
 mod picture;
 mod printed;
 mod reading;
+mod screen;
 mod sniff;
 mod text;
 mod xml;
@@ -34,6 +35,7 @@ use crate::draft::Draft;
 use crate::input::Input;
 pub use crate::ocr::ocr_languages;
 pub use crate::reading::{Kind, Mail, Reading, Trouble};
+pub use crate::screen::{Fingerprint, Screen};
 
 /// How to read.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +64,15 @@ impl Default for Options {
 pub fn read(path: &Path, options: &Options) -> io::Result<Reading> {
     let input = Input::open(path)?;
     Ok(guarded(input.promise.kind, |draft| sniff::read(&input, options, draft)))
+}
+
+/// Reads as much of a file's text as is worth searching, without OCR.
+///
+/// # Errors
+///
+/// As [`read`].
+pub fn read_whole(path: &Path) -> io::Result<Reading> {
+    read(path, &Options { ocr: false, ..Options::default() })
 }
 
 /// Runs a reader, and keeps what it had found if it panics.

@@ -49,3 +49,5 @@ pub const IMAGE_PIXELS: u64 = 70_000_000;
 pub const OCR_PIXELS: u32 = 4_000_000;
 /// Languages chosen for Tesseract when none are named. Each one slows it.
 pub const OCR_LANGUAGES: usize = 3;
+/// Characters of text from one screen.
+pub const SCREEN_CHARS: usize = 12_000;

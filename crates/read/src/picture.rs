@@ -1,5 +1,8 @@
 //! Photos, scans and screenshots: their EXIF data, and their pixels made ready for OCR.
 
+use std::fs::File;
+use std::io::BufReader;
+
 use exif::{Exif, In, Tag, Value};
 use image::imageops::FilterType;
 use image::metadata::Orientation;
@@ -23,11 +26,8 @@ pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), T
     if input.is_named(RAW_PHOTOS) || !reader.format().is_some_and(|format| format.reading_enabled()) {
         return Ok(());
     }
-    let mut decoder = reader.into_decoder().map_err(trouble)?;
+    let mut decoder = decoder(reader)?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > limits::IMAGE_PIXELS || decoder.total_bytes() > 4 * limits::IMAGE_PIXELS {
-        return Err(too_many_pixels());
-    }
     if width.min(height) < LEGIBLE_SIDE {
         return Ok(());
     }
@@ -36,6 +36,16 @@ pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), T
     let mut picture = DynamicImage::ImageLuma8(on_white(DynamicImage::from_decoder(decoder).map_err(trouble)?));
     picture.apply_orientation(orientation);
     ocr::read(&fitted(picture), &languages, draft)
+}
+
+/// The picture's decoder, unless it has too many pixels.
+pub fn decoder<'a>(reader: ImageReader<BufReader<&'a File>>) -> Result<impl ImageDecoder + 'a, Trouble> {
+    let decoder = reader.into_decoder().map_err(trouble)?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > limits::IMAGE_PIXELS || decoder.total_bytes() > 4 * limits::IMAGE_PIXELS {
+        return Err(too_many_pixels());
+    }
+    Ok(decoder)
 }
 
 pub fn read_exif(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
@@ -103,7 +113,7 @@ pub fn too_many_pixels() -> Trouble {
     Trouble::TooLarge(format!("its picture is over {} megapixels", limits::IMAGE_PIXELS / 1_000_000))
 }
 
-fn trouble(error: ImageError) -> Trouble {
+pub fn trouble(error: ImageError) -> Trouble {
     match error {
         ImageError::Limits(_) => too_many_pixels(),
         ImageError::Unsupported(cause) => Trouble::NoOcr(cause.to_string()),
