@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::limits::Reach;
 use crate::{Reading, Trouble, limits};
 
 /// What separates two pieces of text. Where several meet, the widest stays.
@@ -21,6 +22,7 @@ pub enum Gap {
 pub struct Draft {
     /// All but the text and the headings.
     pub facts: Reading,
+    pub reach: Reach,
     text: String,
     chars: usize,
     gap: Gap,
@@ -29,7 +31,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn is_full(&self) -> bool {
-        self.chars >= limits::TEXT_CHARS
+        self.chars >= self.reach.chars
     }
 
     pub fn is_empty(&self) -> bool {
@@ -109,7 +111,7 @@ impl Draft {
                 headings.push(heading);
             }
         }
-        let text: String = composed(&self.text).take(limits::TEXT_CHARS).collect();
+        let text: String = composed(&self.text).take(self.reach.chars).collect();
         let title = self.facts.title.as_deref().and_then(field);
         let author = self.facts.author.as_deref().and_then(field);
         Reading { text: text.trim_end().to_owned(), headings, title, author, trouble, ..self.facts }

@@ -8,7 +8,7 @@ use crate::draft::Draft;
 use crate::package::{Package, resolve};
 use crate::text::html;
 use crate::xml::{Firsts, Node};
-use crate::{Kind, Trouble, limits};
+use crate::{Kind, Trouble};
 
 pub fn read(package: &mut Package<'_>, draft: &mut Draft) -> Result<(), Trouble> {
     draft.facts.kind = Kind::Book;
@@ -30,7 +30,7 @@ pub fn read(package: &mut Package<'_>, draft: &mut Draft) -> Result<(), Trouble>
             Node::Open("itemref", with) => spine.extend(with.get("idref")),
             _ => {}
         }
-        spine.len() < limits::PARTS
+        spine.len() < draft.reach.parts
     })?;
     [draft.facts.title, draft.facts.author] = metadata.values;
 

@@ -1,8 +1,8 @@
 //! Turns a file into the opening of its text and a few facts about it.
 //!
 //! [`read`] tells a file's format from its bytes, hands it to that format's reader, and stops as soon as it has enough
-//! for a verdict. It writes no file and starts no thread; Tesseract is its only child. `docs/formats.md` lists the
-//! formats and the limits.
+//! for a verdict. [`read_whole`] goes on, for search, and [`Screen`] reads a screenshot. None of them writes a file or
+//! starts a thread; Tesseract is their only child. `docs/formats.md` lists the formats and the limits.
 
 mod archive;
 mod decode;
@@ -33,6 +33,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
 use crate::input::Input;
+use crate::limits::Reach;
 pub use crate::ocr::ocr_languages;
 pub use crate::reading::{Kind, Mail, Reading, Trouble};
 pub use crate::screen::{Fingerprint, Screen};
@@ -62,17 +63,26 @@ impl Default for Options {
 ///
 /// When the path is not a regular file, or cannot be opened or read at all.
 pub fn read(path: &Path, options: &Options) -> io::Result<Reading> {
-    let input = Input::open(path)?;
-    Ok(guarded(input.promise.kind, |draft| sniff::read(&input, options, draft)))
+    read_as_far_as(Reach::OPENING, path, options)
 }
 
-/// Reads as much of a file's text as is worth searching, without OCR.
+/// Reads as much of a file's text as is worth searching: up to [`limits::WHOLE_TEXT_CHARS`] characters.
+///
+/// There is no OCR, so a picture or a scan comes back with [`Trouble::NoOcr`].
 ///
 /// # Errors
 ///
 /// As [`read`].
 pub fn read_whole(path: &Path) -> io::Result<Reading> {
-    read(path, &Options { ocr: false, ..Options::default() })
+    read_as_far_as(Reach::WHOLE, path, &Options { ocr: false, ..Options::default() })
+}
+
+fn read_as_far_as(reach: Reach, path: &Path, options: &Options) -> io::Result<Reading> {
+    let input = Input::open(path)?;
+    Ok(guarded(input.promise.kind, |draft| {
+        draft.reach = reach;
+        sniff::read(&input, options, draft)
+    }))
 }
 
 /// Runs a reader, and keeps what it had found if it panics.

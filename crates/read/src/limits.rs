@@ -51,3 +51,52 @@ pub const OCR_PIXELS: u32 = 4_000_000;
 pub const OCR_LANGUAGES: usize = 3;
 /// Characters of text from one screen.
 pub const SCREEN_CHARS: usize = 12_000;
+
+/// Characters of text in a whole reading. JSON spends at most four bytes on one.
+pub const WHOLE_TEXT_CHARS: usize = 100_000;
+/// [`PLAIN_BYTES`] in a whole reading.
+pub const WHOLE_PLAIN_BYTES: u64 = MIB;
+/// [`PDF_PAGES`] in a whole reading.
+pub const WHOLE_PDF_PAGES: usize = 300;
+/// [`PARTS`] in a whole reading.
+pub const WHOLE_PARTS: usize = 300;
+/// Transactions in a whole reading of a bank's export.
+pub const WHOLE_TRANSACTIONS: usize = 5000;
+/// Bytes read of each XML part of a zip container in a whole reading.
+pub const WHOLE_MARKUP_BYTES: u64 = 32 * MIB;
+
+/// The limits that differ between an opening and a whole reading.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Reach {
+    pub chars: usize,
+    pub plain_bytes: u64,
+    pub part_bytes: u64,
+    pub pdf_pages: usize,
+    pub parts: usize,
+    pub transactions: usize,
+}
+
+impl Reach {
+    pub const OPENING: Self = Self {
+        chars: TEXT_CHARS,
+        plain_bytes: PLAIN_BYTES,
+        part_bytes: MARKUP_BYTES,
+        pdf_pages: PDF_PAGES,
+        parts: PARTS,
+        transactions: ENTRIES,
+    };
+    pub const WHOLE: Self = Self {
+        chars: WHOLE_TEXT_CHARS,
+        plain_bytes: WHOLE_PLAIN_BYTES,
+        part_bytes: WHOLE_MARKUP_BYTES,
+        pdf_pages: WHOLE_PDF_PAGES,
+        parts: WHOLE_PARTS,
+        transactions: WHOLE_TRANSACTIONS,
+    };
+}
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self::OPENING
+    }
+}

@@ -25,7 +25,7 @@ pub fn read(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
         _ if input.promise.form == Form::Any && promised != Kind::Unknown => promised,
         _ => Kind::Archive,
     };
-    let mut package = Package::open(input)?;
+    let mut package = Package::open(input, draft.reach.part_bytes)?;
     let media_type = package.text("mimetype").unwrap_or_default();
     if media_type.starts_with("application/vnd.oasis.opendocument") {
         return open_document::read(&mut package, &media_type, draft);
@@ -59,23 +59,27 @@ pub struct Relation {
     pub target: String,
 }
 
-pub struct Package<'a>(ZipArchive<Metered<'a>>);
+pub struct Package<'a> {
+    zip: ZipArchive<Metered<'a>>,
+    part_bytes: u64,
+}
 
 impl<'a> Package<'a> {
-    fn open(input: &'a Input) -> Result<Self, Trouble> {
+    fn open(input: &'a Input, part_bytes: u64) -> Result<Self, Trouble> {
         // The zip crate would search all of a cut-off download for the record.
         if memmem::rfind(&input.tail(END_RECORD_BYTES)?, b"PK\x05\x06").is_none() {
             return Err(Trouble::damaged("it is cut off before its zip directory"));
         }
-        ZipArchive::new(Metered { file: input.reader()?, left: limits::DIRECTORY_BYTES }).map(Self).map_err(trouble)
+        let zip = ZipArchive::new(Metered { file: input.reader()?, left: limits::DIRECTORY_BYTES }).map_err(trouble)?;
+        Ok(Self { zip, part_bytes })
     }
 
     pub fn has(&self, part: &str) -> bool {
-        self.0.index_for_name(part).is_some()
+        self.zip.index_for_name(part).is_some()
     }
 
     pub fn find(&self, wanted: impl Fn(&str) -> bool) -> Option<String> {
-        self.0.file_names().flatten().find(|name| wanted(name)).map(String::from)
+        self.zip.file_names().flatten().find(|name| wanted(name)).map(String::from)
     }
 
     pub fn text(&mut self, part: &str) -> Result<String, Trouble> {
@@ -84,7 +88,8 @@ impl<'a> Package<'a> {
     }
 
     pub fn walk(&mut self, part: &str, visit: &mut dyn FnMut(Node<'_>) -> bool) -> Result<(), Trouble> {
-        xml::walk(&mut self.part(part)?, visit)
+        let limit = self.part_bytes;
+        xml::walk(&mut self.part(part)?, limit, visit)
     }
 
     /// Walks a part that the text can be read without, so its absence or damage is no trouble.
@@ -110,7 +115,7 @@ impl<'a> Package<'a> {
     }
 
     fn part(&mut self, part: &str) -> Result<impl Read, Trouble> {
-        self.0.by_name(part).map_err(|error| match error {
+        self.zip.by_name(part).map_err(|error| match error {
             ZipError::FileNotFound => Trouble::Damaged(format!("it lacks its part {part}")),
             other => trouble(other),
         })
@@ -118,13 +123,13 @@ impl<'a> Package<'a> {
 
     fn list(&mut self, draft: &mut Draft) -> Result<(), Trouble> {
         let mut encrypted = false;
-        for index in 0..self.0.len() {
-            let Some(Ok(name)) = self.0.name_for_index(index) else { continue };
+        for index in 0..self.zip.len() {
+            let Some(Ok(name)) = self.zip.name_for_index(index) else { continue };
             if name.ends_with('/') || name.starts_with("__MACOSX/") {
                 continue;
             }
             let room = draft.entry(&name);
-            encrypted |= self.0.by_index_raw(index).is_ok_and(|entry| entry.encrypted());
+            encrypted |= self.zip.by_index_raw(index).is_ok_and(|entry| entry.encrypted());
             if !room {
                 break;
             }

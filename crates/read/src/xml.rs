@@ -49,12 +49,12 @@ impl Attributes<'_> {
 }
 
 /// Visits nodes while `visit` returns true. Reaching the byte limit first is [`Trouble::TooLarge`].
-pub fn walk(source: &mut dyn Read, visit: &mut dyn FnMut(Node<'_>) -> bool) -> Result<(), Trouble> {
-    let mut source = source.take(limits::MARKUP_BYTES);
+pub fn walk(source: &mut dyn Read, limit: u64, visit: &mut dyn FnMut(Node<'_>) -> bool) -> Result<(), Trouble> {
+    let mut source = source.take(limit);
     let outcome = walk_all(&mut source, visit);
     match outcome {
         Ok(true) => Ok(()),
-        _ if source.limit() == 0 => Err(Trouble::over("its markup", limits::MARKUP_BYTES)),
+        _ if source.limit() == 0 => Err(Trouble::over("its markup", limit)),
         Ok(false) => Ok(()),
         Err(error) => Err(Trouble::Damaged(format!("its XML is broken: {error}"))),
     }
@@ -64,7 +64,7 @@ pub fn walk(source: &mut dyn Read, visit: &mut dyn FnMut(Node<'_>) -> bool) -> R
 pub fn walk_opening(text: &str, visit: &mut dyn FnMut(Node<'_>) -> bool) {
     // The declaration names the encoding that the text had before it was decoded.
     let body = text.trim_start().strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
-    let _cut_off = walk(&mut body.map_or(text, |(_, body)| body).as_bytes(), visit);
+    let _cut_off = walk(&mut body.map_or(text, |(_, body)| body).as_bytes(), limits::MARKUP_BYTES, visit);
 }
 
 /// True when the visitor stopped the walk.

@@ -16,11 +16,11 @@ const CHARACTER_PAGES: usize = 0xfa;
 const PARAGRAPH_PAGES: usize = 0x102;
 const PIECES: usize = 0x1a2;
 const PAGE_BYTES: u64 = 512;
-/// Field codes and empty cells take room without giving text.
-const CHARS: usize = 4 * limits::TEXT_CHARS;
 
 pub fn read(file: &mut Compound<'_>, draft: &mut Draft) -> Result<(), Trouble> {
     draft.facts.kind = Kind::Document;
+    // Field codes and empty cells take room without giving text.
+    let most = 4 * draft.reach.chars;
     let broken = || Trouble::damaged("its text cannot be found");
     let header = file.bytes(TEXT, 0, 1024)?;
     let (version, flags) = u16_at(&header, 2).zip(u16_at(&header, 10)).ok_or_else(broken)?;
@@ -30,7 +30,7 @@ pub fn read(file: &mut Compound<'_>, draft: &mut Draft) -> Result<(), Trouble> {
     if version < WORD_97 {
         // Older versions keep their text in one run.
         let (start, end) = u32_at(&header, 0x18).zip(u32_at(&header, 0x1c)).ok_or_else(broken)?;
-        let bytes = file.bytes(TEXT, start.into(), u64::from(end.saturating_sub(start)).min(CHARS as u64))?;
+        let bytes = file.bytes(TEXT, start.into(), u64::from(end.saturating_sub(start)).min(most as u64))?;
         draft.push(&decode::text(&bytes).replace('\u{7}', "\t"));
         return Ok(());
     }
@@ -39,7 +39,7 @@ pub fn read(file: &mut Compound<'_>, draft: &mut Draft) -> Result<(), Trouble> {
         let size = u64::from(u32_at(&header, at + 4)?).min(limits::MARKUP_BYTES);
         file.bytes(stream, u32_at(&header, at)?.into(), size).ok()
     });
-    let text = pieces.and_then(|pieces| text(file, &pieces)).ok_or_else(broken)?;
+    let text = pieces.and_then(|pieces| text(file, &pieces, most)).ok_or_else(broken)?;
     let roles = styles.and_then(|styles| roles(&styles)).unwrap_or_default();
     let by_run = looks(file, &characters.unwrap_or_default(), 1, &|properties| character_look(properties.get(1..)?));
     let by_paragraph = looks(file, &paragraphs.unwrap_or_default(), 13, &|properties| {
@@ -74,7 +74,7 @@ pub fn read(file: &mut Compound<'_>, draft: &mut Draft) -> Result<(), Trouble> {
 }
 
 /// The opening characters, each with its place in the stream, which is how formatting refers to it.
-fn text(file: &mut Compound<'_>, mut table: &[u8]) -> Option<Vec<(u32, char)>> {
+fn text(file: &mut Compound<'_>, mut table: &[u8], most: usize) -> Option<Vec<(u32, char)>> {
     const ONE_BYTE: u32 = 1 << 30;
     while *table.first()? == 1 {
         table = table.get(3 + usize::from(u16_at(table, 1)?)..)?;
@@ -82,9 +82,9 @@ fn text(file: &mut Compound<'_>, mut table: &[u8]) -> Option<Vec<(u32, char)>> {
     let table = table.get(5..)?;
     let count = table.len().checked_sub(4)? / 12;
     let mut text = Vec::new();
-    for piece in 0..count.min(CHARS) {
+    for piece in 0..count.min(most) {
         let length = u32_at(table, 4 * piece + 4)?.checked_sub(u32_at(table, 4 * piece)?)?;
-        let length = u64::from(length).min(CHARS.saturating_sub(text.len()) as u64);
+        let length = u64::from(length).min(most.saturating_sub(text.len()) as u64);
         let place = u32_at(table, 4 * (count + 1) + 8 * piece + 2)? & (2 * ONE_BYTE - 1);
         let (start, width, code_page) =
             if place & ONE_BYTE == 0 { (place, 2, 1200) } else { ((place - ONE_BYTE) / 2, 1, 1252) };

@@ -36,7 +36,7 @@ pub fn read(file: &mut Compound<'_>, draft: &mut Draft) {
     let mut addresses = SENDER_ADDRESSES.into_iter().filter_map(|id| property(file, "", id));
     mail.from_address = mail.from_address.take().or_else(|| addresses.find(|address| address.contains('@')));
 
-    if let Some(body) = property(file, "", BODY) {
+    if let Some(body) = long_property(file, "", BODY, draft.reach.plain_bytes) {
         draft.push(&body);
     } else if let Ok(body) = file.bytes(HTML_BODY, 0, limits::MARKUP_BYTES) {
         html::write(&decode::text(&body), draft);
@@ -49,7 +49,11 @@ pub fn read(file: &mut Compound<'_>, draft: &mut Draft) {
 }
 
 fn property(file: &mut Compound<'_>, folder: &str, id: u16) -> Option<String> {
-    let mut stream = |form| file.bytes(&format!("{folder}__substg1.0_{id:04X}{form}"), 0, limits::PLAIN_BYTES).ok();
+    long_property(file, folder, id, limits::PLAIN_BYTES)
+}
+
+fn long_property(file: &mut Compound<'_>, folder: &str, id: u16, limit: u64) -> Option<String> {
+    let mut stream = |form| file.bytes(&format!("{folder}__substg1.0_{id:04X}{form}"), 0, limit).ok();
     let text =
         stream("001F").map(|wide| decode::code_page(1200, &wide)).or_else(|| Some(decode::text(&stream("001E")?)))?;
     Some(text.trim_end_matches('\0').to_owned())

@@ -4,7 +4,7 @@ use super::paragraphs::{Look, Paragraphs};
 use crate::draft::{Draft, Gap};
 use crate::package::Package;
 use crate::xml::Node;
-use crate::{Kind, Trouble, limits};
+use crate::{Kind, Trouble};
 
 pub fn read(package: &mut Package<'_>, main: &str, draft: &mut Draft) -> Result<(), Trouble> {
     draft.facts.kind = Kind::Slides;
@@ -17,7 +17,7 @@ pub fn read(package: &mut Package<'_>, main: &str, draft: &mut Draft) -> Result<
     })?;
     draft.facts.pages = order.len().try_into().ok();
     let relations = package.relations(main);
-    for slide in order.iter().take(limits::PARTS).filter_map(|id| relations.iter().find(|r| r.id == *id)) {
+    for slide in order.iter().take(draft.reach.parts).filter_map(|id| relations.iter().find(|r| r.id == *id)) {
         if !draft.is_full() {
             read_slide(package, &slide.target, draft)?;
         }

@@ -14,9 +14,6 @@ use crate::package::Package;
 use crate::xml::Node;
 use crate::{Kind, Trouble, limits};
 
-/// Even cells of one letter fill the text by now.
-const CELLS: usize = limits::TEXT_CHARS / 2;
-
 enum Item {
     Text(String),
     Shared(usize),
@@ -41,16 +38,18 @@ pub fn read(package: &mut Package<'_>, main: &str, draft: &mut Draft) -> Result<
             }
             _ => {}
         }
-        sheets.len() < limits::PARTS && !matches!(node, Node::Close("sheets"))
+        sheets.len() < draft.reach.parts && !matches!(node, Node::Close("sheets"))
     })?;
     let relations = package.relations(main);
     let part = |role: &str| relations.iter().find(|relation| relation.role == role).map(|r| r.target.as_str());
     let dated = part("styles").map(|part| date_styles(package, part)).unwrap_or_default();
 
+    // Even cells of one letter fill the text by then.
+    let most = draft.reach.chars / 2;
     let (mut items, mut outcome) = (Vec::new(), Ok(()));
     for sheet in sheets.iter().filter_map(|id| relations.iter().find(|relation| relation.id == *id)) {
-        if items.len() < CELLS && outcome.is_ok() {
-            outcome = cells(package, &sheet.target, &dated, from_1904, &mut items);
+        if items.len() < most && outcome.is_ok() {
+            outcome = cells(package, &sheet.target, &dated, from_1904, most, &mut items);
             items.extend([Item::RowEnd, Item::SheetEnd]);
         }
     }
@@ -80,6 +79,7 @@ fn cells(
     part: &str,
     dated: &[bool],
     from_1904: bool,
+    most: usize,
     items: &mut Vec<Item>,
 ) -> Result<(), Trouble> {
     let (mut kind, mut is_date, mut value, mut in_value) = (None, false, String::new(), false);
@@ -110,7 +110,7 @@ fn cells(
             Node::Close("row") if !matches!(items.last(), Some(Item::RowEnd)) => items.push(Item::RowEnd),
             _ => {}
         }
-        items.len() < CELLS
+        items.len() < most
     })
 }
 
@@ -173,7 +173,7 @@ pub fn read_xls(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
     let trouble =
         |error| if matches!(error, XlsError::Password) { Trouble::Encrypted } else { Trouble::damaged(error) };
     let mut workbook = Xls::new(input.reader()?).map_err(trouble)?;
-    for name in workbook.sheet_names().iter().take(limits::PARTS) {
+    for name in workbook.sheet_names().iter().take(draft.reach.parts) {
         let mut sheet = Sheet::default();
         for row in workbook.worksheet_range(name).map_err(trouble)?.rows() {
             if draft.is_full() {

@@ -16,9 +16,10 @@ use memchr::memmem;
 
 use crate::draft::Draft;
 use crate::input::Input;
+use crate::limits::Reach;
 use crate::{Kind, Options, Trouble, decode, limits, ocr, printed};
 
-/// A second page is only read after a first with less text than this, such as a cover.
+/// For an opening, a second page is only read after a first with less text than this, such as a cover.
 const ENOUGH_BYTES: usize = 1000;
 
 pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
@@ -52,23 +53,38 @@ fn read_pages(input: &Input, options: &Options, draft: &mut Draft) -> Result<(),
     draft.facts.author = pdf.metadata().author.as_deref().map(decode::text);
 
     let cache = InterpreterCache::new();
-    let (mut pictured, mut texts, mut bytes) = (Vec::new(), Vec::new(), 0);
-    for page in pdf.pages().iter().take(limits::PDF_PAGES) {
-        weight::check(page, false)?;
+    let (mut pictured, mut texts, mut bytes, mut chars) = (Vec::new(), Vec::new(), 0, 0);
+    let whole = draft.reach == Reach::WHOLE;
+    let mut outcome = Ok(());
+    for page in pdf.pages().iter().take(draft.reach.pdf_pages) {
+        match weight::check(page, false) {
+            // One heavy drawing should not hide the pages before it from a search.
+            Err(trouble) if whole => {
+                outcome = Err(trouble);
+                break;
+            }
+            checked => checked?,
+        }
         let layer = glyphs::collect(page, &cache);
         let is_picture = layer.is_picture();
         let rows = printed::rows(words::cells(layer.glyphs));
+        let cells = || rows.iter().flatten().map(|cell| &cell.text);
+        chars += cells().map(|text| text.chars().count()).sum::<usize>();
         if is_picture {
             pictured.push(page);
         } else {
-            bytes += rows.iter().flatten().map(|cell| cell.text.len()).sum::<usize>();
+            bytes += cells().map(String::len).sum::<usize>();
         }
         texts.extend((!rows.is_empty()).then_some(rows));
-        if bytes >= ENOUGH_BYTES || bytes > 0 && texts.len() >= 2 {
+        let has_opening = bytes >= ENOUGH_BYTES || bytes > 0 && texts.len() >= 2;
+        let enough = if whole { chars >= draft.reach.chars } else { has_opening };
+        if enough {
             break;
         }
     }
-    let outcome = if bytes == 0 && !pictured.is_empty() { recognise(&pictured, options, draft) } else { Ok(()) };
+    if bytes == 0 && !pictured.is_empty() {
+        outcome = outcome.and(recognise(&pictured, options, draft));
+    }
     if draft.is_empty() {
         texts.iter().take(1).for_each(|rows| printed::note_headings(rows, 1.12, rows.len(), draft));
         texts.iter().for_each(|rows| printed::write(rows, draft));

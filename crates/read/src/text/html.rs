@@ -59,7 +59,7 @@ pub fn read(source: &str, draft: &mut Draft) {
 
 /// Adds a page's text and headings.
 pub fn write(source: &str, draft: &mut Draft) -> Head {
-    let (head, blocks) = parse(source);
+    let (head, blocks) = parse(source, draft.reach.chars);
     let bytes =
         |wanted: fn(&Block) -> bool| blocks.iter().filter(|b| wanted(b)).map(|b| b.text.trim().len()).sum::<usize>();
     let main: fn(&Block) -> bool = |block| block.context.main && block.is_prose();
@@ -87,7 +87,7 @@ pub fn write(source: &str, draft: &mut Draft) -> Head {
     head
 }
 
-fn parse(source: &str) -> (Head, Vec<Block>) {
+fn parse(source: &str, chars: usize) -> (Head, Vec<Block>) {
     let mut tokens = Tokenizer::new(source);
     let (mut head, mut blocks, mut block) = (Head::default(), Vec::new(), Block::default());
     let mut open: Vec<(String, Context)> = Vec::new();
@@ -139,7 +139,7 @@ fn parse(source: &str) -> (Head, Vec<Block>) {
                 open.push((name.to_string(), outer.inside(&name, tag)));
             }
         }
-        if main_bytes > 4 * limits::TEXT_CHARS || all_bytes > 25 * limits::TEXT_CHARS {
+        if main_bytes > 4 * chars || all_bytes > 25 * chars {
             break;
         }
     }

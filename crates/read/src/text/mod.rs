@@ -12,7 +12,7 @@ mod table;
 use crate::draft::Draft;
 use crate::extension::Form;
 use crate::input::Input;
-use crate::limits::{MARKUP_BYTES, PLAIN_BYTES};
+use crate::limits::MARKUP_BYTES;
 use crate::office::{open_document, rtf};
 use crate::{Kind, Trouble, sniff};
 
@@ -20,7 +20,7 @@ const MARKDOWN: &str = "md markdown mdx rmd qmd";
 
 pub fn read(input: &Input, opening: &str, draft: &mut Draft) -> Result<(), Trouble> {
     let promised = input.promise.kind;
-    let text = input.text(PLAIN_BYTES)?;
+    let text = input.text(draft.reach.plain_bytes)?;
     let lower = opening.to_ascii_lowercase();
     let root = data::root_element(&lower);
     if promised == Kind::Secret || lines::is_secret(&text) {

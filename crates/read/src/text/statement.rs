@@ -43,6 +43,7 @@ struct Statement {
     /// Date, amount and description.
     row: [String; 3],
     rows: Vec<String>,
+    most_rows: usize,
 }
 
 impl Statement {
@@ -59,14 +60,14 @@ impl Statement {
 
     fn end_row(&mut self) {
         let row = std::mem::take(&mut self.row);
-        if !row[1].is_empty() && self.rows.len() < limits::ENTRIES {
+        if !row[1].is_empty() && self.rows.len() < self.most_rows {
             self.rows.push(row.join("\t"));
         }
     }
 }
 
 pub fn read(text: &str, format: Format, draft: &mut Draft) {
-    let mut statement = Statement::default();
+    let mut statement = Statement { most_rows: draft.reach.transactions, ..Statement::default() };
     match format {
         Format::Ofx => ofx(text, &mut statement),
         Format::Camt => camt(text, &mut statement),

@@ -118,6 +118,11 @@ fn the_manual_states_each_limit() {
         ("UNPACKED_BYTES", bytes(limits::UNPACKED_BYTES)),
         ("XLS_BYTES", bytes(limits::XLS_BYTES)),
         ("PDF_BYTES", bytes(limits::PDF_BYTES)),
+        ("WHOLE_TEXT_CHARS", limits::WHOLE_TEXT_CHARS.to_string()),
+        ("WHOLE_PLAIN_BYTES", bytes(limits::WHOLE_PLAIN_BYTES)),
+        ("WHOLE_MARKUP_BYTES", bytes(limits::WHOLE_MARKUP_BYTES)),
+        ("WHOLE_PDF_PAGES", limits::WHOLE_PDF_PAGES.to_string()),
+        ("WHOLE_PARTS", limits::WHOLE_PARTS.to_string()),
         ("PDF_PAGE_BYTES", bytes(limits::PDF_PAGE_BYTES)),
         ("IMAGE_PIXELS", format!("{} megapixels", limits::IMAGE_PIXELS / 1_000_000)),
     ] {

@@ -9,6 +9,7 @@ mod pdf;
 mod pictures;
 mod records;
 mod text;
+mod whole;
 
 use std::path::Path;
 
