@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use nisse_models::{ChatRequest, json_in};
 use nisse_privacy::redact;
-use nisse_store::{Source, Store, Verdict};
+use nisse_store::{Parcel, Source, Store, Upload, Verdict};
 use nisse_work::Chat;
 use serde_json::{Value, json};
 
@@ -36,6 +37,7 @@ impl Consultant {
     pub(crate) fn ask(
         &mut self,
         excerpt: &str,
+        digest: Option<&[u8; 32]>,
         built_in: &Verdict,
         known: &[Known],
         store: &Store,
@@ -51,7 +53,16 @@ impl Consultant {
             let request = ChatRequest::for_json(url, &model.name, [&instructions, excerpt], &schema, REPLY_TOKENS);
             if model.is_remote() {
                 // Before it is sent, so that nothing leaves uncounted.
-                store.count_upload(request.size().try_into().unwrap_or(u32::MAX))?;
+                let (at, receiver) = (Timestamp::now(), model.receiver());
+                let upload = Upload {
+                    at,
+                    receiver,
+                    parcel: Parcel::File,
+                    drawn_from: [at; 2],
+                    file: digest.copied(),
+                    bytes: request.size(),
+                };
+                store.add_upload(&upload)?;
             }
             Ok(request)
         })?;

@@ -54,6 +54,8 @@ pub(crate) struct Inspection {
     pub(crate) title: Option<String>,
     pub(crate) date: Option<Date>,
     pub(crate) summary: String,
+    /// Its opening, for the search index.
+    pub(crate) text: String,
     /// The file's own name says enough.
     pub(crate) well_named: bool,
     pub(crate) trouble: Option<String>,
@@ -131,6 +133,7 @@ impl Inspector {
             title: description.title,
             date: description.date,
             summary: description.summary,
+            text: nisse_recall::searchable(&reading),
             well_named: telling_name.is_some(),
             trouble: reading.trouble.as_ref().map(explain),
             likeness: compared,

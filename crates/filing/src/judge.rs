@@ -87,7 +87,7 @@ impl<'a> Judge<'a> {
         {
             observer.consulting();
             let began = std::time::Instant::now();
-            let answer = consultant.ask(excerpt, &verdict, &self.known, self.store)?;
+            let answer = consultant.ask(excerpt, found.digests.first(), &verdict, &self.known, self.store)?;
             read_ms = read_ms.saturating_add(began.elapsed().as_millis().try_into().unwrap_or(u32::MAX));
             observer.consulted(answer.as_ref().err().map(String::as_str));
             match answer {
@@ -108,7 +108,15 @@ impl<'a> Judge<'a> {
             let grounds = vec![format!("It belongs with {}, which was filed before it.", sibling.place.display())];
             verdict = Verdict { grounds, ..sibling.verdict };
         }
-        Ok(Decision { verdict, folder, stem, trouble: found.trouble, digests: found.digests, read_ms })
+        Ok(Decision {
+            verdict,
+            folder,
+            stem,
+            text: found.text,
+            trouble: found.trouble,
+            digests: found.digests,
+            read_ms,
+        })
     }
 
     /// For a volume or a companion that has come late, the file that it belongs with.

@@ -109,7 +109,7 @@ impl World {
             };
             let (folder, stem) =
                 (inbox.target.join(&verdict.category), (digests[0][1] % 2 == 0).then(|| "Title".to_owned()));
-            Decision { verdict, folder, stem, trouble: None, digests, read_ms: 0 }
+            Decision { verdict, folder, stem, text: String::new(), trouble: None, digests, read_ms: 0 }
         };
         let decisions: Vec<Decision> = bundles.iter().map(decide).collect();
         meddle(self);

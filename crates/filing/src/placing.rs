@@ -23,6 +23,8 @@ pub(crate) struct Decision {
     pub(crate) folder: PathBuf,
     /// A better name, without the extension.
     pub(crate) stem: Option<String>,
+    /// The opening of the first file, for the search index.
+    pub(crate) text: String,
     /// Why the file could not be read.
     pub(crate) trouble: Option<String>,
     /// One for each file of the bundle.
@@ -91,7 +93,12 @@ impl<'a> Placer<'a> {
             // Best effort: an empty folder is no loss.
             let _ = ledger.prune_folders();
         }
-        moved.map(|_| drafts)
+        if let (Some(intent), Some(draft)) = (moved?.first(), drafts.first().filter(|_| originals.is_none())) {
+            // If this fails, the indexer reads the file later.
+            let _ =
+                nisse_recall::index_document(ledger.store(), intent.filing, draft, Timestamp::now(), &decision.text);
+        }
+        Ok(drafts)
     }
 
     /// What may have changed since the survey.

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -19,6 +20,21 @@ pub struct ChatRequest {
     pub key: Option<String>,
     /// The server has just been started, and answers 503 until its model is loaded.
     pub starting: bool,
+}
+
+/// A question whose answer is plain text.
+#[derive(Clone, Copy, Debug)]
+pub struct Prompt<'a> {
+    /// What to write.
+    pub instructions: &'a str,
+    /// What to write it from.
+    pub facts: &'a str,
+    /// A picture to go with the facts.
+    pub jpeg: Option<&'a [u8]>,
+    /// The most tokens in the reply.
+    pub tokens: u32,
+    /// How freely they are chosen.
+    pub temperature: f64,
 }
 
 /// Why there is no reply.
@@ -42,16 +58,36 @@ impl ChatRequest {
     /// Asks `model` at temperature 0 for at most `tokens` tokens of JSON that fits `schema`.
     /// `url` is the server's address, with or without its `/v1`.
     pub fn for_json(url: &str, model: &str, [system, user]: [&str; 2], schema: &Value, tokens: u32) -> Self {
+        let format =
+            json!({ "type": "json_schema", "json_schema": { "name": "answer", "strict": true, "schema": schema } });
+        let options = json!({ "temperature": 0, "max_tokens": tokens, "response_format": format });
+        Self::new(url, model, system, user.into(), options)
+    }
+
+    /// Asks `model` for plain text.
+    pub fn for_text(url: &str, model: &str, prompt: &Prompt) -> Self {
+        let user = prompt.jpeg.map_or_else(
+            || prompt.facts.into(),
+            |jpeg| {
+                let image = json!({ "url": format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(jpeg)) });
+                json!([{ "type": "image_url", "image_url": image }, { "type": "text", "text": prompt.facts }])
+            },
+        );
+        let mut options = json!({ "temperature": prompt.temperature, "max_tokens": prompt.tokens });
+        // Gemini's thinking counts against the limit, and only 2.5 Flash lets it be turned off.
+        if model.starts_with("gemini-2.5-flash") {
+            options["reasoning_effort"] = "none".into();
+        } else if model.starts_with("gemini") {
+            (options["reasoning_effort"], options["max_tokens"]) = ("low".into(), (prompt.tokens + 1024).into());
+        }
+        Self::new(url, model, prompt.instructions, user, options)
+    }
+
+    fn new(url: &str, model: &str, system: &str, user: Value, mut body: Value) -> Self {
         let base = url.trim_end_matches('/').trim_end_matches("/chat/completions");
         let version = if base.matches('/').count() <= 2 { "/v1" } else { "" };
-        let body = json!({
-            "model": model,
-            "messages": [{ "role": "system", "content": system }, { "role": "user", "content": user }],
-            "stream": true,
-            "temperature": 0,
-            "max_tokens": tokens,
-            "response_format": { "type": "json_schema", "json_schema": { "name": "answer", "strict": true, "schema": schema } },
-        });
+        (body["model"], body["stream"]) = (model.into(), true.into());
+        body["messages"] = json!([{ "role": "system", "content": system }, { "role": "user", "content": user }]);
         Self {
             endpoint: format!("{base}{version}/chat/completions"),
             body: body.to_string(),
@@ -61,8 +97,8 @@ impl ChatRequest {
     }
 
     /// The bytes of its body.
-    pub fn size(&self) -> usize {
-        self.body.len()
+    pub fn size(&self) -> u32 {
+        self.body.len().try_into().unwrap_or(u32::MAX)
     }
 
     /// Sends it, and gives the reply's text.
@@ -92,7 +128,9 @@ impl ChatRequest {
     }
 }
 
+/// Google wraps its errors in a list.
 fn complaint(body: &Value) -> Option<String> {
+    let body = body.get(0).unwrap_or(body);
     Some(body["error"]["message"].as_str().or(body["error"].as_str())?.chars().take(200).collect())
 }
 
@@ -119,9 +157,14 @@ fn read_stream(body: impl Read) -> Result<String, ChatError> {
     if stream.get_ref().limit() == 0 { Err(ChatError::Endless) } else { Ok(reply) }
 }
 
+/// A reply without its `<think>` text.
+pub fn said_in(reply: &str) -> &str {
+    reply.rsplit("</think>").next().and_then(|said| said.split("<think>").next()).unwrap_or_default()
+}
+
 /// The first JSON object in a reply, after any `<think>` text and whatever prose or fences surround it.
 pub fn json_in(reply: &str) -> Option<Value> {
-    let said = reply.rsplit("</think>").next()?.split("<think>").next()?;
+    let said = said_in(reply);
     said.match_indices('{')
         .take(32)
         .find_map(|(start, _)| serde_json::Deserializer::from_str(&said[start..]).into_iter().next()?.ok())

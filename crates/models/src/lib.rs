@@ -4,6 +4,6 @@ mod chat;
 mod embedder;
 mod hub;
 
-pub use chat::{ChatError, ChatRequest, json_in};
+pub use chat::{ChatError, ChatRequest, Prompt, json_in, said_in};
 pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding, LoadError};
 pub use hub::{DownloadError, Release};

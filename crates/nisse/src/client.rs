@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use nisse_web::Status;
+use serde::de::DeserializeOwned;
 
 use crate::home::Home;
 
@@ -39,12 +40,16 @@ impl Client {
         )
     }
 
-    pub fn post(&self, route: &str, body: &serde_json::Value) -> anyhow::Result<Status> {
+    /// It waits as long as the work takes.
+    pub fn post<T: DeserializeOwned>(&self, route: &str, body: &serde_json::Value) -> anyhow::Result<T> {
         let request = self.agent.post(format!("{}{route}", self.url)).header("Authorization", &self.authorization);
-        self.read(request.content_type("application/json").send(body.to_string()))
+        self.read(request.config().timeout_global(None).build().content_type("application/json").send(body.to_string()))
     }
 
-    fn read(&self, response: Result<ureq::http::Response<ureq::Body>, ureq::Error>) -> anyhow::Result<Status> {
+    fn read<T: DeserializeOwned>(
+        &self,
+        response: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
+    ) -> anyhow::Result<T> {
         let mut response = response.with_context(|| format!("the daemon at {} did not answer", self.url))?;
         let answer: serde_json::Value = serde_json::from_reader(response.body_mut().as_reader())?;
         match answer["error"].as_str() {

@@ -6,11 +6,13 @@ use std::process::Command;
 use anyhow::Context;
 use nisse_filing::{Filer, Ledger, Workers};
 use nisse_settings::{Paths, Settings};
-use nisse_store::RunKind;
+use nisse_store::{RunKind, Store};
 use nisse_web::Token;
 use nisse_work::{Crew, Priority};
 
 pub const WORKERS: Workers = Workers { reader: || worker(&[]), messenger: || worker(&["chat"]) };
+pub const JOURNAL_WORKERS: nisse_journal::Workers =
+    nisse_journal::Workers { camera: || worker(&["camera"]), messenger: WORKERS.messenger };
 
 pub struct Home {
     pub paths: Paths,
@@ -28,6 +30,10 @@ impl Home {
 
     pub fn settings(&self) -> Result<Settings, nisse_settings::Error> {
         Settings::load(&self.paths.config_file())
+    }
+
+    pub fn store(&self) -> nisse_store::Result<Store> {
+        Store::open(&self.paths.database())
     }
 
     /// The ledger, with anything that a crash left half done finished. Where that cannot be written down, as on a

@@ -6,6 +6,8 @@ mod commands;
 mod daemon;
 mod embedding;
 mod home;
+mod jobs;
+mod library;
 mod terminal;
 
 use std::process::ExitCode;
@@ -37,6 +39,14 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Eval(options) => commands::eval::run(&home()?, &options)?,
         Command::Digest { since } => commands::ledger::digest(&home()?, since)?,
         Command::Log(options) => commands::ledger::log(&home()?, &options)?,
+        Command::Enable { feature } => commands::features::switch(&home()?, feature, true)?,
+        Command::Disable { feature } => commands::features::switch(&home()?, feature, false)?,
+        Command::Journal(action) => return commands::journal::run(&home()?, action),
+        Command::Recall(options) => commands::recall::run(&home()?, options)?,
+        Command::Forget(options) => commands::forget::run(&home()?, options)?,
+        Command::Mission(action) => commands::mission::run(&home()?, action)?,
+        Command::Jobs { action, format } => return commands::jobs::run(&home()?, action, format),
+        Command::Mcp => commands::recall::mcp(home()?)?,
         Command::Status(format) => commands::status::show(&home()?, format)?,
         Command::Pause { duration } => commands::status::pause(&home()?, duration)?,
         Command::Resume => commands::status::resume(&home()?)?,
@@ -48,6 +58,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Download => terminal::say(embedding::download()?.display()),
         Command::Worker { trade: Trade::Read } => nisse_filing::serve_inspections()?,
         Command::Worker { trade: Trade::Chat } => nisse_work::serve_chat()?,
+        Command::Worker { trade: Trade::Camera } => nisse_journal::serve_camera()?,
+        Command::Worker { trade: Trade::Index } => nisse_recall::serve_indexing()?,
         Command::Worker { trade: Trade::Download } => {
             drop(embedding::download().inspect_err(|why| terminal::say(format_args!("{why:#}"))))
         }

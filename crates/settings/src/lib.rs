@@ -1,15 +1,19 @@
 //! Typed settings, the file that holds them, and where nisse keeps everything else.
 
 mod file;
+mod journal;
 mod model;
 mod owned;
 mod paths;
 mod schema;
 mod values;
+mod when;
 
 pub use file::{Error, TEMPLATE, add_rule, get, remove_rule, set, set_category};
-pub use model::{Files, Model, Server};
+pub use journal::{ClockTime, Journal, Privacy};
+pub use model::{Files, Model, Prose, Server};
 pub use owned::{BUILT_IN, Category, CategoryName, DUPLICATES, Rule};
 pub use paths::{Paths, write_atomically};
 pub use schema::{Embedding, Filing, Gate, Settings, Web};
 pub use values::{Folder, Patterns, Period};
+pub use when::When;

@@ -50,6 +50,11 @@ impl Paths {
         self.config.join("config.toml")
     }
 
+    /// The folder that holds the database and the journal.
+    pub fn data(&self) -> &Path {
+        &self.data
+    }
+
     /// The database.
     pub fn database(&self) -> PathBuf {
         self.data.join("nisse.db")
@@ -58,6 +63,16 @@ impl Paths {
     /// Held by whoever is moving a file.
     pub fn move_lock(&self) -> PathBuf {
         self.data.join("moves.lock")
+    }
+
+    /// The folder of the journal's Markdown files.
+    pub fn journal(&self) -> PathBuf {
+        self.data.join("journal")
+    }
+
+    /// Held by whoever is writing those files, or forgetting.
+    pub fn journal_lock(&self) -> PathBuf {
+        self.data.join("journal.lock")
     }
 
     /// Held by the daemon while it runs.

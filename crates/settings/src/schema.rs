@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Model;
+use crate::journal::{Journal, Privacy};
+use crate::model::{Model, Prose};
 use crate::owned::{Category, CategoryName, Rule};
 use crate::paths::downloads_folder;
 use crate::values::{Folder, Patterns, Period};
@@ -27,6 +28,12 @@ pub struct Settings {
     pub web: Web,
     /// The optional chat model.
     pub model: Model,
+    /// Another model for the herald and the digests.
+    pub prose: Prose,
+    /// The journal.
+    pub journal: Journal,
+    /// What the journal must not see.
+    pub privacy: Privacy,
     /// The owner's categories.
     pub categories: BTreeMap<CategoryName, Category>,
     /// The owner's rules. The first that matches wins.
@@ -157,6 +164,22 @@ impl Settings {
         within("gate.cooling_celsius", self.gate.cooling_celsius, 0.0..=30.0)?;
         within("model.timeout_seconds", self.model.timeout_seconds.into(), 1.0..=3600.0)?;
         require("model.url", self.model.address().is_some(), "must be an address such as http://127.0.0.1:11434")?;
+        let prose_url = Model { url: self.prose.url.clone(), ..Model::default() }.address();
+        require(
+            "prose.url",
+            self.prose.url.is_empty() || prose_url.is_some(),
+            "must be an address such as http://127.0.0.1:11434",
+        )?;
+        let Journal { interval, away_after, retention, max_megabytes, persona, owner_name, .. } = &self.journal;
+        for (key, period) in [("journal.interval", interval), ("journal.away_after", away_after)] {
+            require(key, (1..=86_400).contains(&period.0.as_secs()), "must be from 1s to 1d")?;
+        }
+        // A bare number is seconds, and `retention = 30` must not empty the journal.
+        let whole_days = retention.0.is_zero() || retention.0.as_secs() >= 86_400;
+        require("journal.retention", whole_days, "must be at least 1d, or 0s to keep the journal for ever")?;
+        require("journal.max_megabytes", *max_megabytes > 0, "must be at least 1")?;
+        require("journal.persona", persona.chars().count() <= 1000, "may be 1,000 characters at most")?;
+        require("journal.owner_name", owner_name.chars().count() <= 60, "may be 60 characters at most")?;
         for (index, rule) in self.rules.iter().enumerate() {
             let says_when = !rule.name.is_empty() || !rule.text.trim().is_empty();
             require(&format!("rules.{index}"), says_when, "a rule needs a name pattern or a text")?;

@@ -56,7 +56,7 @@ impl<'de> Deserialize<'de> for Period {
     }
 }
 
-/// A folder named in the settings: absolute, starting with `~`, or empty for "not set".
+/// A folder or a file named in the settings: absolute, starting with `~`, or empty for "not set".
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Folder(String);
@@ -79,7 +79,7 @@ impl TryFrom<String> for Folder {
         if text.is_empty() || path.is_absolute() || path.starts_with("~") {
             Ok(Self(text))
         } else {
-            Err(format!("{text:?} must start with / or ~/, so that it means one folder wherever nisse is started"))
+            Err(format!("{text:?} must start with / or ~/, so that it means one place wherever nisse is started"))
         }
     }
 }

@@ -8,7 +8,11 @@ use std::time::Duration;
 use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
 /// Append only: a released migration never changes. `user_version` counts those applied.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/001_ledger.sql"), include_str!("migrations/002_lessons.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/001_ledger.sql"),
+    include_str!("migrations/002_lessons.sql"),
+    include_str!("migrations/003_journal.sql"),
+];
 
 /// Why the database could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -22,8 +26,11 @@ pub enum Error {
         cause: Box<dyn std::error::Error + Send + Sync>,
     },
     /// A read or a write failed.
-    #[error("the ledger failed: {0}")]
+    #[error("the database failed: {0}")]
     Sql(rusqlite::Error),
+    /// The write-ahead log could not be emptied.
+    #[error("another program is reading the database, so its log cannot be emptied")]
+    Held,
 }
 
 impl From<rusqlite::Error> for Error {
@@ -74,8 +81,24 @@ impl Store {
         Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
     }
 
-    /// Makes all of the changes or none.
-    pub(crate) fn atomically<T>(&self, changes: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(crate) fn each(
+        &self,
+        sql: &str,
+        params: impl Params,
+        visit: impl FnMut(&Row<'_>) -> rusqlite::Result<()>,
+    ) -> Result<()> {
+        Ok(self.connection.prepare_cached(sql)?.query_map(params, visit)?.collect::<rusqlite::Result<()>>()?)
+    }
+
+    pub(crate) fn changes(&self) -> u64 {
+        self.connection.total_changes()
+    }
+
+    /// Makes all of the changes or none. Inside another such call, they become part of that one.
+    pub fn atomically<T>(&self, changes: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.connection.is_autocommit() {
+            return changes();
+        }
         let transaction = Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
         let result = changes()?;
         transaction.commit()?;
@@ -98,12 +121,16 @@ fn connect(path: &Path) -> std::result::Result<Connection, Box<dyn std::error::E
     let folder = File::open(path.parent().unwrap_or(Path::new(".")))?;
     folder.lock()?;
     // Only when it is new: closing any descriptor of an open database would drop this process's locks on it.
-    if !path.exists() {
+    let is_new = !path.exists();
+    if is_new {
         File::options().write(true).create_new(true).mode(0o600).open(path)?;
     }
     let mut connection = Connection::open(path)?;
     connection.busy_timeout(Duration::from_secs(30))?;
     connection.set_prepared_statement_cache_capacity(48);
+    if is_new {
+        connection.execute_batch("PRAGMA auto_vacuum = INCREMENTAL")?;
+    }
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
          PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 4194304",

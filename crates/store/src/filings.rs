@@ -113,7 +113,7 @@ pub struct Tally {
 }
 
 impl Filing {
-    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+    pub(crate) fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
         Ok(Self {
             id: FilingId(row.get("id")?),
             run: RunId(row.get("run")?),
@@ -175,7 +175,7 @@ impl Store {
                 verdict.source,
                 serde_json::json!(verdict.grounds).to_string(),
                 draft.read_ms,
-draft.mode,
+                draft.mode,
             ],
         )?;
         self.run("UPDATE filings SET bundle = ? WHERE id = ?", [bundle.map_or(id, |first| first.0), id])?;

@@ -1,23 +1,43 @@
-//! The one SQLite database: the ledger of filings and yields, moves in progress, and what the daemon must remember.
+//! The one SQLite database: the ledger, the journal, the search index, and what the daemon must remember.
 //!
 //! Each thread or process opens its own [`Store`]. Paths are kept as bytes, so any file name survives.
 
 mod columns;
 mod database;
+mod digests;
+mod documents;
+mod entries;
+mod erasure;
 mod filings;
 mod holds;
 mod intents;
+mod jobs;
 mod lessons;
+mod local_time;
+mod missions;
+mod moments;
 mod notes;
+mod spans;
+mod uploads;
 mod verdict;
 mod yields;
 
 pub use columns::Stamp;
 pub use database::{Error, Result, Store};
+pub use digests::Digest;
+pub use documents::{Document, Standing};
+pub use entries::{Entry, Origin, Subject, Within};
+pub use erasure::Record;
 pub use filings::{Draft, Filing, FilingId, Outcome, RunId, RunKind, State, Tally};
 pub use holds::{Hold, HoldReason};
 pub use intents::{Intent, Purpose};
+pub use jobs::{JobHealth, JobRun};
 pub use lessons::Lesson;
+pub use local_time::LocalTime;
+pub use missions::Mission;
+pub use moments::{Moment, OpenApp, Sight};
 pub use notes::Note;
+pub use spans::{Activity, Doing, Span};
+pub use uploads::{Parcel, Upload};
 pub use verdict::{Source, Verdict};
 pub use yields::Yield;

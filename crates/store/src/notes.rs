@@ -15,6 +15,14 @@ worded! {
         BlockedSince = "blocked_since",
         /// When the owner was told of that.
         BlockedNotified = "blocked_notified",
+        /// Since when deleted words have waited to leave the index's segments.
+        CompactionOwed = "compaction_owed",
+        /// When something was forgotten whose traces have not all been removed.
+        ScrubOwed = "scrub_owed",
+        /// When something was last forgotten. What was seen before then, and is not yet stored, is dropped.
+        LastForgot = "last_forgot",
+        /// Images that came into the screenshots folder up to this time have been dealt with.
+        ScreenshotsSeen = "screenshots_seen",
     }
 }
 
@@ -31,16 +39,5 @@ impl Store {
             None => self.run("DELETE FROM notes WHERE name = ?", [note]),
         }
         .map(drop)
-    }
-
-    /// Adds to the bytes that nisse has sent off this machine. Whatever sends any must call this.
-    pub fn count_upload(&self, bytes: u32) -> Result<()> {
-        let sql = "INSERT INTO notes VALUES ('bytes_uploaded', ?1) ON CONFLICT DO UPDATE SET value = value + ?1";
-        self.run(sql, [bytes]).map(drop)
-    }
-
-    /// The bytes that nisse has sent off this machine.
-    pub fn bytes_uploaded(&self) -> Result<i64> {
-        Ok(self.one("SELECT value FROM notes WHERE name = 'bytes_uploaded'", [], |row| row.get(0))?.unwrap_or(0))
     }
 }

@@ -9,7 +9,7 @@ use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use crate::routes::Refusal;
+use crate::refusal::Refusal;
 use crate::token::Token;
 
 pub(crate) async fn guard(State(token): State<Token>, request: Request, next: Next) -> Result<Response, Refusal> {

@@ -1,76 +1,41 @@
-//! The routes, and how errors become HTTP statuses.
+//! The routes.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
-use axum::extract::{DefaultBodyLimit, State};
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use jiff::Timestamp;
 use nisse_filing::{Restoration, Scope};
+use nisse_journal::{Forgetting, Forgotten};
 use nisse_settings::Period;
+use nisse_store::JobRun;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
 use crate::guard::guard;
-use crate::status::Status;
+use crate::refusal::{LONGEST_BODY, Refusal};
+use crate::status::{JobStatus, Status};
 use crate::token::Token;
-
-const LONGEST_BODY: usize = 64 << 10;
 
 /// What the API asks of the daemon. The calls may block.
 pub trait Daemon: Send + Sync + 'static {
     /// How it is doing.
-    fn status(&self) -> Result<Status, nisse_filing::Error>;
+    fn status(&self) -> Result<Status, Refusal>;
     /// Puts files back.
-    fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>, nisse_filing::Error>;
+    fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>, Refusal>;
     /// Pauses until a time, or with none, resumes.
-    fn pause(&self, until: Option<Timestamp>) -> Result<(), nisse_filing::Error>;
-}
-
-/// Why a request was not carried out.
-#[derive(Debug, thiserror::Error)]
-pub enum Refusal {
-    /// 401.
-    #[error("send `Authorization: Bearer TOKEN`; `nisse token` prints it")]
-    NoToken,
-    /// 403.
-    #[error("this {0} is not allowed")]
-    Foreign(&'static str),
-    /// 400.
-    #[error("{0}")]
-    BadRequest(String),
-    /// 413, most often.
-    #[error("the body could not be read; it may be {LONGEST_BODY} bytes at most")]
-    Body(#[from] BytesRejection),
-    /// 404.
-    #[error("there is no such route")]
-    NoRoute,
-    /// 404 for an unknown file, and otherwise 500.
-    #[error(transparent)]
-    Filing(#[from] nisse_filing::Error),
-    /// 500.
-    #[error("the request failed: {0}")]
-    Broken(#[from] tokio::task::JoinError),
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let status = match &self {
-            Self::NoToken => StatusCode::UNAUTHORIZED,
-            Self::Foreign(_) => StatusCode::FORBIDDEN,
-            Self::BadRequest(_) => StatusCode::BAD_REQUEST,
-            Self::Body(rejection) => rejection.status(),
-            Self::NoRoute | Self::Filing(nisse_filing::Error::NotFiled(_)) => StatusCode::NOT_FOUND,
-            Self::Filing(_) | Self::Broken(_) => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        (status, Json(serde_json::json!({ "error": self.to_string() }))).into_response()
-    }
+    fn pause(&self, until: Option<Timestamp>) -> Result<(), Refusal>;
+    /// Runs a job to its end.
+    fn run_job(&self, name: &str) -> Result<JobRun, Refusal>;
+    /// Takes a job out of service, or puts it back.
+    fn set_out_of_service(&self, name: &str, out: bool) -> Result<JobStatus, Refusal>;
+    /// Forgets.
+    fn forget(&self, what: &Forgetting) -> Result<Forgotten, Refusal>;
 }
 
 /// The result of an undo.
@@ -100,7 +65,10 @@ pub async fn serve(listener: TcpListener, token: Token, daemon: Arc<dyn Daemon>)
         .route("/api/undo", post(undo))
         .route("/api/pause", post(pause))
         .route("/api/resume", post(resume))
-        .fallback(async || Refusal::NoRoute)
+        .route("/api/forget", post(forget))
+        .route("/api/jobs/{name}", post(set_job))
+        .route("/api/jobs/{name}/run", post(run_job))
+        .fallback(async || Refusal::NotFound("there is no such route".to_owned()))
         .layer(DefaultBodyLimit::max(LONGEST_BODY))
         .layer(middleware::from_fn_with_state(token, guard))
         .with_state(daemon);
@@ -110,7 +78,7 @@ pub async fn serve(listener: TcpListener, token: Token, daemon: Arc<dyn Daemon>)
 /// Off the daemon's one async thread, which must stay free to freeze the workers.
 async fn ask<T: Send + 'static>(
     State(daemon): Shared,
-    question: impl FnOnce(&dyn Daemon) -> Result<T, nisse_filing::Error> + Send + 'static,
+    question: impl FnOnce(&dyn Daemon) -> Result<T, Refusal> + Send + 'static,
 ) -> Result<Json<T>, Refusal> {
     Ok(Json(tokio::task::spawn_blocking(move || question(&*daemon)).await??))
 }
@@ -159,4 +127,27 @@ async fn pause(daemon: Shared, body: Result<Bytes, BytesRejection>) -> Result<Js
 
 async fn resume(daemon: Shared) -> Result<Json<Status>, Refusal> {
     ask(daemon, |daemon| daemon.pause(None).and_then(|()| daemon.status())).await
+}
+
+async fn forget(daemon: Shared, body: Result<Bytes, BytesRejection>) -> Result<Json<Forgotten>, Refusal> {
+    let what = parse(body)?;
+    ask(daemon, move |daemon| daemon.forget(&what)).await
+}
+
+async fn run_job(daemon: Shared, Path(name): Path<String>) -> Result<Json<JobRun>, Refusal> {
+    ask(daemon, move |daemon| daemon.run_job(&name)).await
+}
+
+async fn set_job(
+    daemon: Shared,
+    Path(name): Path<String>,
+    body: Result<Bytes, BytesRejection>,
+) -> Result<Json<JobStatus>, Refusal> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Request {
+        out_of_service: bool,
+    }
+    let Request { out_of_service } = parse(body)?;
+    ask(daemon, move |daemon| daemon.set_out_of_service(&name, out_of_service)).await
 }

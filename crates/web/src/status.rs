@@ -1,6 +1,7 @@
 //! What `GET /api/status` and `nisse status --json` say. The fields are public names.
 
 use jiff::Timestamp;
+use nisse_store::JobRun;
 use serde::{Deserialize, Serialize};
 
 /// How nisse is doing.
@@ -35,7 +36,11 @@ pub struct Status {
     pub yields: u32,
     /// Bytes of the owner's data sent off this machine.
     pub bytes_uploaded: i64,
-    /// What is wrong, a sentence each.
+    /// How the journal is doing.
+    pub journal: JournalStatus,
+    /// The jobs that keep failing.
+    pub fires: Vec<JobStatus>,
+    /// What else is wrong, a sentence each.
     pub problems: Vec<String>,
 }
 
@@ -101,4 +106,41 @@ pub struct InboxStatus {
     pub into: String,
     /// How many things in it are left alone.
     pub left_alone: usize,
+}
+
+/// How the journal is doing.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct JournalStatus {
+    /// Whether the owner has turned it on.
+    pub enabled: bool,
+    /// Whether the daemon finds the owner at the machine.
+    pub present: bool,
+    /// How windows are sensed: `x11`, `wlroots`, `gnome` or `kde`.
+    pub source: Option<String>,
+    /// Why they are not.
+    pub note: Option<String>,
+    /// Today's entries.
+    pub moments_today: usize,
+    /// Small pictures in memory that wait for the vision model.
+    pub pictures_waiting: usize,
+}
+
+/// How a periodic job is doing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JobStatus {
+    /// Its name.
+    pub name: String,
+    /// What it does.
+    pub purpose: String,
+    /// Why the settings give it nothing to do.
+    pub off: Option<String>,
+    /// The owner has silenced it.
+    pub out_of_service: bool,
+    /// Its failures since it last went well.
+    pub failures: u32,
+    /// It has failed twice or more in a row.
+    pub fire: bool,
+    /// Its last run.
+    pub last_run: Option<JobRun>,
 }

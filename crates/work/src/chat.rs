@@ -21,6 +21,9 @@ pub enum NoReply {
     /// The owner has not allowed it.
     #[error("it is not on this machine, and model.allow_remote is off")]
     Remote,
+    /// Google's server needs a key.
+    #[error("GEMINI_API_KEY is not set")]
+    NoKey,
     /// The managed server, or the worker, did not start.
     #[error("it could not be started: {0}")]
     NotStarted(#[from] io::Error),
@@ -73,6 +76,10 @@ impl Chat {
         if self.model.is_remote() && !self.model.allow_remote {
             return Ok(Err(NoReply::Remote));
         }
+        let gemini_key = std::env::var("GEMINI_API_KEY").ok().filter(|key| self.model.is_gemini() && !key.is_empty());
+        if self.model.is_gemini() && gemini_key.is_none() {
+            return Ok(Err(NoReply::NoKey));
+        }
         loop {
             self.crew.pace().inspect_err(|_| self.rest())?;
             let freezes = self.crew.freezes();
@@ -84,8 +91,8 @@ impl Chat {
                         .as_ref()
                         .map_or(self.model.url.clone(), |server| format!("http://127.0.0.1:{}", server.port));
                     let mut request = request(&url)?;
-                    (request.key, request.starting) =
-                        (self.server.as_ref().map(|server| server.key.clone()), self.server.is_some());
+                    request.key = self.server.as_ref().map(|server| server.key.clone()).or_else(|| gemini_key.clone());
+                    request.starting = self.server.is_some();
                     self.send(&request).inspect_err(|_| self.rest())?
                 }
             };
@@ -107,10 +114,8 @@ impl Chat {
     }
 
     fn send(&mut self, request: &ChatRequest) -> Result<Result<String, NoReply>, Interrupted> {
-        if let Err(error) = self.messenger.submit(0, request) {
-            return Ok(Err(error.into()));
-        }
-        Ok(match self.messenger.next_answer::<Result<String, ChatError>>()?.ok_or(Interrupted)?.1 {
+        Ok(match self.messenger.ask::<Result<String, ChatError>>(request)? {
+            Err(Failure::NotStarted(error)) => Err(error.into()),
             Ok(reply) => reply.map_err(NoReply::from),
             Err(Failure::TimedOut(limit)) => Err(NoReply::TimedOut(limit)),
             Err(failure) => Err(ChatError::Unreachable(failure.to_string()).into()),
@@ -171,6 +176,9 @@ fn launch(model: &Model, crew: &Crew) -> io::Result<(Managed, String)> {
             .arg(file)
             .args(["--host", "127.0.0.1", "--port", &port.to_string()])
             .env("LLAMA_API_KEY", &key);
+        if let Some(projector) = model.vision_projector.path().filter(|_| model.name == model.vision_name) {
+            command.arg("--mmproj").arg(projector).args((!model.gpu).then_some("--no-mmproj-offload"));
+        }
         command.args(["--ctx-size", "4096", "--parallel", "1", "--cache-ram", "0"]);
         command.args(["--device", "none"].into_iter().filter(|_| !model.gpu));
     }

@@ -55,8 +55,9 @@ fn tether(pipe: RawFd) -> io::Result<()> {
     Ok(())
 }
 
-/// Takes idle CPU and I/O priority. Where a sandbox refuses, the gate still keeps the work out of the way.
-fn step_back() {
+/// Takes idle CPU and I/O priority for good, for this thread and whatever it starts. Where a sandbox refuses, the
+/// gate still keeps the work out of the way.
+pub fn step_back() {
     // SAFETY: both calls change only this process's scheduling, and all zeroes is a valid `sched_param`.
     unsafe {
         libc::sched_setscheduler(0, libc::SCHED_IDLE, &std::mem::zeroed());

@@ -36,7 +36,7 @@ impl OnYield {
     }
 }
 
-/// The work was put aside, and has not failed: the crew stayed frozen too long, or was dismissed.
+/// The work was put aside, and has not failed: the crew stayed frozen too long, was dismissed, or ran out of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the work was put aside")]
 pub struct Interrupted;
@@ -48,6 +48,8 @@ pub struct Crew(Arc<Shared>);
 struct Shared {
     priority: Priority,
     patience: Duration,
+    /// How long it may work in all.
+    limit: Duration,
     roster: Mutex<Roster>,
     changed: Condvar,
 }
@@ -71,6 +73,15 @@ impl Crew {
 
     /// The same, keeping frozen work for another length of time than a minute.
     pub fn with_patience(priority: Priority, patience: Duration) -> Self {
+        Self::make(priority, patience, Duration::MAX)
+    }
+
+    /// A crew for one job, whose work is interrupted after `limit`.
+    pub fn with_limit(priority: Priority, limit: Duration) -> Self {
+        Self::make(priority, PATIENCE, limit)
+    }
+
+    fn make(priority: Priority, patience: Duration, limit: Duration) -> Self {
         let roster = Roster {
             groups: Vec::new(),
             freezes: 0,
@@ -79,7 +90,7 @@ impl Crew {
             since: Instant::now(),
             worked: Duration::ZERO,
         };
-        Self(Arc::new(Shared { priority, patience, roster: Mutex::new(roster), changed: Condvar::new() }))
+        Self(Arc::new(Shared { priority, patience, limit, roster: Mutex::new(roster), changed: Condvar::new() }))
     }
 
     /// Starts a program in a process group of its own, which cannot outlive this process.
@@ -117,7 +128,13 @@ impl Crew {
             let left = self.0.patience.checked_sub(roster.since.elapsed()).ok_or(Interrupted)?;
             roster = self.0.changed.wait_timeout(roster, left).unwrap_or_else(PoisonError::into_inner).0;
         }
-        if roster.dismissed { Err(Interrupted) } else { Ok(()) }
+        drop(roster);
+        if self.is_dismissed() || self.overran().is_some() { Err(Interrupted) } else { Ok(()) }
+    }
+
+    /// Its limit, if it has worked for longer.
+    pub fn overran(&self) -> Option<Duration> {
+        Some(self.0.limit).filter(|limit| self.clock() > *limit)
     }
 
     /// Whether it is frozen now.

@@ -2,7 +2,7 @@
 //!
 //! The [`Gate`] decides when work may run. The work itself runs in child processes, which a [`Crew`] freezes and
 //! thaws together. A [`Pool`] hands jobs to such children, and [`serve`] is their side of the conversation.
-//! A [`Chat`] brings a chat model under the same rules.
+//! A [`Chat`] brings a chat model under the same rules. A [`Cadence`] says when a periodic job is due.
 
 mod chat;
 mod child;
@@ -10,12 +10,14 @@ mod crew;
 mod gate;
 mod load;
 mod pool;
+mod schedule;
 mod worker;
 
 pub use chat::{Chat, NoReply, serve_chat};
-pub use child::Child;
+pub use child::{Child, step_back};
 pub use crew::{Crew, Interrupted, OnYield, Priority};
 pub use gate::{Conditions, Gate, Obstacle};
 pub use load::{Load, LoadWindow};
 pub use pool::{Failure, Pool};
+pub use schedule::Cadence;
 pub use worker::{MEMORY_LIMIT, WORKER_NAME, confine, serve};

@@ -29,6 +29,9 @@ pub enum Failure {
     /// The worker exited with status 1, by which it says that it can do no job at all here.
     #[error("it cannot run here; `nisse worker </dev/null` says why")]
     Unfit,
+    /// There is no worker.
+    #[error("no worker could be started: {0}")]
+    NotStarted(io::Error),
 }
 
 /// A job's ticket, and how it ended.
@@ -93,6 +96,14 @@ impl Pool {
         // A broken pipe shows as a crash when the answer is awaited.
         let _ = worker.input.write_all(&line);
         Ok(())
+    }
+
+    /// Gives one job to a pool that has no other, and waits for its answer.
+    pub fn ask<A: DeserializeOwned>(&mut self, job: &impl Serialize) -> Result<Result<A, Failure>, Interrupted> {
+        match self.submit(0, job) {
+            Ok(()) => Ok(self.next_answer()?.ok_or(Interrupted)?.1),
+            Err(error) => Ok(Err(Failure::NotStarted(error))),
+        }
     }
 
     /// Waits for any job to end; none if no job is running. Frozen for too long, it ends the workers instead.

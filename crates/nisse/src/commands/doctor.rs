@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use nisse_filing::Inbox;
+use nisse_filing::{Inbox, count};
 use nisse_models::{ChatRequest, EMBEDDING_MODEL, Embedder};
 use nisse_settings::Settings;
 use nisse_work::{Chat, Crew, Priority};
@@ -12,6 +12,7 @@ use crate::cli::Format;
 use crate::client::Client;
 use crate::embedding;
 use crate::home::{Home, WORKERS};
+use crate::jobs::fires;
 use crate::terminal::{say, say_json};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -46,6 +47,8 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         ("chat", Level::Warning, chat(&settings)),
         ("ocr", Level::Warning, ocr(&settings)),
         ("desktop", Level::Warning, desktop()),
+        ("journal", Level::Warning, journal(&settings)),
+        ("jobs", Level::Warning, jobs(home, &settings)),
         ("cpu", Level::Failure, cpu()),
         ("power", Level::Warning, Ok(power())),
         ("daemon", Level::Warning, daemon(home)),
@@ -124,11 +127,29 @@ fn ocr(settings: &Settings) -> Check {
 }
 
 fn desktop() -> Check {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    match runtime.block_on(nisse_sense::probe_presence()) {
+    match super::block_on(nisse_sense::probe_presence())? {
         Ok(source) => Ok(format!("input is sensed through {source}")),
         Err(why) => anyhow::bail!("none found ({why}); nisse goes by CPU and terminal activity until there is one"),
     }
+}
+
+fn journal(settings: &Settings) -> Check {
+    if !settings.journal.enabled {
+        return Ok("off; `nisse enable journal` turns it on".to_owned());
+    }
+    let desk = super::block_on(nisse_sense::look_at_windows())?;
+    let Some(source) = desk.source else { anyhow::bail!("no windows can be seen: {}", desk.note.unwrap_or_default()) };
+    anyhow::ensure!(
+        !settings.journal.read_screen || nisse_read::ocr_languages().is_ok(),
+        "Tesseract is missing, so the screen is not read; install the package tesseract-ocr"
+    );
+    Ok(format!("on; {} seen through {source}", count(desk.windows.len(), "window")))
+}
+
+fn jobs(home: &Home, settings: &Settings) -> Check {
+    let fires: Vec<String> = fires(&home.store()?, settings)?.into_iter().map(|job| job.name).collect();
+    anyhow::ensure!(fires.is_empty(), "these keep failing: {}; `nisse jobs` says why", fires.join(", "));
+    Ok("none keeps failing".to_owned())
 }
 
 fn cpu() -> Check {

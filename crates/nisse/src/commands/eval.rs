@@ -73,7 +73,8 @@ fn trial(home: &Home, classifier: String, setup: &Setup, inbox: &Inbox, labels: 
     let result = filer.file(inbox, survey, setup, &mut reports);
     let ms_per_file = (began.elapsed().as_secs_f64() * 1e4 / labels.len() as f64).round() / 10.0;
     // The ledger was a throwaway, but the bytes were real.
-    home.ledger()?.store().count_upload(filer.ledger().store().bytes_uploaded()?.try_into().unwrap_or(u32::MAX))?;
+    let (real, scratch) = (home.ledger()?, filer.ledger().store());
+    scratch.uploads()?.iter().try_for_each(|upload| real.store().add_upload(upload))?;
     result?;
 
     let mut trial = Trial { classifier, score: Score::default(), ms_per_file, verdicts: BTreeMap::new() };

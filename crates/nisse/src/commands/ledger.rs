@@ -4,23 +4,23 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use nisse_filing::Report;
-use nisse_settings::Period;
+use nisse_settings::{Period, When};
 use nisse_store::{Filing, State};
 use serde::Serialize;
 
-use crate::cli::{Log, Since};
+use crate::cli::Log;
 use crate::home::Home;
 use crate::terminal::{local_time, note, say, say_json};
 
-pub fn digest(home: &Home, since: Option<Since>) -> anyhow::Result<()> {
+pub fn digest(home: &Home, since: Option<When>) -> anyhow::Result<()> {
     let day = Period(Duration::from_secs(24 * 3600));
-    let since = since.unwrap_or(Since::Last(day));
-    let period = match since {
-        Since::Last(period) if period == day => "in the last 24 hours".to_owned(),
-        Since::Last(period) => format!("in the last {period}"),
-        Since::Time(time) => format!("since {}", local_time(time)),
+    let start = since.map_or_else(|| Timestamp::now() - day.0, When::start);
+    let period = match since.map_or(Some(day), When::period) {
+        Some(period) if period == day => "in the last 24 hours".to_owned(),
+        Some(period) => format!("in the last {period}"),
+        None => format!("since {}", local_time(start)),
     };
-    nisse_filing::digest(&home.ledger()?.store().tally(since.start())?, &period).iter().for_each(say);
+    nisse_filing::digest(&home.ledger()?.store().tally(start)?, &period).iter().for_each(say);
     Ok(())
 }
 
@@ -86,7 +86,7 @@ impl Event {
 
 pub fn log(home: &Home, options: &Log) -> anyhow::Result<()> {
     let ledger = home.ledger()?;
-    let (since, limit) = (options.since.map_or(Timestamp::MIN, Since::start), options.limit.unwrap_or(u32::MAX));
+    let (since, limit) = (options.since.map_or(Timestamp::MIN, When::start), options.limit.unwrap_or(u32::MAX));
     let filings = ledger.store().filings_since(since, limit)?.into_iter().rev().map(Event::from);
     let yields = ledger.store().yields_since(since, limit)?.into_iter().rev();
     let mut events: Vec<Event> =

@@ -4,7 +4,13 @@ pub mod config;
 pub mod demo;
 pub mod doctor;
 pub mod eval;
+pub mod features;
+pub mod forget;
+pub mod jobs;
+pub mod journal;
 pub mod ledger;
+pub mod mission;
+pub mod recall;
 pub mod service;
 pub mod status;
 pub mod teach;
@@ -29,4 +35,11 @@ fn setup(settings: Settings, dry_run: bool) -> Setup {
 
 fn exit_code(all_well: bool) -> ExitCode {
     if all_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn block_on<T>(work: impl Future<Output = T>) -> std::io::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_background();
+    Ok(result)
 }

@@ -10,7 +10,7 @@ use nisse_settings::{Paths, write_atomically};
 
 use crate::cli::Service;
 use crate::home::Home;
-use crate::terminal::{note, say};
+use crate::terminal::{agrees, note, say};
 
 const UNIT: &str = "nisse.service";
 
@@ -131,9 +131,7 @@ fn confirm(situation: &str) -> anyhow::Result<bool> {
         bail!("{situation}; pass --yes to take it over");
     }
     note(situation);
-    note("Take it over? [y/N]");
-    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    Ok(agrees("Take it over?")?)
 }
 
 fn systemctl(arguments: &[&str]) -> anyhow::Result<()> {

@@ -2,18 +2,19 @@
 
 use jiff::Timestamp;
 use nisse_filing::count;
-use nisse_settings::Period;
-use nisse_store::{Note, Store};
-use nisse_web::{GateState, Status};
+use nisse_settings::{Period, Settings};
+use nisse_store::{LocalTime, Note, Store};
+use nisse_web::{GateState, JournalStatus, Status};
 use serde_json::json;
 
 use crate::cli::Format;
 use crate::client::Client;
 use crate::home::Home;
+use crate::jobs::fires;
 use crate::terminal::{local_time, say, say_json};
 
 /// The part of the status that the database knows.
-pub fn recorded(store: &Store) -> nisse_store::Result<Status> {
+pub fn recorded(store: &Store, settings: &Settings) -> nisse_store::Result<Status> {
     let pause = store.note(Note::PausedUntil)?.filter(|until| *until > Timestamp::now());
     Ok(Status {
         version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -22,17 +23,24 @@ pub fn recorded(store: &Store) -> nisse_store::Result<Status> {
         filed: store.tally(Timestamp::MIN)?.iter().map(|tally| tally.files).sum(),
         yields: store.yield_count()?,
         bytes_uploaded: store.bytes_uploaded()?,
+        journal: JournalStatus {
+            enabled: settings.journal.enabled,
+            moments_today: store.moments(LocalTime::now().day())?.len(),
+            ..JournalStatus::default()
+        },
+        fires: fires(store, settings)?,
         ..Status::default()
     })
 }
 
-fn current(home: &Home) -> anyhow::Result<Status> {
+pub fn current(home: &Home) -> anyhow::Result<Status> {
     if let Some(daemon) = Client::find(home)? {
         return daemon.status();
     }
-    let mut status = recorded(home.ledger()?.store())?;
+    let settings = home.settings();
+    let mut status = recorded(home.ledger()?.store(), settings.as_ref().unwrap_or(&Settings::default()))?;
     status.gate.reason = "the daemon is not running; `nisse run` or `nisse service install` starts it".to_owned();
-    status.problems.extend(home.settings().err().map(|error| error.to_string()));
+    status.problems.extend(settings.err().map(|error| error.to_string()));
     Ok(status)
 }
 
@@ -81,6 +89,13 @@ pub fn show(home: &Home, format: Format) -> anyhow::Result<()> {
             count(status.bytes_uploaded, "byte")
         ),
     );
+    if status.journal.enabled {
+        let blind = status.journal.note.map(|why| format!("; no windows can be seen: {why}")).unwrap_or_default();
+        row("Journal", format!("on, with {} today{blind}", count(status.journal.moments_today, "moment")));
+    }
+    for job in status.fires {
+        row("Fire", format!("{}: {}", job.name, job.last_run.map(|run| run.outcome).unwrap_or_default()));
+    }
     status.url.into_iter().for_each(|url| row("API", url));
     status.problems.into_iter().for_each(|problem| row("Problem", problem));
     Ok(())
@@ -93,7 +108,7 @@ fn pause_end(until: Option<Timestamp>) -> String {
 pub fn pause(home: &Home, duration: Option<Period>) -> anyhow::Result<()> {
     let until = duration.map(|period| Timestamp::now() + period.0);
     match Client::find(home)? {
-        Some(daemon) => drop(daemon.post("/api/pause", &json!({ "duration": duration }))?),
+        Some(daemon) => drop(daemon.post::<Status>("/api/pause", &json!({ "duration": duration }))?),
         None => home.ledger()?.store().set_note(Note::PausedUntil, until.or(Some(Timestamp::MAX)))?,
     }
     say(format_args!("Paused {}.", pause_end(until)));
@@ -102,7 +117,7 @@ pub fn pause(home: &Home, duration: Option<Period>) -> anyhow::Result<()> {
 
 pub fn resume(home: &Home) -> anyhow::Result<()> {
     match Client::find(home)? {
-        Some(daemon) => drop(daemon.post("/api/resume", &json!({}))?),
+        Some(daemon) => drop(daemon.post::<Status>("/api/resume", &json!({}))?),
         None => home.ledger()?.store().set_note(Note::PausedUntil, None)?,
     }
     say("Resumed.");

@@ -1,4 +1,4 @@
-//! Hears from the kernel when an inbox or the settings file changes.
+//! Hears from the kernel when an inbox, the screenshots folder or the settings file changes.
 
 use std::convert::Infallible;
 use std::io;
@@ -55,9 +55,10 @@ impl Changes {
             [file.parent(), real.parent()].into_iter().flatten().for_each(|folder| self.subscriber().subscribe(folder));
             let stamp = file.metadata().ok().map(|found| nisse_store::Stamp::of(&found));
             if stamp.is_some() && std::mem::replace(&mut written, stamp) != stamp {
-                reload(shared);
+                shared.fresh_settings();
             }
             shared.poke();
+            shared.stirred.notify_one();
             if self.next().await.is_none() {
                 tokio::time::sleep(POLL).await;
             }
@@ -73,12 +74,5 @@ impl Changes {
             read.or_else(|error| if error.kind() == io::ErrorKind::Interrupted { Ok(()) } else { Err(error) }).ok()?;
         }
         Some(())
-    }
-}
-
-fn reload(shared: &Shared) {
-    let loaded = shared.home.settings().map_err(|error| format!("{error}; the last right settings still apply"));
-    if let Some(settings) = shared.checked("settings", loaded) {
-        shared.settings.send_if_modified(|current| std::mem::replace(current, Arc::new(settings)) != *current);
     }
 }

@@ -106,12 +106,7 @@ impl Clerk {
 
     fn rest(&mut self) {
         self.filer.rest();
-        // glibc would otherwise keep a large pass's memory for the months to come.
-        #[cfg(target_env = "gnu")]
-        // SAFETY: it only returns free memory to the kernel.
-        unsafe {
-            libc::malloc_trim(0);
-        }
+        super::return_memory();
     }
 
     fn look(&mut self, settings: &Settings) -> Round {
@@ -207,6 +202,7 @@ impl Clerk {
             note(format_args!("Filed {}.", count(witness.moved, "file")));
         }
         self.last_pass = Some(Instant::now());
+        self.shared.stirred.notify_one();
         if witness.problem.is_some() {
             self.shared.set_problem("filing", witness.problem.take());
         }

@@ -48,7 +48,9 @@ impl Shift {
     fn sample(&mut self, shared: &Shared, exempt: &[String]) {
         let now = *self.sampled.insert(Instant::now());
         // A server that goes on with a dropped request is no longer working for us.
-        let serving = if self.open { shared.view().serving.clone() } else { Vec::new() };
+        let view = shared.view();
+        let serving = if self.open { [&view.serving[..], &view.serving_jobs].concat() } else { Vec::new() };
+        drop(view);
         let times =
             self.meter.sample_with(exempt, &serving).map_err(|error| format!("cannot measure the CPU: {error}"));
         let Some(times) = shared.checked("cpu", times) else { return self.cpu = None };
@@ -71,15 +73,20 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
     };
     let listen = watch::Sender::new(wish(&settings.borrow().gate, false));
     let mut presence = follow_presence(listen.subscribe());
-    let mut vitals = vitals::follow(shared.work.subscribe());
+    let (wanted, mut chores) = (watch::Sender::new(false), shared.chores.subscribe());
+    let mut vitals = vitals::follow(wanted.subscribe());
     let mut blocked = Blocked::recall(shared).await;
     let mut shift: Option<Shift> = None;
     let mut last_worked = Instant::now();
     loop {
         let rules = settings.borrow_and_update().gate.clone();
-        let has_work = *work.borrow_and_update();
+        let filing = *work.borrow_and_update();
         let here = presence.borrow_and_update().clone();
-        listen.send_if_modified(|current| std::mem::replace(current, wish(&rules, has_work == Some(true))) != *current);
+        // A job's work waits all day, so nothing is measured for it until the owner has left.
+        let chance = here.idle || here.source == Source::Terminal || shift.as_ref().is_some_and(|shift| shift.open);
+        let has_work = *chores.borrow_and_update() && chance || filing == Some(true);
+        wanted.send_if_modified(|current| std::mem::replace(current, has_work) != has_work);
+        listen.send_if_modified(|current| std::mem::replace(current, wish(&rules, has_work)) != *current);
         // Terminals are looked at only while there is work. Until they have been, "not idle" is no sighting, and
         // only a long time without work ends an absence.
         let seen = match &shift {
@@ -91,7 +98,7 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
             shared.absence.fetch_add(1, Ordering::Relaxed);
         }
 
-        if has_work == Some(true) {
+        if has_work {
             last_worked = Instant::now();
             let shift = shift.get_or_insert_default();
             if shift.next_sample() <= Instant::now() {
@@ -122,20 +129,23 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
             shared.crew.freeze();
             shift = None;
         }
-        if has_work.is_some() {
+        let open = shift.as_ref().is_some_and(|shift| shift.open);
+        shared.gate_open.send_if_modified(|current| std::mem::replace(current, open) != open);
+        if let Some(filing) = filing {
             blocked.update(
                 shared,
-                shift.as_ref().and_then(|shift| shift.obstacle.as_ref()),
+                shift.as_ref().filter(|_| filing).and_then(|shift| shift.obstacle.as_ref()),
                 rules.notify_blocked_after.0,
             );
         }
-        shared.view().gate = status(shift.as_ref(), here);
+        shared.view().gate = status(shift.as_ref(), here, filing == Some(true));
 
         let next_sample = shift.as_ref().map(Shift::next_sample);
         tokio::select! {
             biased;
             Ok(()) = presence.changed() => {}
             Ok(()) = work.changed() => {}
+            Ok(()) = chores.changed() => {}
             Ok(()) = settings.changed() => {}
             Ok(()) = pause.changed() => {}
             Ok(()) = vitals.changed() => {}
@@ -144,11 +154,12 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
     }
 }
 
-fn status(shift: Option<&Shift>, here: Presence) -> GateStatus {
+fn status(shift: Option<&Shift>, here: Presence, filing: bool) -> GateStatus {
     let obstacle = shift.and_then(|shift| shift.obstacle.as_ref());
     let (state, reason) = match (shift, obstacle) {
         (None, _) => (GateState::Resting, String::new()),
-        (Some(_), None) => (GateState::Working, "filing while you are away".to_owned()),
+        (Some(_), None) if filing => (GateState::Working, "filing while you are away".to_owned()),
+        (Some(_), None) => (GateState::Working, "indexing and writing while you are away".to_owned()),
         (Some(_), Some(Obstacle::Input)) if here.source == Source::Terminal => {
             (GateState::Waiting, "there is no desktop, and a terminal has had recent input".to_owned())
         }

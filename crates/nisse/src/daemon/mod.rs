@@ -1,9 +1,13 @@
-//! The daemon. One async thread senses and keeps the gate, so a freeze never waits for a disk; another thread files.
+//! The daemon. One async thread senses and keeps the gate, so a freeze never waits for a disk; other threads file,
+//! write the journal's spans, and run jobs.
 
+mod answers;
 mod blocked;
 mod changes;
+mod company;
 mod filing;
 mod keeper;
+mod schedule;
 mod shared;
 mod vitals;
 mod witness;
@@ -79,17 +83,29 @@ async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<()
         let _ = ended.send(());
     })?;
 
+    let (mut company, subscriber) = (company::Company::default(), changes.subscriber());
     let result = tokio::select! {
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
         _ = &mut filing => bail!("the filing thread stopped"),
         never = keeper::keep(&shared) => match never {},
+        never = schedule::keep(&shared, subscriber) => match never {},
+        never = company.keep(&shared) => match never {},
         never = changes.follow(&shared) => match never {},
         failure = answer(&shared, listener, token, listen.is_none().then_some(address)) => failure.context("the API stopped"),
     };
     shared.dismiss();
-    let _ = tokio::time::timeout(GRACE, filing).await;
+    let _ = tokio::time::timeout(GRACE, async { tokio::join!(filing, company.leave()) }).await;
     result
+}
+
+/// glibc would otherwise keep a large job's memory for the months to come.
+fn return_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only returns free memory to the kernel.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 async fn bind(shared: &Shared, address: SocketAddr) -> anyhow::Result<TcpListener> {

@@ -1,4 +1,4 @@
-//! What the daemon's parts share, and its answers to the API.
+//! What the daemon's parts share.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -7,15 +7,15 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
-use nisse_filing::{Error, Ledger, Restoration, Scope};
+use nisse_sense::Desk;
 use nisse_settings::Settings;
 use nisse_store::{Note, Store};
-use nisse_web::{Daemon, GateState, GateStatus, InboxStatus, Status};
+use nisse_web::{GateStatus, InboxStatus};
 use nisse_work::{Crew, Priority};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
-use crate::commands::status::recorded;
 use crate::home::Home;
+use crate::jobs::Workshop;
 use crate::terminal::note;
 
 pub struct Shared {
@@ -23,8 +23,16 @@ pub struct Shared {
     pub crew: Crew,
     /// The last settings that were right.
     pub settings: watch::Sender<Arc<Settings>>,
-    /// Whether there is work; unknown until the inboxes have been looked over once.
+    /// Whether there is anything to file; unknown until the inboxes have been looked over once.
     pub work: watch::Sender<Option<bool>>,
+    /// Whether a job waits for the gate, or runs behind it.
+    pub chores: watch::Sender<bool>,
+    pub gate_open: watch::Sender<bool>,
+    /// Whether the journal finds the owner at the machine.
+    pub present: watch::Sender<bool>,
+    /// Tells the schedule to look again.
+    pub stirred: Notify,
+    pub workshop: Workshop,
     pub paused_until: watch::Sender<Option<Timestamp>>,
     /// Goes up each time that the owner is seen.
     pub absence: AtomicU64,
@@ -46,19 +54,28 @@ pub struct View {
     pub in_hand: Option<String>,
     /// The processes of a shared model server, while it works for us.
     pub serving: Vec<u32>,
+    /// The same for a job.
+    pub serving_jobs: Vec<u32>,
+    /// How windows are sensed, without the windows.
+    pub windows: Desk,
     pub classifier: Option<&'static str>,
-    problems: BTreeMap<&'static str, String>,
+    pub problems: BTreeMap<&'static str, String>,
 }
 
 impl Shared {
     /// The shared state, and where the filing thread hears that it should look again.
     pub fn new(home: Home, settings: Settings) -> anyhow::Result<(Arc<Self>, Receiver<()>)> {
-        let store = Store::open(&home.paths.database())?;
+        let store = home.store()?;
         let crew = Crew::new(Priority::Background);
         crew.freeze();
         let (poke, pokes) = sync_channel(1);
         let shared = Self {
+            workshop: Workshop::new(home.paths.clone()),
             home,
+            chores: watch::Sender::new(false),
+            gate_open: watch::Sender::new(false),
+            present: watch::Sender::new(false),
+            stirred: Notify::new(),
             crew,
             settings: watch::Sender::new(Arc::new(settings)),
             work: watch::Sender::new(None),
@@ -69,6 +86,21 @@ impl Shared {
             store: Mutex::new(store),
         };
         Ok((Arc::new(shared), pokes))
+    }
+
+    /// Reads the settings again: a command may come before the news that they have changed.
+    pub fn fresh_settings(&self) -> Arc<Settings> {
+        let loaded = self.home.settings().map_err(|error| format!("{error}; the last right settings still apply"));
+        if let Some(settings) = self.checked("settings", loaded) {
+            self.settings.send_if_modified(|current| {
+                let changed = **current != settings;
+                if changed {
+                    *current = Arc::new(settings);
+                }
+                changed
+            });
+        }
+        self.settings.borrow().clone()
     }
 
     /// Wakes the filing thread.
@@ -86,7 +118,7 @@ impl Shared {
         self.view.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn store(&self) -> MutexGuard<'_, Store> {
+    pub fn store(&self) -> MutexGuard<'_, Store> {
         self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -117,38 +149,5 @@ impl Shared {
     pub fn checked<T>(&self, subject: &'static str, result: Result<T, impl Display>) -> Option<T> {
         self.set_problem(subject, result.as_ref().err().map(|error| format!("{error:#}")));
         result.ok()
-    }
-}
-
-impl Daemon for Shared {
-    fn status(&self) -> Result<Status, Error> {
-        let recorded = recorded(&self.store())?;
-        let view = self.view();
-        let mut gate = view.gate.clone();
-        if gate.state == GateState::Resting {
-            gate.reason = if recorded.paused { "paused".to_owned() } else { view.at_rest.clone() };
-        }
-        Ok(Status {
-            running: true,
-            pid: Some(std::process::id()),
-            url: view.url.clone(),
-            gate,
-            inboxes: view.inboxes.clone(),
-            waiting: view.waiting,
-            in_hand: view.in_hand.clone(),
-            classifier: view.classifier.map(str::to_owned),
-            problems: view.problems.values().cloned().collect(),
-            ..recorded
-        })
-    }
-
-    fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>, Error> {
-        // Its own connection, so that a long undo does not hold up `status`.
-        Ledger::open(&self.home.paths)?.undo(scope)
-    }
-
-    fn pause(&self, until: Option<Timestamp>) -> Result<(), Error> {
-        self.paused_until.send_replace(until);
-        Ok(self.store().set_note(Note::PausedUntil, until)?)
     }
 }

@@ -1,14 +1,14 @@
 //! The command line, as typed.
 
+mod journal;
+
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
-use nisse_settings::{CategoryName, Period};
+use nisse_settings::{CategoryName, Period, When};
+
+pub use self::journal::{Bounds, DayPart, Feature, Forget, Jobs, Journal, Mission, Recall};
 
 /// Files your downloads while you are away, and gets out of the way when you return.
 #[derive(Parser)]
@@ -71,10 +71,33 @@ pub enum Command {
     Digest {
         /// A length of time (3d), a day (2026-03-14) or a time (2026-03-14T09:00) [default: 24h]
         #[arg(long, value_name = "WHEN")]
-        since: Option<Since>,
+        since: Option<When>,
     },
     /// Show the ledger: filings, undos and yields
     Log(Log),
+    /// Turn a feature on
+    Enable { feature: Feature },
+    /// Turn a feature off
+    Disable { feature: Feature },
+    /// Tell a day back: its entries, its timeline, its time by app
+    #[command(subcommand)]
+    Journal(Journal),
+    /// Search the journal and the filed documents
+    Recall(Recall),
+    /// Remove a time, an app or a phrase from everything that nisse holds
+    Forget(Forget),
+    /// Keep a list of what you mean to get done, for the herald
+    #[command(subcommand)]
+    Mission(Mission),
+    /// List the periodic jobs, run one, or silence one
+    Jobs {
+        #[command(subcommand)]
+        action: Option<Jobs>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Offer recall, the timeline and the status to an MCP client, which may send them to a cloud
+    Mcp,
     /// Say what nisse is doing, or waiting for
     Status(Format),
     /// Stop background work, for a while or until `nisse resume`
@@ -111,12 +134,14 @@ pub enum Trade {
     Read,
     Chat,
     Download,
+    Camera,
+    Index,
 }
 
 #[derive(Args, Clone, Copy)]
 pub struct Format {
     /// Print JSON
-    #[arg(long)]
+    #[arg(long, global = true)]
     pub json: bool,
 }
 
@@ -169,7 +194,7 @@ pub struct Undo {
 pub struct Log {
     /// A length of time (3d), a day (2026-03-14) or a time (2026-03-14T09:00)
     #[arg(long, value_name = "WHEN")]
-    pub since: Option<Since>,
+    pub since: Option<When>,
     /// Only the last N lines
     #[arg(long, short = 'n', value_name = "N")]
     pub limit: Option<u32>,
@@ -258,32 +283,4 @@ pub enum Service {
         #[arg(long, short)]
         follow: bool,
     },
-}
-
-/// The start of a period.
-#[derive(Clone, Copy)]
-pub enum Since {
-    Last(Period),
-    Time(Timestamp),
-}
-
-impl Since {
-    pub fn start(self) -> Timestamp {
-        match self {
-            Self::Last(period) => Timestamp::now() - period.0,
-            Self::Time(time) => time,
-        }
-    }
-}
-
-impl FromStr for Since {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let local = || TimeZone::system().to_timestamp(text.parse::<DateTime>().ok()?).ok();
-        let since = text.parse().ok().or_else(local).map(Self::Time).or_else(|| text.parse().ok().map(Self::Last));
-        since.ok_or_else(|| {
-            "write a length of time like 3d, a day like 2026-03-14, or a time like 2026-03-14T09:00".to_owned()
-        })
-    }
 }

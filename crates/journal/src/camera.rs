@@ -1,0 +1,108 @@
+//! The worker that sees the screen. The picture and the titles of excluded windows never leave it.
+
+use std::ffi::OsString;
+use std::io;
+
+use nisse_privacy::{REDACTED, redact_recognised, without_titles};
+use nisse_read::{Fingerprint, Options, Screen, Trouble};
+use nisse_settings::Privacy;
+use serde::{Deserialize, Serialize};
+
+use crate::scene::{Scene, exclusions, judge, without_forgetting};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Job {
+    Look(Privacy),
+    /// Takes a picture, after a look that allowed one.
+    Capture(Privacy),
+    /// Reads that picture, or a saved one. After this the worker can do nothing else.
+    Read {
+        file: Option<OsString>,
+        privacy: Privacy,
+        ocr: Options,
+        small_copy: bool,
+        hurry: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Answer {
+    Seen(Scene),
+    Taken(Fingerprint),
+    /// An excluded window came into view, or is in the saved picture.
+    Withheld,
+    /// The redacted text, and a small JPEG if one was wanted and shows nothing that the text may not hold.
+    Read(String, Option<Vec<u8>>),
+    Failed(String),
+}
+
+#[derive(Default)]
+struct Camera {
+    screen: Option<Screen>,
+    excluded_titles: Vec<String>,
+}
+
+/// Answers the journal's jobs on standard input until it ends. This is the whole life of a worker process.
+pub fn serve_camera() -> io::Result<()> {
+    // A core dump would put the picture on a disk.
+    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+    let mut camera = Camera::default();
+    nisse_work::serve(|job| camera.work(job).unwrap_or_else(Answer::Failed))
+}
+
+fn explain(trouble: Trouble) -> String {
+    match trouble {
+        Trouble::Encrypted => "it is encrypted".to_owned(),
+        Trouble::Damaged(cause) | Trouble::TooLarge(cause) | Trouble::NoOcr(cause) => cause,
+    }
+}
+
+impl Camera {
+    fn work(&mut self, job: Job) -> Result<Answer, String> {
+        let runtime =
+            || tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string());
+        match job {
+            Job::Look(privacy) => Ok(Answer::Seen(runtime()?.block_on(self.look(&privacy)))),
+            Job::Capture(privacy) => runtime()?.block_on(self.capture(&privacy)),
+            Job::Read { file, privacy, ocr, small_copy, hurry } => {
+                if !hurry {
+                    nisse_work::step_back();
+                }
+                nisse_work::confine().map_err(|error| error.to_string())?;
+                let screen = match &file {
+                    Some(file) => Screen::open(file.as_ref()).map_err(explain)?,
+                    None => self.screen.take().ok_or("no picture was taken")?,
+                };
+                let seen = screen.text(&ocr).map_err(explain)?;
+                let allowed = |line: &&str| exclusions(&privacy).judge("", "", line).is_none();
+                // Nothing tells which windows a saved picture shows, but for its own text.
+                if file.is_some() && !seen.lines().all(|line| allowed(&line)) {
+                    return Ok(Answer::Withheld);
+                }
+                let text = without_titles(&redact_recognised(&seen), &self.excluded_titles);
+                let text = text.lines().filter(allowed).map(without_forgetting).collect::<Vec<_>>().join("\n");
+                let innocent = self.excluded_titles.is_empty()
+                    && !text.contains(REDACTED)
+                    && text.lines().count() == seen.lines().count();
+                Ok(Answer::Read(text, (small_copy && innocent).then(|| screen.thumbnail())))
+            }
+        }
+    }
+
+    async fn look(&mut self, privacy: &Privacy) -> Scene {
+        let desk = nisse_sense::look_at_windows().await;
+        let excluded = desk.windows.iter().filter(|window| judge(privacy, window).is_some());
+        self.excluded_titles.extend(excluded.map(|window| window.title.clone()));
+        Scene::of(&desk, privacy)
+    }
+
+    async fn capture(&mut self, privacy: &Privacy) -> Result<Answer, String> {
+        let shot = nisse_sense::screenshot().await.map_err(|error| error.to_string())?;
+        let after = self.look(privacy).await;
+        if after.withheld || after.unknown.is_some() {
+            return Ok(Answer::Withheld);
+        }
+        let screen = Screen::from_rgb(shot.width, shot.height, shot.rgb, shot.scale).map_err(explain)?;
+        Ok(Answer::Taken(self.screen.insert(screen).fingerprint()))
+    }
+}

@@ -1,0 +1,81 @@
+//! Numbers, lengths of time and lists, in words.
+
+const ONES: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+    sixteen seventeen eighteen nineteen";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+
+/// In words below a hundred, and then in digits.
+pub(crate) fn spelled(number: usize) -> String {
+    let one = |number| ONES.split(' ').nth(number);
+    match (one(number), (number / 10).checked_sub(2).and_then(|ten| TENS.split(' ').nth(ten)), one(number % 10)) {
+        (Some(word), ..) | (_, Some(word), Some("zero")) => word.to_owned(),
+        (_, Some(ten), Some(one)) => format!("{ten}-{one}"),
+        _ => number.to_string(),
+    }
+}
+
+/// "one fire", "two fires".
+pub(crate) fn counted(number: usize, thing: &str) -> String {
+    format!("{} {thing}{}", spelled(number), if number == 1 { "" } else { "s" })
+}
+
+/// "forty minutes", "two hours and five minutes".
+pub(crate) fn spoken(seconds: i64) -> String {
+    let minutes = usize::try_from(seconds / 60).unwrap_or(0);
+    match (minutes / 60, minutes % 60) {
+        (0, 0) => "under a minute".to_owned(),
+        (0, minutes) => counted(minutes, "minute"),
+        (hours, 0) => counted(hours, "hour"),
+        (hours, minutes) => format!("{} and {}", counted(hours, "hour"), counted(minutes, "minute")),
+    }
+}
+
+/// "40 s", "12 min", "2 h 05 min".
+pub fn brief(seconds: i64) -> String {
+    match (seconds / 3600, seconds / 60 % 60) {
+        (0, 0) => format!("{seconds} s"),
+        (0, minutes) => format!("{minutes} min"),
+        (hours, minutes) => format!("{hours} h {minutes:02} min"),
+    }
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn listed(things: &[String]) -> String {
+    match things {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => things.concat(),
+    }
+}
+
+/// The first `most` words.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words[..words.len().min(most)].join(" ") + if words.len() > most { "…" } else { "" }
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// "morning", "afternoon", "evening" or "night".
+pub(crate) fn part_of_day(hour: i8) -> &'static str {
+    match hour {
+        5..12 => "morning",
+        12..18 => "afternoon",
+        18..23 => "evening",
+        _ => "night",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_put_in_words() {
+        assert_eq!([0, 19, 40, 59, 100].map(spelled), ["zero", "nineteen", "forty", "fifty-nine", "100"]);
+        assert_eq!([59, 2400, 3660].map(spoken), ["under a minute", "forty minutes", "one hour and one minute"]);
+        assert_eq!([59, 2400, 7500].map(brief), ["59 s", "40 min", "2 h 05 min"]);
+    }
+}

@@ -1,0 +1,94 @@
+//! Forgets a stretch of time, an app or a phrase: first from the rows, then from every file.
+
+mod plan;
+
+use jiff::Timestamp;
+use nisse_store::{Note, Parcel};
+use serde::{Deserialize, Serialize};
+
+use self::plan::Plan;
+use crate::Result;
+use crate::journal::Journal;
+
+/// What to forget: whatever fits all that is given. The fields are public names.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Forgetting {
+    /// From this time.
+    pub since: Option<Timestamp>,
+    /// Up to this time.
+    pub until: Option<Timestamp>,
+    /// A part of an app's name or id.
+    pub app: Option<String>,
+    /// Words in a row, in any case and with any accents.
+    pub phrase: Option<String>,
+    /// Only say what would go.
+    pub dry_run: bool,
+}
+
+/// What went. The fields are public names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Forgotten {
+    /// Entries, with their screens' text.
+    pub moments: usize,
+    /// Stays in a window, and gaps, in whole or in part.
+    pub spans: usize,
+    /// Digests that drew on any of it.
+    pub digests: usize,
+    /// Missions.
+    pub missions: usize,
+    /// Filed documents, from the index and the ledger's titles and summaries. The files are untouched.
+    pub documents: usize,
+    /// Files whose names hold the phrase. The ledger keeps names, to be able to undo.
+    pub names_kept: Vec<String>,
+    /// What had already left this machine, and cannot be called back.
+    pub uploaded: Vec<Uploaded>,
+}
+
+/// Sendings of one kind to one receiver.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Uploaded {
+    /// The model and its server.
+    pub receiver: String,
+    /// What was sent.
+    pub what: Parcel,
+    /// How many times.
+    pub times: usize,
+    /// The first time.
+    pub first: Timestamp,
+    /// The last time.
+    pub last: Timestamp,
+}
+
+impl Journal<'_> {
+    /// Forgets, and leaves no trace in any of nisse's files.
+    pub fn forget(&self, what: &Forgetting) -> Result<Forgotten> {
+        let _lock = self.lock()?;
+        let plan = Plan::make(self.store, what)?;
+        if !what.dry_run {
+            self.store.atomically(|| {
+                let now = Some(Timestamp::now());
+                self.store.set_note(Note::ScrubOwed, now).and(self.store.set_note(Note::LastForgot, now))?;
+                plan.carry_out(self.store)
+            })?;
+            let mut kept = self.memory.kept();
+            kept.pictures.retain(|(moment, _)| !plan.moments.contains(moment));
+            kept.last_screen = None;
+            drop(kept);
+            self.remove_traces()?;
+        }
+        Ok(plan.summary(self.store)?)
+    }
+
+    /// Finishes a forgetting that a crash or a full disk cut short, if there is one.
+    pub fn finish_forgetting(&self) -> Result<()> {
+        let _lock = self.lock()?;
+        self.store.note(Note::ScrubOwed)?.map_or(Ok(()), |_| self.remove_traces())
+    }
+
+    fn remove_traces(&self) -> Result<()> {
+        // Each is done even if the other fails.
+        let (files, database) = (self.publish_all(), self.store.scrub());
+        files.and(Ok(database?)).and_then(|()| Ok(self.store.set_note(Note::ScrubOwed, None)?))
+    }
+}

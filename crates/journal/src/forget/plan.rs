@@ -1,0 +1,220 @@
+//! Works out which rows a forgetting touches.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use jiff::{Timestamp, ToSpan};
+use nisse_recall::Phrase;
+use nisse_store::{Digest, Filing, FilingId, Moment, Parcel, Record, Span, Store, Subject};
+
+use super::{Forgetting, Forgotten, Uploaded};
+use crate::timeline::spans;
+use crate::{Error, Result};
+
+/// Characters of a title that a taskbar is taken to show.
+const TASKBAR: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Plan {
+    time: Range<Timestamp>,
+    app: Option<String>,
+    phrase: Option<Phrase>,
+    pub moments: BTreeSet<i64>,
+    /// Moments that stay, less their herald line or an app in their list.
+    amended: Vec<Moment>,
+    spans: Vec<Span>,
+    digests: Vec<i64>,
+    missions: Vec<i64>,
+    documents: Vec<(FilingId, [u8; 32])>,
+    names_kept: Vec<String>,
+    /// The first and last instant of everything that goes, in order and not overlapping.
+    holes: Vec<[Timestamp; 2]>,
+}
+
+impl Plan {
+    pub fn make(store: &Store, what: &Forgetting) -> Result<Self> {
+        let Forgetting { since, until, app, phrase, .. } = what;
+        let app = app.as_ref().map(|app| app.trim().to_lowercase());
+        let phrase = phrase.as_deref().map(Phrase::new);
+        if app.as_deref() == Some("") || matches!(phrase, Some(None)) {
+            return Err(Error::Refused("an app or a phrase to forget needs a letter or a digit"));
+        }
+        if since.is_none() && until.is_none() && app.is_none() && phrase.is_none() {
+            return Err(Error::Refused("name a time, an app or a phrase to forget"));
+        }
+        let time = since.unwrap_or(Timestamp::MIN)..until.unwrap_or(Timestamp::MAX);
+        if time.is_empty() {
+            return Err(Error::Refused("the time to forget ends before it begins"));
+        }
+        let mut plan = Self { time, app, phrase: phrase.flatten(), ..Self::default() };
+        // A day's date is within a day of its instants' date in UTC, wherever the owner was.
+        let [first, last] = [plan.time.start, plan.time.end].map(|time| jiff::tz::Offset::UTC.to_datetime(time).date());
+        let (days, near) = (store.journal_days()?, first.saturating_sub(1.day())..=last.saturating_add(1.day()));
+        days.iter().filter(|day| near.contains(day)).try_for_each(|day| plan.add_day(store, *day))?;
+        plan.holes.sort();
+        plan.holes.dedup_by(|next, hole| (next[0] <= hole[1]).then(|| hole[1] = hole[1].max(next[1])).is_some());
+        for day in days {
+            let goes = |digest: &Digest| {
+                let named = plan.time.contains(&digest.at.instant) && plan.is_named_in(&digest.text);
+                named || plan.touches([digest.since, digest.at.instant])
+            };
+            let going: Vec<i64> = store.digests(day)?.into_iter().filter(goes).map(|digest| digest.id).collect();
+            plan.digests.extend(going);
+        }
+        if let (Some(phrase), None) = (plan.phrase.clone(), &plan.app) {
+            let missions = store
+                .missions(true)?
+                .into_iter()
+                .filter(|mission| since.or(*until).is_none() && phrase.is_in(&mission.text));
+            plan.missions = missions.map(|mission| mission.id).collect();
+            plan.add_documents(store, &phrase)?;
+        }
+        Ok(plan)
+    }
+
+    fn is_app(&self, name: &str, id: &str) -> bool {
+        self.app.as_ref().is_none_or(|app| name.to_lowercase().contains(app) || id.to_lowercase().contains(app))
+    }
+
+    fn has_phrase(&self, texts: &[&str]) -> bool {
+        self.phrase.as_ref().is_none_or(|phrase| texts.iter().any(|text| phrase.is_in(text)))
+    }
+
+    /// Whether prose speaks of the phrase or, with none, of the app.
+    fn is_named_in(&self, prose: &str) -> bool {
+        match (&self.phrase, &self.app) {
+            (Some(phrase), _) => phrase.is_in(prose),
+            (_, app) => app.as_ref().is_none_or(|app| prose.to_lowercase().contains(app)),
+        }
+    }
+
+    fn touches(&self, [first, last]: [Timestamp; 2]) -> bool {
+        self.holes.get(self.holes.partition_point(|hole| hole[1] < first)).is_some_and(|hole| hole[0] <= last)
+    }
+
+    fn add_day(&mut self, store: &Store, day: jiff::civil::Date) -> Result<()> {
+        let mut going = spans(store, day, day)?;
+        going.retain(|Span { began, ended, activity, .. }| {
+            let within =
+                began.instant < self.time.end && (*ended > self.time.start || began.instant >= self.time.start);
+            within
+                && self.is_app(&activity.app, &activity.app_id)
+                && self.has_phrase(&[&activity.title, &activity.app, &activity.app_id])
+        });
+        let titles: BTreeSet<String> =
+            going.iter().map(|span| span.activity.title.chars().take(TASKBAR).collect()).collect();
+        let titles: Vec<Phrase> =
+            titles.iter().filter(|title| title.len() >= TASKBAR / 2).filter_map(|title| Phrase::new(title)).collect();
+        for moment in store.moments(day)? {
+            let mut kept = moment.clone();
+            if self.time.contains(&moment.at.instant) {
+                if self.is_about(store, &moment, &titles)? {
+                    self.moments.insert(moment.id);
+                    self.holes.push([moment.at.instant; 2]);
+                    continue;
+                }
+                let is_it = |app: &str, id: &str| self.is_app(app, id) && self.has_phrase(&[app, id]);
+                kept.others.retain(|other| !is_it(&other.app, &other.app_id));
+                kept.herald.take_if(|herald| self.is_named_in(herald));
+            }
+            // Its figures count the day's earlier time in its app.
+            kept.herald.take_if(|_| {
+                going.iter().any(|span| {
+                    span.activity.app == moment.activity.app
+                        && span.began.instant.max(self.time.start) < moment.at.instant
+                })
+            });
+            if kept != moment {
+                self.holes.extend((kept.others != moment.others).then_some([moment.at.instant; 2]));
+                self.amended.push(kept);
+            }
+        }
+        self.holes
+            .extend(going.iter().map(|span| [span.began.instant.max(self.time.start), span.ended.min(self.time.end)]));
+        self.spans.extend(going);
+        Ok(())
+    }
+
+    /// A screen's text may come from any visible window, and from the title of one that is only in a taskbar.
+    fn is_about(&self, store: &Store, moment: &Moment, titles: &[Phrase]) -> Result<bool> {
+        let Moment { activity, others, prose, note, .. } = moment;
+        let open: Vec<bool> =
+            others.iter().filter(|other| self.is_app(&other.app, &other.app_id)).map(|other| other.visible).collect();
+        let (focused, prose) = (self.is_app(&activity.app, &activity.app_id), prose.as_deref().unwrap_or_default());
+        if !focused && open.is_empty() || self.phrase.is_none() && focused {
+            return Ok(focused);
+        }
+        let text = store.text_of(Subject::Moment(moment.id))?;
+        let shown = focused
+            || open.contains(&true) && !text.is_empty()
+            || self.is_named_in(prose)
+            || titles.iter().any(|title| title.is_in(&text));
+        let note = note.as_deref().unwrap_or_default();
+        Ok(shown && self.has_phrase(&[&activity.title, &activity.app, &activity.app_id, &text, prose, note]))
+    }
+
+    fn add_documents(&mut self, store: &Store, phrase: &Phrase) -> Result<()> {
+        let mut after = FilingId(0);
+        while let filings @ [.., last] = &*store.filings_after(after, 500)? {
+            after = last.id;
+            for Filing { id, file, .. } in filings.iter().filter(|filing| self.time.contains(&filing.at)) {
+                let named = [&file.place, &file.origin]
+                    .into_iter()
+                    .find(|path| phrase.is_in(&path.file_name().unwrap_or_default().to_string_lossy()));
+                self.names_kept.extend(named.map(|path| path.display().to_string()));
+                let (verdict, text) = (&file.verdict, store.text_of(Subject::Filing(*id))?);
+                let drawn =
+                    [&verdict.title, &verdict.summary, &text].into_iter().chain(&verdict.grounds).chain(&file.reason);
+                if drawn.into_iter().any(|text| phrase.is_in(text)) || named.is_some() && !verdict.title.is_empty() {
+                    self.documents.push((*id, file.digest));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn carry_out(&self, store: &Store) -> nisse_store::Result<()> {
+        let records =
+            self.moments.iter().copied().map(Record::Moment).chain(self.digests.iter().copied().map(Record::Digest));
+        records.chain(self.missions.iter().copied().map(Record::Mission)).try_for_each(|record| store.erase(record))?;
+        self.spans.iter().try_for_each(|span| store.cut_span(span, &self.time))?;
+        self.documents.iter().try_for_each(|(filing, _)| store.erase_document(*filing))?;
+        for Moment { id, others, herald, .. } in &self.amended {
+            store.amend_moment(*id, |moment| {
+                (moment.others, moment.herald, moment.wants_herald) = (others.clone(), herald.clone(), false)
+            })?;
+        }
+        store.erase_outcomes(|outcome| (self.phrase.is_some() || self.app.is_some()) && self.is_named_in(outcome))
+    }
+
+    pub fn summary(self, store: &Store) -> nisse_store::Result<Forgotten> {
+        let mut uploaded: Vec<Uploaded> = Vec::new();
+        let files: BTreeSet<_> = self.documents.iter().map(|(_, digest)| *digest).collect();
+        for upload in store.uploads()? {
+            let concerned = match upload.file {
+                Some(file) => files.contains(&file),
+                None => self.touches(upload.drawn_from) || upload.parcel == Parcel::Herald && !self.missions.is_empty(),
+            };
+            match uploaded.iter_mut().find(|known| (&known.receiver, known.what) == (&upload.receiver, upload.parcel)) {
+                _ if !concerned => {}
+                Some(known) => (known.times, known.last) = (known.times + 1, upload.at),
+                None => uploaded.push(Uploaded {
+                    receiver: upload.receiver,
+                    what: upload.parcel,
+                    times: 1,
+                    first: upload.at,
+                    last: upload.at,
+                }),
+            }
+        }
+        Ok(Forgotten {
+            moments: self.moments.len(),
+            spans: self.spans.len(),
+            digests: self.digests.len(),
+            missions: self.missions.len(),
+            documents: self.documents.len(),
+            names_kept: self.names_kept,
+            uploaded,
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! What the journal keeps between jobs, in memory alone: the last screen's fingerprint, and the small pictures
+//! that wait for a vision model.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use nisse_read::Fingerprint;
+
+/// Twelve hours of moments. Past either bound the oldest picture goes, and its entry keeps its plain description.
+const MOST_PICTURES: usize = 144;
+const MOST_BYTES: usize = 12 << 20;
+
+/// The journal's short-term memory.
+#[derive(Default)]
+pub struct Memory(Mutex<Kept>);
+
+#[derive(Default)]
+pub(crate) struct Kept {
+    pub last_screen: Option<Fingerprint>,
+    /// When the screenshots folder had last changed, at a look that left nothing to do.
+    pub folder_changed: Option<SystemTime>,
+    /// Each is a moment's number and its JPEG, oldest first.
+    pub pictures: VecDeque<(i64, Vec<u8>)>,
+}
+
+impl Memory {
+    pub(crate) fn kept(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn queue(&self, moment: i64, jpeg: Vec<u8>) {
+        let pictures = &mut self.kept().pictures;
+        pictures.push_back((moment, jpeg));
+        while pictures.len() > MOST_PICTURES || pictures.iter().map(|(_, jpeg)| jpeg.len()).sum::<usize>() > MOST_BYTES
+        {
+            pictures.pop_front();
+        }
+    }
+
+    /// How many pictures wait for the vision model.
+    pub fn pictures(&self) -> usize {
+        self.kept().pictures.len()
+    }
+
+    /// Drops the pictures.
+    pub fn drop_pictures(&self) {
+        self.kept().pictures = VecDeque::new();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_queue_holds_a_working_day_and_no_more() {
+        for (bytes, kept) in [(60_000, 144), (120_000, 104)] {
+            let memory = Memory::default();
+            (1..=500).for_each(|moment| memory.queue(moment, vec![0; bytes]));
+            assert_eq!((memory.pictures(), memory.kept().pictures.back().unwrap().0), (kept, 500));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Notes one moment: the windows, then the entry, then the screen's text.
+
+use std::time::Duration;
+
+use nisse_recall::index;
+use nisse_store::{Doing, Entry, LocalTime, Moment, Origin, Sight, Subject};
+use nisse_work::Pool;
+
+use crate::camera::{Answer, Job};
+use crate::describe::Told;
+use crate::journal::Journal;
+use crate::scene::line;
+use crate::{Error, Result, herald};
+
+impl Journal<'_> {
+    /// Notes the present moment, and gives its entry; none if the screen is as it was, and the owner did not ask.
+    /// After [`Error::Capture`] the entry is there all the same.
+    pub fn note_moment(&self) -> Result<Option<Told>> {
+        let (at, privacy) = (LocalTime::now(), &self.settings.privacy);
+        let mut camera = self.camera();
+        let (mut moment, mut failure) = (Moment::new(at, Doing::Desktop.into(), Vec::new(), Sight::Untaken), None);
+        match self.ask(&mut camera, &Job::Look(privacy.clone()))? {
+            Answer::Seen(scene) => {
+                (moment.activity, moment.others, failure) = (scene.activity, scene.others, scene.unknown);
+                if scene.withheld && self.settings.journal.read_screen {
+                    moment.sight = Sight::Withheld;
+                }
+            }
+            other => failure = why(other).or(failure),
+        }
+        let mut fingerprint = None;
+        if self.settings.journal.read_screen && moment.sight == Sight::Untaken && failure.is_none() {
+            match self.ask(&mut camera, &Job::Capture(privacy.clone()))? {
+                Answer::Taken(taken) => (moment.sight, fingerprint) = (Sight::Reading, Some(taken)),
+                Answer::Withheld => moment.sight = Sight::Withheld,
+                other => failure = why(other),
+            }
+        }
+        let last_screen = self.memory.kept().last_screen.take();
+        if let Some(last) = last_screen.filter(|last| fingerprint.as_ref().is_some_and(|now| now.is_like(last)))
+            && !self.asked
+            && self
+                .store
+                .last_moments(at.instant, 1)?
+                .pop()
+                .is_some_and(|last| last.activity == moment.activity && last.at.day() == at.day())
+        {
+            self.memory.kept().last_screen = Some(last);
+            return Ok(None);
+        }
+        moment.sight = if failure.is_some() { Sight::Failed } else { moment.sight };
+        let Some(mut moment) = self.add(moment)? else { return Ok(None) };
+
+        if moment.sight == Sight::Reading {
+            let answer = self.read(&mut camera, None)?;
+            let (sight, text, picture) = match answer {
+                Answer::Read(text, picture) => (Sight::Read, text, picture),
+                other => {
+                    failure = why(other);
+                    (Sight::Failed, String::new(), None)
+                }
+            };
+            let Some(read) = self.attach(&moment, sight, &text, picture)? else { return Ok(None) };
+            self.memory.kept().last_screen = fingerprint.filter(|_| read.sight == Sight::Read);
+            moment = read;
+        }
+        let snapshot = self.lock().and_then(|_lock| self.write_snapshot());
+        failure.map_or(snapshot, |why| Err(Error::Capture(line(&why, 300)))).map(|()| Some(Told::of(&moment)))
+    }
+
+    /// A pool of one camera, which takes idle priority only when it comes to read: on a busy machine, a picture
+    /// would otherwise be taken long after the look that allowed it.
+    pub(crate) fn camera(&self) -> Pool {
+        Pool::new(self.crew.clone(), 1, Duration::MAX, self.workers.camera)
+    }
+
+    pub(crate) fn read(&self, camera: &mut Pool, file: Option<std::ffi::OsString>) -> Result<Answer> {
+        let (privacy, small_copy) = (self.settings.privacy.clone(), self.settings.model.for_vision().is_some());
+        self.ask(camera, &Job::Read { file, privacy, ocr: self.ocr(), small_copy, hurry: self.asked })
+    }
+
+    fn ask(&self, camera: &mut Pool, job: &Job) -> Result<Answer> {
+        match (camera.ask(job), self.crew.overran()) {
+            (Err(_), Some(limit)) => Ok(Answer::Failed(format!("it took more than {} s", limit.as_secs()))),
+            (answer, _) => Ok(answer?.unwrap_or_else(|failure| Answer::Failed(failure.to_string()))),
+        }
+    }
+
+    /// Writes a new entry, with its herald line.
+    fn add(&self, mut moment: Moment) -> Result<Option<Moment>> {
+        let _lock = self.lock()?;
+        if self.is_withdrawn(moment.at.instant)? {
+            return Ok(None);
+        }
+        if self.settings.journal.herald {
+            moment.herald = Some(herald::compose(&self.herald_facts(&moment)?));
+            moment.wants_herald = self.settings.model.for_prose(&self.settings.prose).is_some();
+        }
+        self.store.atomically(|| {
+            moment.id = self.store.add_moment(&moment)?;
+            self.index_moment(&moment, "")
+        })?;
+        self.publish(moment.at.day())?;
+        Ok(Some(moment))
+    }
+
+    fn attach(&self, moment: &Moment, sight: Sight, text: &str, picture: Option<Vec<u8>>) -> Result<Option<Moment>> {
+        let _lock = self.lock()?;
+        let sight = if self.is_withdrawn(moment.at.instant)? { Sight::Untaken } else { sight };
+        let amended = self.store.atomically(|| {
+            let amended = self.store.amend_moment(moment.id, |moment| moment.sight = sight)?;
+            amended.iter().filter(|_| sight == Sight::Read).try_for_each(|moment| self.index_moment(moment, text))?;
+            Ok(amended)
+        })?;
+        if let Some(picture) = picture.filter(|_| amended.is_some() && sight == Sight::Read) {
+            self.memory.queue(moment.id, picture);
+        }
+        self.publish(moment.at.day())?;
+        Ok(amended)
+    }
+
+    pub(crate) fn index_moment(&self, moment: &Moment, text: &str) -> nisse_store::Result<()> {
+        let activity = &moment.activity;
+        if activity.title.is_empty() && text.is_empty() {
+            return Ok(());
+        }
+        let entry = Entry {
+            subject: Subject::Moment(moment.id),
+            origin: if moment.sight == Sight::Saved { Origin::Screenshot } else { Origin::Moment },
+            at: moment.at.instant,
+            app: activity.app.clone(),
+            title: activity.title.clone(),
+            text: text.to_owned(),
+        };
+        index(self.store, &entry, &activity.app_id)
+    }
+}
+
+pub(crate) fn why(answer: Answer) -> Option<String> {
+    Some(if let Answer::Failed(why) = answer { why } else { "the worker's answer made no sense".to_owned() })
+}

@@ -1,0 +1,76 @@
+//! `nisse forget`.
+
+use std::io::IsTerminal;
+
+use nisse_filing::count;
+use nisse_journal::{Forgetting, Forgotten};
+use nisse_settings::When;
+use nisse_store::Parcel;
+use nisse_work::{Crew, Priority};
+
+use crate::cli::{Bounds, Forget};
+use crate::client::Client;
+use crate::home::Home;
+use crate::jobs::Workshop;
+use crate::terminal::{agrees, local_time, say, say_json};
+
+pub fn run(home: &Home, options: Forget) -> anyhow::Result<()> {
+    let Forget { phrase, bounds: Bounds { since, until, app }, dry_run, yes, format } = options;
+    let phrase = (!phrase.is_empty()).then(|| phrase.join(" "));
+    let what = Forgetting { since: since.map(When::start), until: until.map(When::end), app, phrase, dry_run };
+    if !dry_run && !yes && std::io::stdin().is_terminal() {
+        let going = forget(home, &Forgetting { dry_run: true, ..what.clone() })?;
+        if let Some(going) = amounts(&going) {
+            anyhow::ensure!(agrees(&format!("Forget {going}? It cannot be undone."))?, "nothing was forgotten");
+        }
+    }
+    let gone = forget(home, &what)?;
+    if format.json {
+        say_json(&gone);
+        return Ok(());
+    }
+    say(match amounts(&gone) {
+        Some(amounts) => format!("{} {amounts}.", if dry_run { "This would forget" } else { "Forgot" }),
+        None => "Nothing that nisse holds fits that.".to_owned(),
+    });
+    for name in &gone.names_kept {
+        say(format_args!("The ledger keeps this name, so that the file can be put back: {name}"));
+    }
+    for sent in &gone.uploaded {
+        let what = match sent.what {
+            Parcel::File => "a file's opening",
+            Parcel::Picture => "a screenshot",
+            Parcel::Herald => "an entry and your missions, for the herald",
+            Parcel::Digest => "entries, for a digest",
+        };
+        let (times, first, last) = (count(sent.times, "time"), local_time(sent.first), local_time(sent.last));
+        say(format_args!(
+            "Already uploaded, and beyond recall: {what}, to {}, {times} from {first} to {last}.",
+            sent.receiver
+        ));
+    }
+    Ok(())
+}
+
+/// In the daemon if there is one, as it holds the queue of pictures.
+fn forget(home: &Home, what: &Forgetting) -> anyhow::Result<Forgotten> {
+    if let Some(daemon) = Client::find(home)? {
+        return daemon.post("/api/forget", &serde_json::json!(what));
+    }
+    let (store, settings, crew) = (home.store()?, home.settings()?, Crew::new(Priority::Normal));
+    Ok(Workshop::new(home.paths.clone()).journal(&store, &settings, &crew).forget(what)?)
+}
+
+fn amounts(gone: &Forgotten) -> Option<String> {
+    let Forgotten { moments, spans, digests, missions, documents, .. } = *gone;
+    let kinds = [
+        (moments, "moment"),
+        (spans, "timeline span"),
+        (digests, "digest"),
+        (missions, "mission"),
+        (documents, "indexed document"),
+    ];
+    let amounts: Vec<String> =
+        kinds.iter().filter(|(number, _)| *number > 0).map(|(number, kind)| count(number, kind)).collect();
+    (!amounts.is_empty()).then(|| amounts.join(", "))
+}

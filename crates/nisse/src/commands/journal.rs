@@ -1,0 +1,115 @@
+//! `nisse journal`: note a moment, and tell a day back.
+
+use std::process::ExitCode;
+
+use jiff::ToSpan;
+use nisse_journal::{Block, Day, Report, Told, brief};
+use nisse_sense::ExtensionState;
+use nisse_settings::When;
+use nisse_web::DayRequest;
+
+use crate::cli::{DayPart, Format, Journal};
+use crate::home::Home;
+use crate::jobs::Job;
+use crate::terminal::{note, say, say_json};
+
+const BAR: i64 = 24;
+
+pub fn run(home: &Home, action: Journal) -> anyhow::Result<ExitCode> {
+    match action {
+        Journal::Snap(format) => return snap(home, format),
+        Journal::Show(part) => list(home, &part, "no entries", |day| day.moments, entry)?,
+        Journal::Digests(part) => list(home, &part, "no digests", |day| day.digests, entry)?,
+        Journal::Timeline(part) => list(home, &part, "no timeline", |day| day.blocks, block)?,
+        Journal::Report { day, week, format } => {
+            let last = day.unwrap_or(When::TODAY).day();
+            let first = if week { last.saturating_sub(6.days()) } else { last };
+            let report = nisse_journal::report(&home.store()?, first, last)?;
+            let days = if week { format!("{first} to {last}") } else { last.strftime("%A %Y-%m-%d").to_string() };
+            if format.json { say_json(&report) } else { show_report(&report, &days) }
+        }
+        Journal::Extension { remove } => extension(remove)?,
+        Journal::Path => say(home.paths.journal().display()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn snap(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
+    let run = super::jobs::run_now(home, Job::Moment)?;
+    let noted = home.store()?.last_moments(jiff::Timestamp::MAX, 1)?.pop();
+    let noted = noted.filter(|moment| moment.at.instant.as_millisecond() >= run.at.as_millisecond());
+    noted.iter().map(Told::of).for_each(|told| if format.json { say_json(&told) } else { entry(&told) });
+    if run.failed || noted.is_none() {
+        note(format_args!("nisse: {}", run.outcome));
+    }
+    Ok(super::exit_code(!run.failed && noted.is_some()))
+}
+
+fn list<T: serde::Serialize>(
+    home: &Home,
+    part: &DayPart,
+    nothing: &str,
+    pick: fn(Day) -> Vec<T>,
+    show: fn(&T),
+) -> anyhow::Result<()> {
+    let (day, time) = DayRequest { day: part.day, from: part.from, to: part.to }.extent();
+    let things = pick(nisse_journal::day(&home.store()?, day, &time)?);
+    things.iter().for_each(|thing| if part.format.json { say_json(thing) } else { show(thing) });
+    if things.is_empty() {
+        let off = Job::Moment.why_off(&home.settings()?).map(|why| format!(" Just now {why}.")).unwrap_or_default();
+        note(format_args!("The journal has {nothing} for {}.{off}", day.strftime("%A %Y-%m-%d")));
+    }
+    Ok(())
+}
+
+fn entry(told: &Told) {
+    say(format_args!("### {}", told.time.clock()));
+    say(&told.description);
+    told.herald.iter().for_each(|herald| say(format_args!("[HERALD] {herald}")));
+    say("");
+}
+
+fn block(block: &Block) {
+    let length = brief(block.to.instant.duration_since(block.from.instant).as_secs_f64().round() as i64);
+    let what = block.app.clone().unwrap_or_else(|| format!("({})", block.doing));
+    let title = block.titles.first().map(|title| format!(": {}", title.title)).unwrap_or_default();
+    say(format_args!("{}–{}  {length:>10}  {what}{title}", block.from.clock(), block.to.clock()));
+}
+
+fn show_report(report: &Report, days: &str) {
+    say(format_args!("{days}: {} at the machine", brief(report.seconds)));
+    let longest = report.apps.first().map_or(1, |app| app.seconds.max(1));
+    for app in &report.apps {
+        let (bar, share) =
+            ("█".repeat((app.seconds * BAR / longest) as usize), app.seconds * 100 / report.seconds.max(1));
+        say(format_args!(
+            "  {:>11}  {share:>3}%  {bar:<width$}  {}",
+            brief(app.seconds),
+            app.app,
+            width = BAR as usize
+        ));
+    }
+    for (day, seconds) in report.days.iter().filter(|_| report.days.len() > 1) {
+        say(format_args!("  {:>11}  {}", brief(*seconds), day.strftime("%A %Y-%m-%d")));
+    }
+    let gaps: Vec<String> = report.gaps.iter().map(|(gap, seconds)| format!("{gap} {}", brief(*seconds))).collect();
+    if !gaps.is_empty() {
+        say(format_args!("Gaps: {}", gaps.join(", ")));
+    }
+}
+
+fn extension(remove: bool) -> anyhow::Result<()> {
+    if remove {
+        super::block_on(nisse_sense::uninstall_gnome_extension())??;
+        say("The extension is removed.");
+        return Ok(());
+    }
+    say(match super::block_on(nisse_sense::install_gnome_extension())?? {
+        ExtensionState::Active => "The extension is installed and running.",
+        ExtensionState::NeedsLogout => "The extension is installed. GNOME loads it when you next log in.",
+        ExtensionState::ExtensionsOff => {
+            "The extension is installed, but all extensions are switched off. Switch them on in Extensions, and log in again."
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! `nisse recall` and `nisse mcp`.
+
+use std::sync::Arc;
+
+use nisse_recall::{Hit, Matched};
+use nisse_web::{Library, RecallRequest};
+
+use crate::cli::{Bounds, Recall};
+use crate::embedding;
+use crate::home::Home;
+use crate::library::Reader;
+use crate::terminal::{local_time, note, say, say_json};
+
+pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
+    let Recall { query, bounds: Bounds { since, until, app }, limit, words, format } = options;
+    let request = RecallRequest { query: query.join(" "), since, until, app, limit, words_only: words };
+    let hits = Reader::open(Home::at(home.paths.clone())?)?.recall(&request)?;
+    hits.iter().for_each(|hit| if format.json { say_json(hit) } else { show(hit) });
+    if hits.is_empty() {
+        note("Nothing was found.");
+    }
+    if hits.len() < request.limit()? as usize && !words {
+        let store = home.store()?;
+        match embedding::find(&home.settings()?.embedding) {
+            Ok(Some(_)) if nisse_recall::has_work(&store, true)? => {
+                note(
+                    "Some things are not fully indexed yet. That happens while you are away, or now with `nisse jobs run index`.",
+                );
+            }
+            Ok(Some(_)) => {}
+            Ok(None) => note("This was by words alone; `nisse download` fetches the model that searches by meaning."),
+            Err(why) => note(format_args!("This was by words alone, as {why:#}")),
+        }
+    }
+    Ok(())
+}
+
+fn show(hit: &Hit) {
+    let place = match (&hit.path, &hit.app) {
+        (Some(path), _) => path.clone(),
+        (_, Some(app)) if !hit.title.is_empty() => format!("{app}: {}", hit.title),
+        (_, app) => app.clone().unwrap_or_else(|| hit.title.clone()),
+    };
+    let how = match hit.matched {
+        Matched::Words => "",
+        Matched::SomeWords => "  (some of the words)",
+        Matched::Meaning => "  (by meaning)",
+    };
+    say(format_args!("{}  {:<10}  {place}{how}", local_time(hit.time.instant), hit.source.word()));
+    if hit.snippet != hit.title {
+        say(format_args!("    {}", hit.snippet));
+    }
+}
+
+pub fn mcp(home: Home) -> anyhow::Result<()> {
+    Ok(super::block_on(nisse_web::serve_mcp(Arc::new(Reader::open(home)?)))??)
+}

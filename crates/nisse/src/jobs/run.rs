@@ -1,0 +1,109 @@
+//! Runs a job, and writes down how it went.
+
+use std::time::Instant;
+
+use jiff::Timestamp;
+use nisse_filing::count;
+use nisse_journal::{Journal, Tally};
+use nisse_settings::Settings;
+use nisse_store::{JobRun, Note, Store};
+use nisse_work::{Crew, Interrupted, Priority};
+
+use super::{Job, Workshop, fires, lock};
+use crate::library::indexer;
+
+/// Why a job runs now.
+pub enum Manner {
+    /// The owner is waiting for it.
+    Asked,
+    /// It is due, and may run while the owner works.
+    Due,
+    /// The gate is open. Its work is frozen with this crew.
+    Away(Crew),
+}
+
+/// How a run ended.
+pub struct Ended {
+    pub run: JobRun,
+    /// It has just become a fire.
+    pub caught_fire: bool,
+}
+
+impl Workshop {
+    /// Runs a job to its end; none if it was put aside. A job with a queue stops when `carry_on` says so.
+    pub fn run(&self, job: Job, settings: &Settings, manner: Manner, carry_on: &dyn Fn() -> bool) -> Option<Ended> {
+        let _alone = (job == Job::Screenshots).then(|| lock(&self.screenshots));
+        let (at, began, asked) = (Timestamp::now(), Instant::now(), matches!(manner, Manner::Asked));
+        // The camera takes idle priority by itself, once it has its picture.
+        let priority = if asked || job == Job::Moment { Priority::Normal } else { Priority::Background };
+        let crew = match manner {
+            Manner::Away(crew) => crew,
+            _ => job.timeout().map_or_else(|| Crew::new(priority), |limit| Crew::with_limit(priority, limit)),
+        };
+        let store = Store::open(&self.paths.database());
+        let result = store.as_ref().map_err(|error| anyhow::anyhow!("{error}")).and_then(|store| {
+            let journal =
+                Journal { asked, fires: fires(store, settings)?.len(), ..self.journal(store, settings, &crew) };
+            work(job, &journal, carry_on)
+        });
+        let (failed, outcome) = match (result, crew.overran()) {
+            (Ok(outcome), _) => (false, outcome),
+            (Err(error), None) if is_interruption(&error) => return None,
+            (Err(error), Some(limit)) if is_interruption(&error) => {
+                (true, format!("it took more than {} s", limit.as_secs()))
+            }
+            (Err(error), _) => (true, nisse_privacy::redact(&format!("{error:#}"))),
+        };
+        let run =
+            JobRun { at, milliseconds: began.elapsed().as_millis().try_into().unwrap_or(u32::MAX), failed, outcome };
+        lock(&self.last_runs).insert(job, JobRun { outcome: String::new(), ..run });
+        let caught_fire = store.is_ok_and(|store| store.add_job_run(&job.name(), &run).unwrap_or(false));
+        Some(Ended { run, caught_fire })
+    }
+}
+
+fn is_interruption(error: &anyhow::Error) -> bool {
+    error.is::<Interrupted>()
+        || matches!(error.downcast_ref(), Some(nisse_journal::Error::Interrupted(_)))
+        || matches!(error.downcast_ref(), Some(nisse_recall::Error::Interrupted(_)))
+}
+
+/// What the job did, in words that hold nothing of the owner's.
+fn work(job: Job, journal: &Journal, carry_on: &dyn Fn() -> bool) -> anyhow::Result<String> {
+    let replies = |Tally { taken, refused }| format!("took {taken} of the model's replies, and refused {refused}");
+    let said = |done: bool, yes: &str, no: &str| if done { yes } else { no }.to_owned();
+    Ok(match job {
+        Job::Moment => said(journal.note_moment()?.is_some(), "noted a moment", "found nothing new to note"),
+        Job::Screenshots => format!("added {}", count(journal.add_screenshots()?, "image")),
+        Job::Digest => said(journal.write_digest()?.is_some(), "wrote a digest", "had nothing new to tell"),
+        Job::Yesterday => journal.sum_up_yesterday().map(|()| "summed up the day before".to_owned())?,
+        Job::Describe => replies(journal.describe_pictures(carry_on)?),
+        Job::Prose => replies(journal.write_prose(carry_on)?),
+        Job::Index => index(journal, carry_on)?,
+        Job::Upkeep => {
+            let finished = journal.finish_forgetting();
+            let (days, documents) = (journal.expire()?, nisse_recall::survey_documents(journal.store)?);
+            finished.map(|()| format!("let {} and {} go", count(days, "day"), count(documents, "deleted document")))?
+        }
+    })
+}
+
+fn index(Journal { store, settings, crew, .. }: &Journal, carry_on: &dyn Fn() -> bool) -> anyhow::Result<String> {
+    let (mut indexer, mut documents, mut meanings) = (indexer(settings, (*crew).clone()), 0, 0);
+    while let Some(owed) = store.note(Note::CompactionOwed)?.filter(|_| carry_on()) {
+        crew.pace()?;
+        if !store.compact_a_little()? && store.note(Note::CompactionOwed)? == Some(owed) {
+            store.set_note(Note::CompactionOwed, None)?;
+        }
+    }
+    while carry_on() && crew.pace().map(|()| true)? {
+        if indexer.read_one(store)? {
+            documents += 1;
+        } else if indexer.embed_one(store)? {
+            meanings += 1;
+        } else {
+            break;
+        }
+    }
+    Ok(format!("read {}, and indexed {meanings} by meaning", count(documents, "document")))
+}

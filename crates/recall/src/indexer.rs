@@ -1,0 +1,146 @@
+//! Puts entries into the index, and keeps the documents in it true to their files.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use nisse_read::Options;
+use nisse_store::{Entry, Filing, FilingId, Origin, Stamp, Standing, Store, Subject};
+use nisse_work::{Crew, Failure, Pool};
+
+use crate::Error;
+use crate::meaning::{Meaning, passages};
+use crate::query::Query;
+use crate::words::spaced;
+use crate::worker::{Answer, Job};
+
+/// The time that one document may take, not counting time spent frozen.
+const READING_TIME: Duration = Duration::from_secs(120);
+
+/// Makes an entry's words searchable. `app_id` is what the desktop calls its app.
+pub fn index(store: &Store, entry: &Entry, app_id: &str) -> nisse_store::Result<()> {
+    store.put_entry(entry, app_id, [&spaced(&entry.title), &spaced(&entry.text)])
+}
+
+/// Makes a filed file searchable by its title, its names and redacted text.
+pub fn index_document(
+    store: &Store,
+    filing: FilingId,
+    file: &nisse_store::Draft,
+    at: Timestamp,
+    text: &str,
+) -> nisse_store::Result<()> {
+    let names = [&file.place, &file.origin].map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+    let title = file.verdict.title.clone();
+    let head = nisse_privacy::redact(&format!("{title} {} {}", names.join(" "), file.verdict.category));
+    let entry = Entry {
+        subject: Subject::Filing(filing),
+        origin: Origin::Document,
+        at,
+        app: String::new(),
+        title,
+        text: text.to_owned(),
+    };
+    store.put_entry(&entry, "", [&spaced(&head), &spaced(text)])
+}
+
+/// Whether an [`Indexer`] would find anything to do.
+pub fn has_work(store: &Store, with_model: bool) -> nisse_store::Result<bool> {
+    Ok(store.unread_document()?.is_some() || with_model && store.entry_wanting_meaning()?.is_some())
+}
+
+fn stamp(file: &Path) -> Option<Stamp> {
+    file.metadata().ok().map(|found| Stamp::of(&found))
+}
+
+/// Takes documents whose files are gone out of the index, and has those that are back or edited read again.
+/// Says how many left.
+pub fn survey_documents(store: &Store) -> nisse_store::Result<usize> {
+    let (mut after, mut left) = (FilingId(0), 0);
+    while let documents @ [.., last] = &*store.documents(after, 500)? {
+        after = last.filing;
+        for document in documents {
+            let found = stamp(&document.place);
+            let standing = match found.map(|found| (found.size, found.modified)) {
+                None => Standing::Absent,
+                Some(now) if now == document.as_read && document.standing == Standing::Read => continue,
+                Some(_) => Standing::Unread,
+            };
+            if standing != document.standing {
+                store.set_standing(document.filing, standing, Stamp::default())?;
+                left += usize::from(found.is_none());
+            }
+        }
+    }
+    if left > 0 {
+        store.owe_compaction()?;
+    }
+    Ok(left)
+}
+
+/// Does the heavy part of indexing, in one worker, which stays until this is dropped.
+pub struct Indexer {
+    pool: Pool,
+    model: Option<PathBuf>,
+    ocr: Options,
+}
+
+impl Indexer {
+    /// `worker` ends up in [`crate::serve_indexing`]. `model` is the embedded model's folder, if it is at hand.
+    pub fn new(crew: Crew, worker: fn() -> Command, model: Option<PathBuf>, ocr: Options) -> Self {
+        Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, ocr }
+    }
+
+    /// Reads one document to its end, and says whether there was one.
+    pub fn read_one(&mut self, store: &Store) -> Result<bool, Error> {
+        store.unread_document()?.map_or(Ok(false), |filing| self.read(store, &filing).map(|()| true))
+    }
+
+    /// Gives one entry its vectors, and says whether there was one.
+    pub fn embed_one(&mut self, store: &Store) -> Result<bool, Error> {
+        let Some(id) = store.entry_wanting_meaning()?.filter(|_| self.model.is_some()) else { return Ok(false) };
+        if let Some((Entry { title, text, .. }, _)) = store.entry(id)? {
+            let texts = [title].into_iter().chain(passages(&text).into_iter().map(|part| text[part].to_owned()));
+            store.set_meaning(id, &Meaning::stored(&self.embed(texts.collect())?))?;
+        }
+        Ok(true)
+    }
+
+    /// What a query means, if the model is at hand.
+    pub fn meaning(&mut self, query: &Query) -> Result<Option<Meaning>, Error> {
+        Ok(self.embed(vec![query.text().to_owned()])?.pop())
+    }
+
+    fn embed(&mut self, texts: Vec<String>) -> Result<Vec<Meaning>, Error> {
+        let Some(folder) = self.model.clone() else { return Ok(Vec::new()) };
+        match self.ask(&Job::Embed(folder.into(), texts))? {
+            Answer::Meanings(meanings) => Ok(meanings),
+            Answer::Failed(why) | Answer::Text(why) => Err(Error::Worker(why)),
+        }
+    }
+
+    fn read(&mut self, store: &Store, filing: &Filing) -> Result<(), Error> {
+        let Some(stamp) = stamp(&filing.file.place) else {
+            store.set_standing(filing.id, Standing::Absent, Stamp::default())?;
+            return Ok(store.owe_compaction()?);
+        };
+        // What was read when it was filed still holds if it is unchanged, and spares a scan a second OCR.
+        let opening = Some(store.text_of(Subject::Filing(filing.id))?);
+        let opening = opening.filter(|text| !text.is_empty() && stamp == filing.file.stamp);
+        let job = Job::Read(filing.file.place.clone().into(), opening.is_none().then(|| self.ocr.clone()));
+        let whole = if let Answer::Text(text) = self.ask(&job)? { text } else { String::new() };
+        let text = opening.filter(|opening| opening.len() > whole.len()).unwrap_or(whole);
+        Ok(store.atomically(|| match store.set_standing(filing.id, Standing::Read, stamp)? {
+            true => index_document(store, filing.id, &filing.file, filing.at, &text),
+            false => Ok(()),
+        })?)
+    }
+
+    fn ask(&mut self, job: &Job) -> Result<Answer, Error> {
+        match self.pool.ask(job)? {
+            Err(unfit @ (Failure::Unfit | Failure::NotStarted(_))) => Err(Error::Worker(unfit.to_string())),
+            answer => Ok(answer.unwrap_or_else(|failure| Answer::Failed(failure.to_string()))),
+        }
+    }
+}

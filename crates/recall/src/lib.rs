@@ -1,0 +1,36 @@
+//! One search index over moments, window titles and filed documents, by words and by meaning.
+//!
+//! Words go in at once, through [`index`]. An [`Indexer`] later has a worker read documents to their end and give
+//! each entry its vectors. [`search`] answers a [`Query`].
+
+mod indexer;
+mod meaning;
+mod query;
+mod search;
+mod snippet;
+mod words;
+mod worker;
+
+pub use indexer::{Indexer, has_work, index, index_document, survey_documents};
+pub use meaning::Meaning;
+pub use query::{LONGEST_QUERY, Query};
+pub use search::{Hit, Matched, search};
+pub use words::Phrase;
+pub use worker::{searchable, serve_indexing};
+
+/// Why the index could not be used.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The database failed.
+    #[error(transparent)]
+    Store(#[from] nisse_store::Error),
+    /// The work was put aside.
+    #[error(transparent)]
+    Interrupted(#[from] nisse_work::Interrupted),
+    /// The worker cannot do its job.
+    #[error("the worker for the index failed: {0}")]
+    Worker(String),
+    /// The query cannot be searched for.
+    #[error("{0}")]
+    Query(String),
+}

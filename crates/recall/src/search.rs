@@ -1,0 +1,160 @@
+//! Answers a query: first what has all its words, then what has most of them, then what means much the same.
+
+use std::collections::HashSet;
+
+use jiff::tz::TimeZone;
+use nisse_store::{Entry, LocalTime, Origin, Stamp, Standing, Store, Subject, Within};
+use serde::Serialize;
+
+use crate::meaning::{Meaning, passages};
+use crate::query::{Query, expression};
+use crate::snippet::{Sightings, opening};
+
+/// Below this cosine, a text has nothing to do with a query. Unrelated texts score well above 0 with this model.
+const RELATED: f32 = 0.64;
+/// Nor is one worth showing that is this much further away than the nearest.
+const SPREAD: f32 = 0.06;
+/// Candidates for each hit wanted. The same screen is often seen many times, and is shown once.
+const SPARE: u32 = 6;
+
+/// Why something was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Matched {
+    /// It has all the query's words.
+    Words,
+    /// It has most of them.
+    SomeWords,
+    /// It is near in meaning.
+    Meaning,
+}
+
+/// Something found. The fields are public names.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hit {
+    /// When it was seen or filed.
+    pub time: LocalTime,
+    /// Where it comes from.
+    pub source: Origin,
+    /// The app that had the focus.
+    pub app: Option<String>,
+    /// The window's or the document's title, or the screenshot's name.
+    pub title: String,
+    /// Where the document is.
+    pub path: Option<String>,
+    /// The part of it that was found.
+    pub snippet: String,
+    /// Why.
+    pub matched: Matched,
+}
+
+struct Gatherer<'a> {
+    store: &'a Store,
+    limit: usize,
+    zone: TimeZone,
+    seen: HashSet<i64>,
+    hits: Vec<Hit>,
+}
+
+/// Up to `limit` hits, best first. `meaning` gives the query's, and is not called if words find enough.
+pub fn search<E: From<nisse_store::Error>>(
+    store: &Store,
+    query: &Query,
+    within: &Within,
+    limit: u32,
+    meaning: impl FnOnce() -> Result<Option<Meaning>, E>,
+) -> Result<Vec<Hit>, E> {
+    let mut found =
+        Gatherer { store, limit: limit as usize, zone: TimeZone::system(), seen: HashSet::new(), hits: Vec::new() };
+    let candidates = limit.saturating_mul(SPARE);
+    for id in store.entries_matching(&expression(query.terms(), "AND"), within, candidates)? {
+        found.add(id, Matched::Words, |entry| Some(Sightings::new(&entry.text, query.terms()).snippet()))?;
+    }
+    if query.is_exact() {
+        return Ok(found.hits);
+    }
+    let loose = query.loose_terms();
+    // Of two words, one is too few; of a Chinese sentence's pairs, half straddle two words.
+    let needed = if loose == query.terms() { (loose.len() * 2).div_ceil(3) } else { loose.len().div_ceil(2) };
+    if found.hits.is_empty() && !loose.is_empty() && (needed < loose.len() || loose != query.terms()) {
+        for id in store.entries_matching(&expression(&loose, "OR"), within, candidates)? {
+            found.add(id, Matched::SomeWords, |entry| {
+                let sightings = Sightings::new(&format!("{}\n{}", entry.text, entry.title), &loose);
+                (sightings.distinct() >= needed).then(|| sightings.snippet())
+            })?;
+        }
+    }
+    if let Some(meaning) = (found.hits.len() < found.limit).then(meaning).transpose()?.flatten() {
+        for (id, vector) in nearest(store, &meaning, within, candidates)? {
+            found.add(id, Matched::Meaning, |Entry { text, .. }| {
+                let passage = vector.checked_sub(1).and_then(|number| passages(text).get(number).cloned());
+                Some(opening(&text[passage.unwrap_or(0..text.len())]))
+            })?;
+        }
+    }
+    Ok(found.hits)
+}
+
+/// The related entries, nearest first, each with the number of its nearest vector.
+fn nearest(store: &Store, meaning: &Meaning, within: &Within, limit: u32) -> nisse_store::Result<Vec<(i64, usize)>> {
+    let mut related = Vec::new();
+    store.each_meaning(within, |id, vectors| {
+        related.extend(
+            meaning
+                .nearest(vectors)
+                .filter(|(_, cosine)| *cosine >= RELATED)
+                .map(|(vector, cosine)| (cosine, id, vector)),
+        );
+    })?;
+    related.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1)));
+    let least = related.first().map_or(0.0, |(best, ..)| best - SPREAD);
+    let near = related.into_iter().take(limit as usize).filter(|(cosine, ..)| *cosine >= least);
+    Ok(near.map(|(_, id, vector)| (id, vector)).collect())
+}
+
+impl Gatherer<'_> {
+    fn add(
+        &mut self,
+        id: i64,
+        matched: Matched,
+        snippet: impl FnOnce(&Entry) -> Option<String>,
+    ) -> nisse_store::Result<()> {
+        if self.hits.len() >= self.limit && matched != Matched::Words || self.seen.contains(&id) {
+            return Ok(());
+        }
+        let Some((entry, place)) = self.store.entry(id)? else { return Ok(()) };
+        if let (Subject::Filing(filing), Some(false)) = (entry.subject, place.as_ref().map(|place| place.exists())) {
+            // If this cannot be written, the next survey does it.
+            let _ =
+                self.store.set_standing(filing, Standing::Absent, Stamp::default()).and(self.store.owe_compaction());
+            return Ok(());
+        }
+        let time = LocalTime::new(entry.at, &self.zone);
+        let same_window = |hit: &Hit| {
+            place.is_none()
+                && (hit.time.day(), hit.app.as_deref().unwrap_or(""), &hit.title)
+                    == (time.day(), &entry.app, &entry.title)
+        };
+        // A title alone gives way to a moment in the same window, which says more.
+        let bare = self.hits.iter().position(|hit| hit.source == Origin::Window && same_window(hit));
+        if bare.is_none() && self.hits.len() >= self.limit
+            || entry.origin == Origin::Window && self.hits.iter().any(same_window)
+        {
+            return Ok(());
+        }
+        let Some(snippet) = snippet(&entry) else { return Ok(()) };
+        let snippet = if snippet.is_empty() { opening(&entry.title) } else { snippet };
+        self.seen.insert(id);
+        if self.hits.iter().any(|hit| same_window(hit) && hit.snippet == snippet) {
+            return Ok(());
+        }
+        let (app, path) =
+            (Some(entry.app).filter(|app| !app.is_empty()), place.map(|place| place.display().to_string()));
+        let hit = Hit { time, source: entry.origin, app, title: entry.title, path, snippet, matched };
+        match bare {
+            Some(bare) => self.hits[bare] = Hit { matched: self.hits[bare].matched, ..hit },
+            None => self.hits.push(hit),
+        }
+        Ok(())
+    }
+}

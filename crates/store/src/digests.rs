@@ -1,0 +1,65 @@
+//! The journal's digests.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use rusqlite::{Row, params};
+
+use crate::columns::to_time;
+use crate::database::{Result, Store};
+use crate::local_time::LocalTime;
+
+/// A few sentences on the last hours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Digest {
+    /// Its number, which is never used twice.
+    pub id: i64,
+    /// When it was written.
+    pub at: LocalTime,
+    /// It draws on what happened from this time until its own.
+    pub since: Timestamp,
+    /// The sentences.
+    pub text: String,
+}
+
+impl Digest {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            at: LocalTime::read(row)?,
+            since: to_time(row.get("since")?),
+            text: row.get("text")?,
+        })
+    }
+}
+
+impl Store {
+    /// Adds a digest. With `wants_prose`, a chat model is to be asked for a better text.
+    pub fn add_digest(&self, at: LocalTime, since: Timestamp, text: &str, wants_prose: bool) -> Result<Digest> {
+        let (day, instant, offset) = at.columns();
+        let values = params![day, instant, offset, since.as_millisecond(), text, wants_prose];
+        let id = self.insert("INSERT INTO digests VALUES (NULL, ?, ?, ?, ?, ?, ?)", values)?;
+        Ok(Digest { id, at, since, text: text.to_owned() })
+    }
+
+    /// Notes that the chat model has been asked, and takes its text if there is one.
+    pub fn settle_digest(&self, id: i64, text: Option<&str>) -> Result<()> {
+        self.run("UPDATE digests SET text = coalesce(?, text), wants_prose = 0 WHERE id = ?", params![text, id])
+            .map(drop)
+    }
+
+    /// A day's digests, in order.
+    pub fn digests(&self, day: Date) -> Result<Vec<Digest>> {
+        self.all("SELECT * FROM digests WHERE day = ? ORDER BY at, id", [day.to_string()], Digest::read)
+    }
+
+    /// The digest that was written last.
+    pub fn last_digest(&self) -> Result<Option<Digest>> {
+        self.one("SELECT * FROM digests ORDER BY id DESC", [], Digest::read)
+    }
+
+    /// The newest digest since a time that waits for a chat model.
+    pub fn digest_wanting_prose(&self, since: Timestamp) -> Result<Option<Digest>> {
+        let sql = "SELECT * FROM digests WHERE wants_prose AND at >= ? ORDER BY id DESC";
+        self.one(sql, [since.as_millisecond()], Digest::read)
+    }
+}

@@ -1,0 +1,63 @@
+//! How far each filed file has been indexed. The ledger's triggers keep the list in step with it.
+
+use std::path::PathBuf;
+
+use rusqlite::params;
+
+use crate::columns::{Stamp, to_path, worded};
+use crate::database::{Result, Store};
+use crate::filings::{Filing, FilingId};
+
+worded! {
+    /// How far a filed file has been indexed.
+    Standing {
+        /// At most its opening.
+        Unread = "unread",
+        /// As far as it can be.
+        Read = "read",
+        /// Not at all, as it is not at its place.
+        Absent = "absent",
+        /// Not at all, and never again.
+        Forgotten = "forgotten",
+    }
+}
+
+/// A filed file that belongs in the index.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// Its filing.
+    pub filing: FilingId,
+    /// Where it should be.
+    pub place: PathBuf,
+    /// How far it has been indexed.
+    pub standing: Standing,
+    /// Its size and its last write when it was.
+    pub as_read: (i64, i64),
+}
+
+impl Store {
+    /// Up to `limit` of the documents after a filing, in order.
+    pub fn documents(&self, after: FilingId, limit: u32) -> Result<Vec<Document>> {
+        let sql = "SELECT filing, place, standing, documents.size, documents.modified FROM documents
+                   JOIN filings ON id = filing WHERE filing > ? AND state = 'filed' AND standing != 'forgotten'
+                   ORDER BY filing LIMIT ?";
+        self.all(sql, params![after.0, limit], |row| {
+            let (filing, place) = (FilingId(row.get(0)?), to_path(row.get(1)?));
+            Ok(Document { filing, place, standing: row.get(2)?, as_read: (row.get(3)?, row.get(4)?) })
+        })
+    }
+
+    /// The newest filing whose file waits to be read.
+    pub fn unread_document(&self) -> Result<Option<Filing>> {
+        let sql = "SELECT * FROM filings WHERE id = (SELECT max(filing) FROM documents WHERE standing = 'unread')";
+        self.one(sql, [], Filing::read)
+    }
+
+    /// Changes a document's standing, and says whether it could: a forgotten one stays so, and only one that
+    /// waits to be read can become read.
+    pub fn set_standing(&self, filing: FilingId, standing: Standing, stamp: Stamp) -> Result<bool> {
+        let sql = "UPDATE documents SET standing = ?1, size = ?2, modified = ?3
+                   WHERE filing = ?4 AND standing != 'forgotten' AND (?1 != 'read' OR standing = 'unread')";
+        Ok(self.run(sql, params![standing, stamp.size, stamp.modified, filing.0])? > 0)
+    }
+}

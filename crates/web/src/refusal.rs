@@ -1,0 +1,89 @@
+//! Why a request was not carried out, and how that becomes an HTTP status.
+
+use axum::Json;
+use axum::extract::rejection::BytesRejection;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+
+/// Bytes in a request's body.
+pub(crate) const LONGEST_BODY: usize = 64 << 10;
+
+/// Why a request was not carried out.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    /// 401.
+    #[error("send `Authorization: Bearer TOKEN`; `nisse token` prints it")]
+    NoToken,
+    /// 403.
+    #[error("this {0} is not allowed")]
+    Foreign(&'static str),
+    /// 400.
+    #[error("{0}")]
+    BadRequest(String),
+    /// 413, most often.
+    #[error("the body could not be read; it may be {LONGEST_BODY} bytes at most")]
+    Body(#[from] BytesRejection),
+    /// 404.
+    #[error("{0}")]
+    NotFound(String),
+    /// 409: it cannot be done as things stand.
+    #[error("{0}")]
+    NotNow(String),
+    /// 500.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let status = match &self {
+            Self::NoToken => StatusCode::UNAUTHORIZED,
+            Self::Foreign(_) => StatusCode::FORBIDDEN,
+            Self::BadRequest(_) => StatusCode::BAD_REQUEST,
+            Self::Body(rejection) => rejection.status(),
+            Self::NotFound(_) => StatusCode::NOT_FOUND,
+            Self::NotNow(_) => StatusCode::CONFLICT,
+            Self::Failed(_) => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        (status, Json(serde_json::json!({ "error": self.to_string() }))).into_response()
+    }
+}
+
+impl From<tokio::task::JoinError> for Refusal {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::Failed(format!("the request failed: {error}"))
+    }
+}
+
+impl From<nisse_store::Error> for Refusal {
+    fn from(error: nisse_store::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+impl From<nisse_filing::Error> for Refusal {
+    fn from(error: nisse_filing::Error) -> Self {
+        match error {
+            nisse_filing::Error::NotFiled(_) => Self::NotFound(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<nisse_journal::Error> for Refusal {
+    fn from(error: nisse_journal::Error) -> Self {
+        match error {
+            nisse_journal::Error::Refused(why) => Self::BadRequest(why.to_owned()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<nisse_recall::Error> for Refusal {
+    fn from(error: nisse_recall::Error) -> Self {
+        match error {
+            nisse_recall::Error::Query(why) => Self::BadRequest(why),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
