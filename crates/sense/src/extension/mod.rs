@@ -115,10 +115,11 @@ fn files(shell: u32) -> [(&'static str, String); 3] {
 
 /// The Shell's own `EnableExtension` refuses one that it has not loaded, so the setting is changed directly.
 fn set_listed(key: &str, listed: bool) -> Result<(), Error> {
-    match with_ours(&gsettings(&["get", SCHEMA, key])?, listed)? {
-        Some(list) => gsettings(&["set", SCHEMA, key, &list]).map(drop),
-        None => Ok(()),
-    }
+    let change = || with_ours(&gsettings(&["get", SCHEMA, key])?, listed);
+    let Some(list) = change()? else { return Ok(()) };
+    gsettings(&["set", SCHEMA, key, &list])?;
+    // A gsettings that cannot reach dconf, such as conda's, claims success.
+    change()?.map_or(Ok(()), |_| Err(Error::Unsupported("gsettings did not save the change; try the system's own")))
 }
 
 /// Edits a list like `['a', 'b']`, leaving the other entries as they are written. `None` if it is right already.

@@ -13,7 +13,9 @@ const INTERFACE = `<node><interface name="${NAME}">
     <method name="List"><arg type="s" direction="out" name="json"/></method>
     <signal name="Changed"/>
 </interface></node>`;
-const WINDOW_SIGNALS = ['notify::title', 'notify::wm-class', 'notify::minimized', 'workspace-changed', 'shown'];
+// Changes that come this close together get one signal.
+const BURST_MS = 20;
+const ANIMATION_MS = 1000;
 
 /**
  * X11 toolkits, and the Shell itself, keep helper windows of one pixel or off the screen.
@@ -68,15 +70,26 @@ function serve(modules) {
     const service = Gio.DBusExportedObject.wrapJSObject(INTERFACE, {List: () => JSON.stringify(describe(modules))});
     /** @type {Map<object, number[]>} */
     const handlers = new Map();
-    let pending = 0;
+    /** @type {Map<number, number>} by their delays */
+    const timers = new Map();
 
-    // One signal for a burst of changes.
-    const changed = () => {
-        pending ||= GLib.timeout_add(GLib.PRIORITY_DEFAULT, 20, () => {
-            pending = 0;
+    const signalAfter = delay => {
+        if (timers.has(delay))
+            return;
+        timers.set(delay, GLib.timeout_add(GLib.PRIORITY_DEFAULT, delay, () => {
+            timers.delete(delay);
             service.emit_signal('Changed', null);
             return GLib.SOURCE_REMOVE;
-        });
+        }));
+    };
+    const changed = () => signalAfter(BURST_MS);
+    // No signal marks the end of an animation, which is when a window stops being drawn.
+    const moved = () => {
+        changed();
+        if (timers.has(ANIMATION_MS))
+            GLib.source_remove(timers.get(ANIMATION_MS));
+        timers.delete(ANIMATION_MS);
+        signalAfter(ANIMATION_MS);
     };
     const on = (source, signals, handler) => {
         const ids = signals.map(signal => source.connect(signal, handler));
@@ -87,7 +100,8 @@ function serve(modules) {
         handlers.delete(source);
     };
     const follow = window => {
-        on(window, WINDOW_SIGNALS, changed);
+        on(window, ['notify::title', 'notify::wm-class', 'shown'], changed);
+        on(window, ['notify::minimized', 'workspace-changed'], moved);
         on(window, ['unmanaged'], () => {
             release(window);
             changed();
@@ -97,9 +111,9 @@ function serve(modules) {
 
     on(global.display, ['window-created'], (_, window) => follow(window));
     on(global.display, ['notify::focus-window', 'restacked'], changed);
-    on(global.workspace_manager, ['active-workspace-changed'], changed);
-    on(global.stage, ['notify::key-focus'], changed);
-    on(Main.overview, ['showing', 'hidden'], changed);
+    on(global.workspace_manager, ['active-workspace-changed'], moved);
+    on(global.stage, ['notify::key-focus'], moved);
+    on(Main.overview, ['showing', 'hidden'], moved);
     global.display.list_all_windows().forEach(follow);
     service.export(Gio.DBus.session, PATH);
     const name = Gio.bus_own_name_on_connection(Gio.DBus.session, NAME, Gio.BusNameOwnerFlags.NONE, null, null);
@@ -108,7 +122,6 @@ function serve(modules) {
         Gio.bus_unown_name(name);
         service.unexport();
         [...handlers.keys()].forEach(release);
-        if (pending)
-            GLib.source_remove(pending);
+        timers.forEach(id => GLib.source_remove(id));
     };
 }

@@ -1,5 +1,8 @@
-//! Turns a display server's pixels into RGB.
+//! Turns a display server's pixels into RGB, the right way up.
 
+use wayland_client::protocol::wl_output::Transform;
+
+use super::Screenshot;
 use crate::Error;
 
 /// Three 8K monitors.
@@ -42,6 +45,28 @@ impl Format {
 pub(super) fn canvas(width: usize, height: usize) -> Result<Vec<u8>, Error> {
     let pixels = width.checked_mul(height).filter(|pixels| (1..=MAX_PIXELS).contains(pixels)).ok_or(ODD_SIZE)?;
     Ok(Vec::with_capacity(3 * pixels))
+}
+
+/// A compositor's copy is in the panel's own orientation, however the monitor stands.
+pub(super) fn upright(picture: Screenshot, transform: Transform) -> Screenshot {
+    if transform == Transform::Normal {
+        return picture;
+    }
+    let (quarter_turns, mirrored) = (u32::from(transform) % 4, u32::from(transform) >= 4);
+    let (width, height) =
+        if quarter_turns % 2 == 0 { (picture.width, picture.height) } else { (picture.height, picture.width) };
+    let pixel = |(x, y): (u32, u32)| {
+        let x = if mirrored { width - 1 - x } else { x };
+        let (x, y) = match quarter_turns {
+            0 => (x, y),
+            1 => (y, width - 1 - x),
+            2 => (width - 1 - x, height - 1 - y),
+            _ => (height - 1 - y, x),
+        };
+        picture.rgb.as_chunks::<3>().0[(y * picture.width + x) as usize]
+    };
+    let rgb = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).flat_map(pixel).collect();
+    Screenshot { width, height, rgb, scale: picture.scale }
 }
 
 #[cfg(test)]

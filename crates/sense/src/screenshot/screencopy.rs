@@ -8,7 +8,6 @@ use std::sync::{Arc, OnceLock};
 
 use rustix::fs::{MemfdFlags, memfd_create};
 use wayland_client::protocol::wl_buffer::WlBuffer;
-use wayland_client::protocol::wl_output::Transform;
 use wayland_client::protocol::wl_shm::{self, WlShm};
 use wayland_client::protocol::wl_shm_pool::WlShmPool;
 use wayland_client::{Connection, Dispatch, QueueHandle, WEnum, delegate_noop};
@@ -58,7 +57,8 @@ pub(super) async fn take(socket: &Path) -> Result<Option<Screenshot>, Error> {
         memory.read_exact_at(&mut row, u64::from(y) * u64::from(shape.stride))?;
         format.convert(&row, width, &mut rgb)?;
     }
-    let picture = upright(Screenshot { width: shape.width, height: shape.height, rgb, scale: 1.0 }, output.transform);
+    let picture =
+        pixels::upright(Screenshot { width: shape.width, height: shape.height, rgb, scale: 1.0 }, output.transform);
     let logical_width = frame.logical_width.get().filter(|width| **width > 0);
     let scale = logical_width.map_or(1.0, |logical| picture.width as f32 / *logical as f32);
     Ok(Some(Screenshot { scale, ..picture }))
@@ -124,28 +124,6 @@ fn format(format: WEnum<wl_shm::Format>) -> Result<Format, Error> {
         Rgb565 => Format::new(2, [0x1f << 11, 0x3f << 5, 0x1f]),
         _ => Err(ODD_FORMAT),
     }
-}
-
-/// The copy is in the panel's own orientation, however the monitor stands.
-fn upright(picture: Screenshot, transform: Transform) -> Screenshot {
-    if transform == Transform::Normal {
-        return picture;
-    }
-    let (quarter_turns, mirrored) = (u32::from(transform) % 4, u32::from(transform) >= 4);
-    let (width, height) =
-        if quarter_turns % 2 == 0 { (picture.width, picture.height) } else { (picture.height, picture.width) };
-    let pixel = |(x, y): (u32, u32)| {
-        let x = if mirrored { width - 1 - x } else { x };
-        let (x, y) = match quarter_turns {
-            0 => (x, y),
-            1 => (y, width - 1 - x),
-            2 => (width - 1 - x, height - 1 - y),
-            _ => (height - 1 - y, x),
-        };
-        picture.rgb.as_chunks::<3>().0[(y * picture.width + x) as usize]
-    };
-    let rgb = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).flat_map(pixel).collect();
-    Screenshot { width, height, rgb, scale: picture.scale }
 }
 
 impl Dispatch<ZwlrScreencopyFrameV1, Arc<Frame>> for Toplevels {

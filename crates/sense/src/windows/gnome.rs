@@ -80,8 +80,9 @@ pub(super) async fn overview_is_open(bus: &Connection) -> bool {
     within(TIMEOUT, SHELL.get(bus, "OverviewActive")).await.unwrap_or(false)
 }
 
-/// Completes when the extension starts, as it does each time the screen is unlocked.
-pub(super) async fn extension_starts() -> Result<(), Error> {
+/// Completes once the extension runs, as it does again each time the screen is unlocked.
+pub(super) async fn extension_runs() -> Result<(), Error> {
     let bus = within(TIMEOUT, bus::session()).await?;
-    Signals::matching(&bus, [bus::comes_or_goes(WINDOWS.service)]).await?.next().await
+    let mut signals = Signals::matching(&bus, [bus::comes_or_goes(WINDOWS.service)]).await?;
+    if bus::has(&bus, WINDOWS.service).await { Ok(()) } else { signals.next().await }
 }

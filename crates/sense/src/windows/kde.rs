@@ -32,7 +32,7 @@ impl Kde {
     pub async fn connect(bus: &Connection) -> Result<Option<Self>, Error> {
         let Ok(kwin) = DAEMON.call(bus, "GetNameOwner", &SCRIPTING.service).await else { return Ok(None) };
         let dir = session::runtime_dir().ok_or(Error::Unsupported("XDG_RUNTIME_DIR is not set"))?;
-        // KWin keeps a script after its listener has gone.
+        // KWin keeps a script after its listener has been killed.
         for script in sysfs::entries(&dir, &format!("{PREFIX}:")) {
             if !bus::has(bus, name(&script).trim_start_matches(PREFIX)).await {
                 unload(bus, &script).await;
@@ -59,6 +59,7 @@ impl Kde {
     }
 
     pub async fn follow(mut self, mut report: impl FnMut(Vec<Seen>)) -> Result<Infallible, Error> {
+        let _until_dropped = Loaded(self.bus.clone(), self.script.clone());
         report(within(TIMEOUT, self.next()).await?.windows);
         loop {
             report(self.next().await?.windows);
@@ -78,6 +79,18 @@ impl Kde {
                 "NameOwnerChanged" if sender.as_str() == DAEMON.service => return Err(Error::Closed),
                 _ => {}
             }
+        }
+    }
+}
+
+/// Unloads a follower's script when it stops.
+struct Loaded(Connection, PathBuf);
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        let (bus, script) = (self.0.clone(), self.1.clone());
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            runtime.spawn(async move { unload(&bus, &script).await });
         }
     }
 }

@@ -34,8 +34,6 @@ pub struct Window {
     pub focused: bool,
     /// It may be on some monitor, even if wholly behind another window. False only when that is ruled out.
     pub visible: bool,
-    /// What a screen reader would call the window, where that says more than the title.
-    pub spoken_title: Option<String>,
 }
 
 /// Where knowledge of windows comes from.
@@ -90,7 +88,9 @@ pub fn follow_windows() -> watch::Receiver<Desk> {
     follow::spawn(Desk::default(), |desk| async move {
         let (mut apps, mut retry) = (Apps::default(), Backoff::new());
         loop {
-            let note = match Desktop::find().await {
+            let found = Desktop::find().await;
+            let was_absent = found.is_err();
+            let note = match found {
                 Ok(desktop) => {
                     let (source, since) = (desktop.source(), Instant::now());
                     let error = desktop.follow(|seen| follow::publish(&desk, Desk::of(source, seen, &mut apps))).await;
@@ -102,7 +102,7 @@ pub fn follow_windows() -> watch::Receiver<Desk> {
             follow::publish(&desk, Desk::unknown(note));
             tokio::select! {
                 () = sleep(retry.next()) => {}
-                Ok(()) = gnome::extension_starts() => {}
+                Ok(()) = gnome::extension_runs(), if was_absent => {}
             }
         }
     })
@@ -134,7 +134,6 @@ impl Desk {
                 title: one_line(&seen.title),
                 focused: seen.focused,
                 visible: seen.visible || seen.focused,
-                spoken_title: None,
             }
         };
         Self { source: Some(source), windows: seen.into_iter().map(window).collect(), note: None }

@@ -21,6 +21,7 @@ fn the_extension_tells_of_windows_outside_unsafe_mode() {
         assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::Active);
         let (barn, mut desk) = windows_come_change_and_go(WindowSource::Gnome, "Foot").await;
 
+        sh("gsettings set org.gnome.desktop.interface enable-animations true");
         for (keys, visible) in
             [("Super_L+Page_Down", false), ("Super_L+s", true), ("Escape", false), ("Super_L+Page_Up", true)]
         {
@@ -29,6 +30,7 @@ fn the_extension_tells_of_windows_outside_unsafe_mode() {
             is_visible("Barn", visible).await;
         }
 
+        sh("gsettings set org.gnome.desktop.interface enable-animations false");
         let _owner = start("shell-answer allow");
         let picture = screenshot().await.unwrap();
         assert!(
@@ -74,6 +76,13 @@ fn without_the_extension_or_consent_the_owner_is_told() {
         for _asked_once in 0..2 {
             assert!(matches!(screenshot().await, Err(Error::Refused)));
         }
+        let store = "org.freedesktop.impl.portal.PermissionStore";
+        sh(&format!(
+            "gdbus call -e -d {store} -o /{} -m {store}.Delete screenshot screenshot",
+            store.replace('.', "/")
+        ));
+        let _owner = start("shell-answer allow");
+        assert_eq!(screenshot().await.unwrap().width, 1280 + 1024, "which monitor is in use is not known");
         assert_eq!(pictures_on_disk(), "");
     });
 }

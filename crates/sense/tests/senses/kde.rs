@@ -27,10 +27,11 @@ fn the_script_reports_and_is_cleared_away() {
             has_focus(&mut desk, "Loft").await;
 
             drop(desk);
-            let cleared = async || look_at_windows().await == first && sh(&format!("{SCRIPTING}.Count")) == "(0,)\n";
-            eventually("no script is left", cleared).await;
+            eventually("no script is left", async || sh(&format!("{SCRIPTING}.Count")) == "(0,)\n").await;
+            sh("touch $XDG_RUNTIME_DIR/nisse-kwin:1.9999");
             let mut desk = follow_windows();
             has_focus(&mut desk, "Barn").await;
+            sh("test ! -e $XDG_RUNTIME_DIR/nisse-kwin:1.9999");
             drop(kwin);
             becomes(&mut desk, "lost", |desk| desk.source.is_none()).await;
         }
