@@ -116,7 +116,7 @@ fn decode(file: File, monitors: &[Monitor]) -> Result<Screenshot, Error> {
     Ok(Screenshot { width: right - left, height: bottom - top, rgb, scale })
 }
 
-/// The left, top, right and bottom of the monitor in use, and the scale. `None` if the picture is not of these monitors.
+/// The left, top, right and bottom of the monitor in use, and the scale. `None` if the picture does not fit.
 fn crop((width, height): (u32, u32), monitors: &[Monitor]) -> Option<([u32; 4], f32)> {
     let used = monitors.iter().find(|monitor| monitor.in_use).or(monitors.first())?;
     let extent = |span: fn(&Monitor) -> (f64, f64)| {

@@ -58,9 +58,8 @@ for turn in range(300):
 x11.XSync(display, 0)";
     on("x11", async || {
         let _prompt = start("exec xterm -class Askpass -T Password -e sleep 600");
-        sh(
-            "xdotool search --sync --onlyvisible --class Askpass windowunmap --sync set_window --overrideredirect 1 sleep 0.3 windowmap",
-        );
+        sh("xdotool search --sync --onlyvisible --class Askpass windowunmap --sync \
+                set_window --overrideredirect 1 sleep 0.3 windowmap");
         let listed = becomes(&mut follow_windows(), "found", |desk| desk.source.is_some()).await;
         assert_eq!(listed.windows, []);
         sh("notify-send 'Not an app'");
