@@ -3,6 +3,7 @@
 export PATH := $(PATH):$(HOME)/.cargo/bin
 NISSE := target/release/nisse
 TOOLS := target/tools/bin
+PYTHON := bench scripts crates/nisse/tests
 
 .PHONY: run test lint build install train bench
 
@@ -22,10 +23,11 @@ test:
 lint:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
-	shellcheck scripts/* .ci/run
-	$(TOOLS)/ruff check --no-cache --line-length 120 bench
-	$(TOOLS)/ruff format --no-cache --line-length 120 --check bench
+	shellcheck $(filter-out %.py,$(wildcard scripts/*)) .ci/run
+	$(TOOLS)/ruff check --no-cache --line-length 120 $(PYTHON)
+	$(TOOLS)/ruff format --no-cache --line-length 120 --check $(PYTHON)
 	$(TOOLS)/mypy --strict --cache-dir target/mypy bench
+	$(TOOLS)/mypy --strict --cache-dir target/mypy --python-executable target/chat/converter/bin/python scripts
 
 build:
 	scripts/setup run

@@ -6,6 +6,7 @@ use std::io;
 use nisse_privacy::{REDACTED, redact_recognised, without_titles};
 use nisse_read::{Fingerprint, Options, Screen, Trouble};
 use nisse_settings::Privacy;
+use nisse_store::Doing;
 use serde::{Deserialize, Serialize};
 
 use crate::scene::{Scene, exclusions, judge, without_forgetting};
@@ -93,7 +94,10 @@ impl Camera {
         let desk = nisse_sense::look_at_windows().await;
         let excluded = desk.windows.iter().filter(|window| judge(privacy, window).is_some());
         self.excluded_titles.extend(excluded.map(|window| window.title.clone()));
-        Scene::of(&desk, privacy)
+        match nisse_sense::is_locked().await {
+            true => Scene { activity: Doing::Locked.into(), others: Vec::new(), withheld: true, unknown: None },
+            false => Scene::of(&desk, privacy),
+        }
     }
 
     async fn capture(&mut self, privacy: &Privacy) -> Result<Answer, String> {

@@ -74,7 +74,7 @@ impl Material {
                 let places = if apps.is_empty() {
                     String::new()
                 } else {
-                    format!(", in {}", listed(&apps[..apps.len().min(4)]))
+                    format!(", with {} in use", listed(&apps[..apps.len().min(4)]))
                 };
                 format!("Since {since} we have noted {} together{places}.", counted(self.moments.len(), "moment"))
             }

@@ -1,11 +1,10 @@
 //! What one of the journal's jobs works with.
 
 use std::fs::File;
-use std::os::unix::fs::OpenOptionsExt;
 use std::process::Command;
 
 use jiff::Timestamp;
-use nisse_settings::{Paths, Settings};
+use nisse_settings::{Paths, Settings, open_lock};
 use nisse_store::{Note, Store};
 use nisse_work::Crew;
 
@@ -45,8 +44,7 @@ impl Journal<'_> {
     /// Held while the files are written from the database, so that none is written from rows that are forgotten.
     pub(crate) fn lock(&self) -> Result<File> {
         let path = self.paths.journal_lock();
-        let lock = File::options().create(true).append(true).mode(0o600).open(&path);
-        lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(Error::at(&path))
+        open_lock(&path).and_then(|lock| lock.lock().map(|()| lock)).map_err(Error::at(&path))
     }
 
     /// Whether the owner has paused, or forgotten anything, since something was seen. It must then not be stored.

@@ -13,13 +13,15 @@ use crate::scene::line;
 use crate::{Error, Result, herald};
 
 impl Journal<'_> {
-    /// Notes the present moment, and gives its entry; none if the screen is as it was, and the owner did not ask.
+    /// Notes the present moment, and gives its entry; none if the screen is locked, or is as it was and the owner
+    /// did not ask.
     /// After [`Error::Capture`] the entry is there all the same.
     pub fn note_moment(&self) -> Result<Option<Told>> {
         let (at, privacy) = (LocalTime::now(), &self.settings.privacy);
         let mut camera = self.camera();
         let (mut moment, mut failure) = (Moment::new(at, Doing::Desktop.into(), Vec::new(), Sight::Untaken), None);
         match self.ask(&mut camera, &Job::Look(privacy.clone()))? {
+            Answer::Seen(scene) if scene.activity.doing == Doing::Locked => return Ok(None),
             Answer::Seen(scene) => {
                 (moment.activity, moment.others, failure) = (scene.activity, scene.others, scene.unknown);
                 if scene.withheld && self.settings.journal.read_screen {

@@ -1,5 +1,6 @@
 //! Puts entries into the index, and keeps the documents in it true to their files.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -102,19 +103,19 @@ impl Indexer {
         let Some(id) = store.entry_wanting_meaning()?.filter(|_| self.model.is_some()) else { return Ok(false) };
         if let Some((Entry { title, text, .. }, _)) = store.entry(id)? {
             let texts = [title].into_iter().chain(passages(&text).into_iter().map(|part| text[part].to_owned()));
-            store.set_meaning(id, &Meaning::stored(&self.embed(texts.collect())?))?;
+            store.set_meaning(id, &Meaning::stored(&self.embed(|folder| Job::Embed(folder, texts.collect()))?))?;
         }
         Ok(true)
     }
 
     /// What a query means, if the model is at hand.
     pub fn meaning(&mut self, query: &Query) -> Result<Option<Meaning>, Error> {
-        Ok(self.embed(vec![query.text().to_owned()])?.pop())
+        Ok(self.embed(|folder| Job::Ask(folder, query.text().to_owned()))?.pop())
     }
 
-    fn embed(&mut self, texts: Vec<String>) -> Result<Vec<Meaning>, Error> {
+    fn embed(&mut self, job: impl FnOnce(OsString) -> Job) -> Result<Vec<Meaning>, Error> {
         let Some(folder) = self.model.clone() else { return Ok(Vec::new()) };
-        match self.ask(&Job::Embed(folder.into(), texts))? {
+        match self.ask(&job(folder.into()))? {
             Answer::Meanings(meanings) => Ok(meanings),
             Answer::Failed(why) | Answer::Text(why) => Err(Error::Worker(why)),
         }

@@ -10,10 +10,10 @@ use crate::meaning::{Meaning, passages};
 use crate::query::{Query, expression};
 use crate::snippet::{Sightings, opening};
 
-/// Below this cosine, a text has nothing to do with a query. Unrelated texts score well above 0 with this model.
-const RELATED: f32 = 0.64;
+/// Below this cosine, a text has nothing to do with a query.
+const RELATED: f32 = 0.25;
 /// Nor is one worth showing that is this much further away than the nearest.
-const SPREAD: f32 = 0.06;
+const SPREAD: f32 = 0.08;
 /// Candidates for each hit wanted. The same screen is often seen many times, and is shown once.
 const SPARE: u32 = 6;
 

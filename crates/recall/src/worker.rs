@@ -4,12 +4,17 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use nisse_models::Embedder;
+use nisse_models::{Embedder, Embedding};
 use nisse_privacy::{redact, redact_recognised};
 use nisse_read::{Options, Reading, Trouble};
 use serde::{Deserialize, Serialize};
 
 use crate::meaning::{Meaning, PASSAGE_TOKENS};
+
+/// Queries that have nothing in common but being queries.
+const ANY_QUERIES: &str = "table, blue river, old letter, morning walk, something else, broken window, history of art, \
+    cheap shoes, birthday party, mountain, rainy weather, a long story, school, music lesson, small boat, kitchen sink, \
+    qwrtzp, 18 204, yellow bird, city map, election news, paper clip, wooden chair, moon landing";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Job {
@@ -17,6 +22,8 @@ pub(crate) enum Job {
     Read(OsString, Option<Options>),
     /// The model's folder, and the texts.
     Embed(OsString, Vec<String>),
+    /// The model's folder, and a query.
+    Ask(OsString, String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,11 +36,17 @@ pub(crate) enum Answer {
 /// Answers an indexer's jobs on standard input until it ends. This is the whole life of a worker process.
 pub fn serve_indexing() -> io::Result<()> {
     nisse_work::confine()?;
-    let mut model = None;
+    let (mut model, mut common) = (None, Vec::new());
     nisse_work::serve(|job| {
         let answer = match job {
             Job::Read(file, ocr) => read(file.as_ref(), ocr.as_ref()).map(Answer::Text),
-            Job::Embed(folder, texts) => embed(&mut model, folder.as_ref(), &texts).map(Answer::Meanings),
+            Job::Embed(folder, texts) => load(&mut model, &folder).and_then(|model| {
+                let meanings = texts.iter().map(|text| Ok(Meaning::of(&model.embed(text, PASSAGE_TOKENS)?)));
+                meanings.collect::<io::Result<_>>().map(Answer::Meanings)
+            }),
+            Job::Ask(folder, query) => load(&mut model, &folder)
+                .and_then(|model| particular(model, &query, &mut common))
+                .map(|meaning| Answer::Meanings(vec![meaning])),
         };
         answer.unwrap_or_else(|error| Answer::Failed(error.to_string()))
     })
@@ -54,10 +67,22 @@ pub fn searchable(reading: &Reading) -> String {
     if reading.scanned { redact_recognised(text.trim()) } else { redact(text.trim()) }
 }
 
-fn embed(model: &mut Option<Embedder>, folder: &Path, texts: &[String]) -> io::Result<Vec<Meaning>> {
-    let model = match model {
-        Some(model) => model,
-        None => model.insert(Embedder::load(folder).map_err(io::Error::other)?),
-    };
-    texts.iter().map(|text| Ok(Meaning::of(&model.embed(text, PASSAGE_TOKENS)?))).collect()
+fn load<'a>(model: &'a mut Option<Embedder>, folder: &OsString) -> io::Result<&'a Embedder> {
+    match model {
+        Some(model) => Ok(model),
+        None => Ok(model.insert(Embedder::load(folder.as_ref()).map_err(io::Error::other)?)),
+    }
+}
+
+/// What a query means beyond being a query. All short texts lie close together, so without this a bare title
+/// would be near to anything that is asked.
+fn particular(model: &Embedder, query: &str, common: &mut Vec<Embedding>) -> io::Result<Meaning> {
+    if common.is_empty() {
+        *common = ANY_QUERIES.split(", ").map(|query| model.embed(query, PASSAGE_TOKENS)).collect::<io::Result<_>>()?;
+    }
+    let mut vector = model.embed(query, PASSAGE_TOKENS)?.0;
+    for other in common.iter() {
+        vector.iter_mut().zip(&other.0).for_each(|(part, shared)| *part -= shared / common.len() as f32);
+    }
+    Ok(Meaning::of(&Embedding::normalised(vector)))
 }

@@ -100,8 +100,8 @@ fn show_report(report: &Report, days: &str) {
 
 fn extension(remove: bool) -> anyhow::Result<()> {
     if remove {
-        super::block_on(nisse_sense::uninstall_gnome_extension())??;
-        say("The extension is removed.");
+        let removed = super::block_on(nisse_sense::uninstall_gnome_extension())??;
+        say(if removed { "The extension is removed." } else { "The extension was not installed." });
         return Ok(());
     }
     say(match super::block_on(nisse_sense::install_gnome_extension())?? {

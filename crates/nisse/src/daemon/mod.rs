@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use nisse_filing::Inbox;
-use nisse_settings::{Settings, write_atomically};
+use nisse_settings::{Settings, open_lock, write_atomically};
 use nisse_web::Token;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
@@ -52,10 +52,7 @@ pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
 
 fn claim(home: &Home) -> anyhow::Result<File> {
     let path = home.paths.daemon_lock();
-    let lock = File::options()
-        .create(true)
-        .append(true)
-        .open(&path)
+    let lock = open_lock(&path)
         .with_context(|| format!("cannot open {}", path.display()))?;
     // `nisse status` holds it for an instant, to see whether we do.
     for _ in 0..20 {
