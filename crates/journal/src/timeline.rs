@@ -141,7 +141,8 @@ pub fn report(store: &Store, first: Date, last: Date) -> Result<Report> {
 pub(crate) fn blocks(spans: &[Span]) -> Vec<Block> {
     let hole = |one: &Span, next: &Span| next.began.instant.duration_since(one.ended) > HOLE;
     // Between two windows, none has the focus for an instant.
-    let spans: Vec<&Span> = spans.iter().filter(|span| span.activity.doing != Doing::Desktop || span.length() >= HOLE).collect();
+    let spans: Vec<&Span> =
+        spans.iter().filter(|span| span.activity.doing != Doing::Desktop || span.length() >= HOLE).collect();
     let mut blocks: Vec<Block> = Vec::new();
     for stay in spans.chunk_by(|one, next| name(one) == name(next) && !hole(one, next)) {
         let (first, last) = (&stay[0], &stay[stay.len() - 1]);

@@ -58,7 +58,7 @@ impl Ledger {
 
     pub(crate) fn turn(&self) -> Result<Turn<'_>> {
         let path = self.paths.move_lock();
-        let lock = File::options().create(true).append(true).open(&path).doing("open", &path)?;
+        let lock = nisse_settings::open_lock(&path).doing("open", &path)?;
         lock.lock().doing("lock", &path)?;
         let turn = Turn { store: &self.store, _lock: lock };
         for intent in self.store.intents()? {

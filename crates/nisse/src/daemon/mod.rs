@@ -52,8 +52,7 @@ pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
 
 fn claim(home: &Home) -> anyhow::Result<File> {
     let path = home.paths.daemon_lock();
-    let lock = open_lock(&path)
-        .with_context(|| format!("cannot open {}", path.display()))?;
+    let lock = open_lock(&path).with_context(|| format!("cannot open {}", path.display()))?;
     // `nisse status` holds it for an instant, to see whether we do.
     for _ in 0..20 {
         match lock.try_lock() {

@@ -1,70 +1,17 @@
-//! The chat model: real Ollama and llama-server from `scripts/chat-servers`, and a stand-in server for faults.
+//! The chat model in filing.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::{Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
 use crate::desktops::inside;
+use crate::servers::{Act, shared_server, stand_in, tiny_gguf, with_servers};
 use crate::support::{Running, Scratch, descendants, eventually, files, sample, stat_field};
-
-const SERVERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/chat");
-
-fn tiny_gguf() -> String {
-    std::fs::canonicalize(format!("{SERVERS}/tiny.gguf")).expect("run scripts/chat-servers").display().to_string()
-}
-
-fn with_servers(command: &mut Command) -> &mut Command {
-    let path = format!("{SERVERS}/bin:{}", std::env::var("PATH").unwrap());
-    command.env("PATH", path).env("OLLAMA_MODELS", format!("{SERVERS}/models")).env("OLLAMA_NO_CLOUD", "1")
-}
-
-/// What the stand-in does with one request.
-enum Act {
-    Say(String),
-    Status(u16),
-    Hang,
-    Babble,
-}
 
 fn verdict(category: &str, title: &str) -> Act {
     Act::Say(
         json!({ "category": category, "title": title, "summary": "word ".repeat(30), "confidence": 7000 }).to_string(),
     )
-}
-
-/// Serves one act for each request, and tells of each request's body and each hang-up.
-fn stand_in(scratch: &Scratch, acts: Vec<Act>) -> Receiver<Value> {
-    let (listener, (tell, told)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
-    scratch.set("model.url", &format!("http://{}", listener.local_addr().unwrap()));
-    std::thread::spawn(move || {
-        for act in acts {
-            let mut stream = BufReader::new(listener.accept().unwrap().0);
-            let head: Vec<String> =
-                stream.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-            assert_eq!(head[0], "POST /v1/chat/completions HTTP/1.1");
-            let length = head
-                .iter()
-                .find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok())
-                .unwrap();
-            let _ = tell.send(serde_json::from_reader(stream.by_ref().take(length)).unwrap());
-            let event = |text: &str| format!("data: {}\n\n", json!({ "choices": [{ "delta": { "content": text } }] }));
-            let status = if let Act::Status(code) = act { code } else { 200 };
-            let mut stream = stream.into_inner();
-            write!(stream, "HTTP/1.1 {status} X\r\nConnection: close\r\n\r\n").unwrap();
-            match act {
-                Act::Say(text) => {
-                    stream.write_all(text.split_inclusive(' ').map(event).collect::<String>().as_bytes()).unwrap()
-                }
-                Act::Status(_) => {}
-                Act::Babble => while stream.write_all(event(&"la ".repeat(99)).as_bytes()).is_ok() {},
-                Act::Hang => drop((stream.read(&mut [0]), tell.send("hung up".into()))),
-            }
-        }
-    });
-    told
 }
 
 #[test]
@@ -170,20 +117,7 @@ fn assert_the_model_answered(scratch: &Scratch) {
 fn real_shared_servers_answer_and_their_cpu_counts_as_ours() {
     for ollama in [false, true] {
         let scratch = Scratch::alone();
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-        let mut command = Command::new(if ollama { "ollama" } else { "llama-server" });
-        match ollama {
-            true => command.arg("serve").env("OLLAMA_HOST", address.to_string()),
-            false => {
-                command.args(["--model", &tiny_gguf(), "--ctx-size", "4096", "--port", &address.port().to_string()])
-            }
-        };
-        with_servers(scratch.adopt(&mut command)).stdout(Stdio::null()).stderr(Stdio::null());
-        // As a crew's child, so that Ollama's runner ends with it.
-        let _server =
-            nisse_work::Crew::new(nisse_work::Priority::Normal).spawn(command, nisse_work::OnYield::End).unwrap();
-        eventually("it listens", || TcpStream::connect(address).ok());
-        scratch.set("model.url", &format!("http://{address}"));
+        let _server = shared_server(&scratch, ollama, &["--model", &tiny_gguf()]);
         scratch.set("model.name", "tiny");
         eventually("it is ready", || scratch.run(&["doctor"]).contains("tiny answers").then_some(()));
 

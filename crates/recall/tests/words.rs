@@ -1,0 +1,112 @@
+//! Search by words, against a real database. Search by meaning is tested through the command, with the real model.
+
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+use nisse_recall::{Error, Hit, Matched, Query, index, search};
+use nisse_store::{Doing, Entry, LocalTime, Moment, Origin, Sight, Store, Subject, Within};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const SCREENS: [(&str, &str); 8] = [
+    ("Terminal", "error[E0382]: borrow of moved value in src/daemon/mod.rs:41"),
+    ("Mail", "O’Brien wrote: the café's \"Crème brûlée\" isn't on the menu"),
+    ("Browser", "明日の会議で請求書を確認してください。"),
+    ("Browser", "请 在 周 五 之 前 提 交 发 票 和 合 同"),
+    ("Editor", "value moved; NOT a borrow AND no error"),
+    ("Chat", "Встреча перенесена на четверг, Straße gesperrt"),
+    ("Terminal", "three invoices were rejected"),
+    ("Terminal", "three invoices were rejected"),
+];
+
+fn at(number: usize) -> Timestamp {
+    Timestamp::UNIX_EPOCH + (12 * 60 + number as i64).minutes()
+}
+
+fn filled() -> (tempfile::TempDir, Store) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(&folder.path().join("db")).unwrap();
+    for (number, (app, text)) in SCREENS.into_iter().enumerate() {
+        let moment =
+            Moment::new(LocalTime::new(at(number), &TimeZone::UTC), Doing::Window.into(), Vec::new(), Sight::Read);
+        let subject = Subject::Moment(store.add_moment(&moment).unwrap());
+        let entry = Entry {
+            subject,
+            origin: Origin::Moment,
+            at: at(number),
+            app: app.into(),
+            title: "Title".into(),
+            text: text.into(),
+        };
+        index(&store, &entry, &format!("org.example.{app}")).unwrap();
+    }
+    (folder, store)
+}
+
+fn all() -> Within {
+    Within { time: Timestamp::MIN..Timestamp::MAX, app: String::new() }
+}
+
+fn find(store: &Store, query: &str, within: &Within) -> Result<Vec<Hit>, Error> {
+    search(store, &Query::new(query)?, within, 10, || Ok(None))
+}
+
+fn numbers(hits: &[Hit]) -> Vec<usize> {
+    let mut numbers: Vec<_> =
+        hits.iter().map(|hit| (0..).find(|number| at(*number) == hit.time.instant).unwrap()).collect();
+    numbers.sort_unstable();
+    numbers
+}
+
+#[test]
+fn quotes_slashes_apostrophes_accents_and_unspaced_scripts_just_work() {
+    let (_folder, store) = filled();
+    for (query, expected) in [
+        ("e0382", &[0][..]),
+        ("daemon/mod.rs", &[0]),
+        ("mod/daemon", &[]),
+        ("moved value", &[0, 4]),
+        ("\"moved value\"", &[0]),
+        ("“value moved”", &[4]),
+        ("NOT borrow", &[4]),
+        ("o'brien isn’t", &[1]),
+        ("CREME brulee cafe's", &[1]),
+        ("\"crème", &[1]),
+        ("請求書", &[2]),
+        ("会", &[2]),
+        ("请求", &[]),
+        ("发票", &[3]),
+        ("請求書はどこで見た", &[2]),
+        ("where did I see 发票?", &[3]),
+        ("ЧЕТВЕРГ strasse", &[5]),
+        ("invoice rejection", &[7]),
+        ("error giraffe", &[]),
+    ] {
+        assert_eq!(numbers(&find(&store, query, &all()).unwrap()), expected, "{query}");
+    }
+    let hits = find(&store, "where was that borrow error in the giraffe?", &all()).unwrap();
+    assert_eq!((numbers(&hits), hits[0].matched), (vec![0, 4], Matched::SomeWords));
+    assert_eq!(find(&store, "請求書", &all()).unwrap()[0].snippet, SCREENS[2].1);
+}
+
+#[test]
+fn a_search_keeps_to_its_time_and_app() {
+    let (_folder, store) = filled();
+    let found = |within| numbers(&find(&store, "borrow", &within).unwrap());
+    assert_eq!(found(Within { time: at(1)..at(5), ..all() }), [4]);
+    assert_eq!(found(Within { time: at(0)..at(4), ..all() }), [0]);
+    assert_eq!(found(Within { app: "TERM".into(), ..all() }), [0]);
+    assert_eq!(found(Within { app: "example.editor".into(), ..all() }), [4]);
+    assert_eq!(found(Within { app: "%".into(), ..all() }), [0; 0]);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 8, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_query_is_a_syntax_error(queries in prop::collection::vec("([\"'*^:(){}+\\\\/\u{0}é請の -]|NEAR|AND|borrow|\\PC){1,12}", 60)) {
+        let (_folder, store) = filled();
+        for query in queries {
+            prop_assert!(matches!(find(&store, &query, &all()), Ok(_) | Err(Error::Query(_))), "{query}");
+        }
+    }
+}
