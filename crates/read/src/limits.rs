@@ -51,6 +51,11 @@ pub const OCR_PIXELS: u32 = 4_000_000;
 pub const OCR_LANGUAGES: usize = 3;
 /// Characters of text from one screen.
 pub const SCREEN_CHARS: usize = 12_000;
+/// Pixels of width that a screen's lines are narrowed to, end to end, as far as they stay legible. Tesseract's time
+/// goes by this.
+pub const SCREEN_WIDTH: usize = 28_000;
+/// Pixels of width past which a screen's lines are left out. [`SCREEN_CHARS`] take about as much.
+pub const SCREEN_MOST_WIDTH: usize = 100_000;
 
 /// Characters of text in a whole reading. JSON spends at most four bytes on one.
 pub const WHOLE_TEXT_CHARS: usize = 100_000;

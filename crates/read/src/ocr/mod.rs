@@ -24,15 +24,18 @@ const PLENTY_LETTERS: usize = 100;
 const ONE_THRESHOLD: &str = "thresholding_method=0";
 const LOCAL_THRESHOLDS: &str = "thresholding_method=2";
 
-struct Word<'a> {
+/// A row of Tesseract's table.
+pub struct Word<'a> {
+    /// Counted from 1.
+    pub page: usize,
     /// Its block, paragraph and line.
     line: [&'a str; 3],
-    left: f32,
-    right: f32,
+    pub left: f32,
+    pub right: f32,
     top: f32,
     height: f32,
-    confidence: f32,
-    text: &'a str,
+    pub confidence: f32,
+    pub text: &'a str,
 }
 
 pub fn read(picture: &GrayImage, languages: &str, draft: &mut Draft) -> Result<(), Trouble> {
@@ -60,16 +63,20 @@ pub fn read(picture: &GrayImage, languages: &str, draft: &mut Draft) -> Result<(
     Ok(())
 }
 
-/// Tesseract's table of words.
 fn recognise(picture: &GrayImage, languages: &str, thresholding: &str) -> Result<String, Trouble> {
     let mut pgm = format!("P5\n{} {}\n255\n", picture.width(), picture.height()).into_bytes();
     pgm.extend_from_slice(picture.as_raw());
-    tesseract(&["stdin", "stdout", "-l", languages, "-c", "tessedit_create_tsv=1", "-c", thresholding], &pgm)
+    table(&pgm, languages, &["-c", thresholding])
+}
+
+/// Tesseract's table of the words in an image file.
+pub fn table(file: &[u8], languages: &str, settings: &[&str]) -> Result<String, Trouble> {
+    tesseract(&[&["stdin", "stdout", "-l", languages, "-c", "tessedit_create_tsv=1"], settings].concat(), file)
         .map_err(|error| Trouble::NoOcr(error.to_string()))
 }
 
 /// Counted in bytes, so that one Chinese character weighs as much as a short word.
-fn letters(word: &Word<'_>) -> usize {
+pub fn letters(word: &Word<'_>) -> usize {
     word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum()
 }
 
@@ -98,16 +105,25 @@ fn tesseract(arguments: &[&str], input: &[u8]) -> io::Result<String> {
     sent.map(|()| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-fn word(row: &str) -> Option<Word<'_>> {
+pub fn word(row: &str) -> Option<Word<'_>> {
     let fields: Vec<&str> = row.split('\t').collect();
-    let &["5", _, block, paragraph, line, _, left, top, width, height, confidence, text] = fields.as_slice() else {
+    let &["5", page, block, paragraph, line, _, left, top, width, height, confidence, text] = fields.as_slice() else {
         return None;
     };
     let [left, top, width, height, confidence] = [left, top, width, height, confidence].map(|n| n.parse::<f32>().ok());
     // The rules of a table are read as bars.
     let text = text.trim().trim_matches('|');
     let (line, right) = ([block, paragraph, line], left? + width?);
-    let word = Word { line, left: left?, right, top: top?, height: height?, confidence: confidence?, text };
+    let word = Word {
+        page: page.parse().ok()?,
+        line,
+        left: left?,
+        right,
+        top: top?,
+        height: height?,
+        confidence: confidence?,
+        text,
+    };
     (!word.text.is_empty()).then_some(word)
 }
 

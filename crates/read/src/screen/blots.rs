@@ -8,7 +8,7 @@ use image::GrayImage;
 /// The least step in brightness that is the edge of a stroke.
 const STEP: u8 = 22;
 /// Sizes are in pixels at scale 1. An upright edge of this length is a rule or the side of a panel.
-const RULE: f32 = 30.0;
+const RULE: f32 = 48.0;
 /// Edges this close in a row belong to one blot.
 const REACH: f32 = 4.0;
 /// Two lines of the smallest type are this high together.
@@ -46,7 +46,7 @@ impl Area {
 
 pub fn find(grey: &GrayImage, scale: f32) -> Vec<Area> {
     let pixels = |size: f32| (size * scale) as usize;
-    let edges = edges(grey, pixels(RULE));
+    let edges = edges(grey, pixels(RULE), pixels(1.0));
     let runs = runs(&edges, grey.width() as usize, pixels(REACH));
     let mut blots = Vec::new();
     let roots = roots(&runs);
@@ -60,22 +60,21 @@ pub fn find(grey: &GrayImage, scale: f32) -> Vec<Area> {
     blots
 }
 
-/// For each pixel, whether it differs from the one on its left and is no part of a rule.
-fn edges(grey: &GrayImage, rule: usize) -> Vec<bool> {
+/// For each pixel, whether it differs from the one on its left and is no part of a rule. A rule goes on where another,
+/// up to `crossing` thick, crosses it.
+fn edges(grey: &GrayImage, rule: usize, crossing: usize) -> Vec<bool> {
     let (width, pixels) = (grey.width() as usize, grey.as_raw().as_slice());
     let mut edges = vec![false; pixels.len()];
-    let mut lengths = vec![0; width];
-    for start in (0..pixels.len()).step_by(width) {
-        for x in 1..width {
-            let at = start + x;
-            if pixels[at].abs_diff(pixels[at - 1]) < STEP {
-                lengths[x] = 0;
-                continue;
-            }
-            lengths[x] += 1;
-            edges[at] = lengths[x] < rule;
-            if lengths[x] == rule {
-                (1..rule).for_each(|up| edges[at - up * width] = false);
+    // For each column, the rows that its latest upright edge spans.
+    let mut uprights = vec![0..0; width];
+    for (y, row) in pixels.chunks_exact(width).enumerate() {
+        for x in (1..width).filter(|&x| row[x].abs_diff(row[x - 1]) >= STEP) {
+            let before = if y <= uprights[x].end + crossing { uprights[x].clone() } else { y..y };
+            uprights[x] = before.start..y + 1;
+            if uprights[x].len() < rule {
+                edges[y * width + x] = true;
+            } else if before.len() < rule {
+                before.for_each(|y| edges[y * width + x] = false);
             }
         }
     }
@@ -111,7 +110,8 @@ fn roots(runs: &[Area]) -> Vec<usize> {
         while (runs[above].bottom, runs[above].right) < (run.top, run.left) {
             above += 1;
         }
-        for other in (above..index).take_while(|&other| runs[other].bottom == run.top && runs[other].left <= run.right) {
+        for other in (above..index).take_while(|&other| runs[other].bottom == run.top && runs[other].left <= run.right)
+        {
             let (ours, theirs) = (root(&mut parents, index), root(&mut parents, other));
             parents[ours.max(theirs)] = ours.min(theirs);
         }

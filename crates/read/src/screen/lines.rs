@@ -4,8 +4,8 @@ use super::blots::Area;
 
 /// Sizes are in pixels at scale 1. Anything lower is punctuation, or a piece of a letter.
 const LOWEST: f32 = 5.0;
-/// A gap of up to this many times a line's height is a space.
-const GAP_HEIGHTS: usize = 2;
+/// A gap of up to a line's height, and this many times the lowest, is a space.
+const GAP: usize = 2;
 
 /// Text on one level without a wide gap: a line of a paragraph, a label, a cell.
 pub struct Line {
@@ -40,13 +40,25 @@ pub fn find(mut blots: Vec<Area>, height: usize, scale: f32) -> Vec<Line> {
         }
         latest[line.area.top..line.area.bottom].fill(Some(at));
     }
+    lines.iter_mut().for_each(|line| unframe(line, lowest));
     // A lone stroke or square is a border, an icon or a single letter.
     lines.retain(|line| line.area.width() * 10 > line.area.height() * 11);
     lines
 }
 
+/// Takes the sides of buttons and fields out of a line. Unlike the stem of a large letter, a side is much higher than
+/// what stands beside it.
+fn unframe(line: &mut Line, lowest: usize) {
+    let is_upright = |blot: &Area| blot.width() * 2 <= blot.height() && blot.height() > 3 * lowest;
+    let inner = line.blots.iter().copied().filter(|blot| !is_upright(blot)).reduce(Area::with);
+    if let Some(inner) = inner.filter(|inner| inner.height() * 3 < line.area.height() * 2) {
+        line.area = inner;
+        line.blots.retain(|blot| !is_upright(blot));
+    }
+}
+
 fn takes(line: Area, blot: Area, lowest: usize) -> bool {
     let (low, high) = (line.height().min(blot.height()), line.height().max(blot.height()));
-    let near = blot.left <= line.right + GAP_HEIGHTS * line.height().max(2 * lowest);
+    let near = blot.left <= line.right + line.height() + GAP * lowest;
     near && (blot.height() < lowest || line.level_with(blot) * 5 >= low * 3 && high * 2 <= low * 5)
 }

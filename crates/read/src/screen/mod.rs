@@ -1,13 +1,24 @@
 //! A screenshot: its text, a fingerprint that tells whether it changed, and a thumbnail.
+//!
+//! Tesseract's own layout analysis expects dark print on one light page. So the lines are found here (`blots`, `lines`),
+//! redrawn black on white (`ink`, `narrow`), recognised in one run (`strips`) and put in order (`panels`).
 
+mod blots;
 mod fingerprint;
+mod ink;
+mod lines;
+mod narrow;
+mod panels;
+mod strips;
 
 use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::{DynamicImage, ImageDecoder, ImageReader, RgbImage};
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageReader, RgbImage};
 
 pub use self::fingerprint::Fingerprint;
+use self::ink::Ink;
+use self::panels::Piece;
 use crate::input::Input;
 use crate::{Options, Trouble, limits, ocr, picture};
 
@@ -63,9 +74,21 @@ impl Screen {
     ///
     /// [`Trouble::NoOcr`] when Tesseract is off, missing or fails.
     pub fn text(&self, options: &Options) -> Result<String, Trouble> {
-        let mut draft = crate::draft::Draft::default();
-        ocr::read(&self.picture.to_luma8(), &ocr::languages(options)?, &mut draft)?;
-        Ok(draft.finish(None).text)
+        let languages = ocr::languages(options)?;
+        let grey = self.grey();
+        let lines = lines::find(blots::find(&grey, self.scale), grey.height() as usize, self.scale);
+        let mut inks: Vec<Ink> = lines.iter().filter_map(|line| Ink::lift(&grey, line)).collect();
+        inks.sort_by_key(|ink| ink.area.top);
+        let texts = strips::read(&inks, &languages)?;
+        let worded = inks.iter().zip(texts).filter(|(_, text)| !text.is_empty());
+        let pieces: Vec<Piece> = worded.map(|(ink, text)| Piece { area: ink.area, text }).collect();
+        let mut rows = panels::rows(&pieces);
+        let mut chars = 0;
+        rows.retain(|row| {
+            chars += row.chars().count() + 1;
+            chars <= limits::SCREEN_CHARS + 1
+        });
+        Ok(rows.join("\n"))
     }
 
     /// What to keep of this screen to tell whether the next one is worth reading.
@@ -87,5 +110,12 @@ impl Screen {
             }
         }
         jpeg
+    }
+
+    /// Blue counts for more than the eye gives it, or a terminal's blue on black would vanish.
+    fn grey(&self) -> GrayImage {
+        let (pixels, _) = self.picture.as_bytes().as_chunks();
+        let grey = pixels.iter().map(|&[r, g, b]| ((r as u16 + 2 * g as u16 + b as u16) / 4) as u8).collect();
+        GrayImage::from_raw(self.picture.width(), self.picture.height(), grey).unwrap_or_default()
     }
 }

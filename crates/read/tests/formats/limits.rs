@@ -123,6 +123,9 @@ fn the_manual_states_each_limit() {
         ("WHOLE_MARKUP_BYTES", bytes(limits::WHOLE_MARKUP_BYTES)),
         ("WHOLE_PDF_PAGES", limits::WHOLE_PDF_PAGES.to_string()),
         ("WHOLE_PARTS", limits::WHOLE_PARTS.to_string()),
+        ("SCREEN_WIDTH", limits::SCREEN_WIDTH.to_string()),
+        ("SCREEN_MOST_WIDTH", limits::SCREEN_MOST_WIDTH.to_string()),
+        ("SCREEN_CHARS", limits::SCREEN_CHARS.to_string()),
         ("PDF_PAGE_BYTES", bytes(limits::PDF_PAGE_BYTES)),
         ("IMAGE_PIXELS", format!("{} megapixels", limits::IMAGE_PIXELS / 1_000_000)),
     ] {

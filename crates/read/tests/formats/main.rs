@@ -8,6 +8,7 @@ mod office;
 mod pdf;
 mod pictures;
 mod records;
+mod screen;
 mod text;
 mod whole;
 
