@@ -9,7 +9,9 @@ pub(crate) fn is_card(digits: &str) -> bool {
         .enumerate()
         .map(|(place, digit)| if place % 2 == 0 { digit } else { digit * 2 / 10 + digit * 2 % 10 })
         .sum();
-    (13..=19).contains(&digits.len()) && digits.starts_with(['2', '3', '4', '5', '6']) && sum.is_multiple_of(10)
+    // No card starts with 20, and a row of years does.
+    let issued = digits.starts_with(['2', '3', '4', '5', '6']) && !digits.starts_with("20");
+    (13..=19).contains(&digits.len()) && issued && sum.is_multiple_of(10)
 }
 
 /// Whether `code`, without spaces, has an IBAN's length and passes its mod-97 check.

@@ -38,12 +38,16 @@ static DIGITS: LazyLock<Regex> = LazyLock::new(|| ascii("[0-9]+"));
 static WORDS: LazyLock<Regex> = LazyLock::new(|| ascii("[A-Za-z0-9]+"));
 
 /// ASCII word boundaries also find a secret in the middle of a Chinese sentence.
-fn ascii(pattern: &str) -> Regex {
+pub(crate) fn ascii(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).build().expect("the patterns are tested")
 }
 
 /// `text` without its keys, tokens, passwords, card numbers and IBANs.
 pub fn redact(text: &str) -> String {
+    without(text, secrets(text))
+}
+
+pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut secrets: Vec<Range<usize>> = PATTERNS
         .iter()
         .flat_map(|pattern| pattern.captures_iter(text.as_bytes()))
@@ -51,8 +55,12 @@ pub fn redact(text: &str) -> String {
         .collect();
     secrets.extend(grouped_numbers(text, &DIGITS, 4, is_card));
     secrets.extend(grouped_numbers(text, &WORDS, 2, is_iban));
-    secrets.sort_by_key(|secret| secret.start);
+    secrets
+}
 
+/// `text` with [`REDACTED`] for each of these stretches, which may overlap.
+pub(crate) fn without(text: &str, mut secrets: Vec<Range<usize>>) -> String {
+    secrets.sort_by_key(|secret| secret.start);
     let mut clean = String::with_capacity(text.len());
     let mut done = 0;
     for secret in secrets {
