@@ -53,7 +53,7 @@ pub const OCR_LANGUAGES: usize = 3;
 pub const SCREEN_CHARS: usize = 12_000;
 /// Pixels of width that a screen's lines are narrowed to, end to end, as far as they stay legible. Tesseract's time
 /// goes by this.
-pub const SCREEN_WIDTH: usize = 28_000;
+pub const SCREEN_WIDTH: usize = 26_000;
 /// Pixels of width past which a screen's lines are left out. [`SCREEN_CHARS`] take about as much.
 pub const SCREEN_MOST_WIDTH: usize = 100_000;
 
