@@ -22,6 +22,7 @@ fn misread_numbers_go() {
         ("senc to DESS 0786 5922 0059 1012 20 please.", "senc to # please."),
         ("GB20 NWBK 1745 3229 3615 BB", "#"),
         ("GB19 NWWBK 2045 1486 4111 36", "#"),
+        ("konto NOGO 2593 5476 489", "konto #"),
         ("B92 NWBK 2669 5108 7954 55", "#"),
     ]);
 }

@@ -111,7 +111,8 @@ fn iban_groups(groups: &[&str]) -> Option<usize> {
         (count, length, figures) = (count + 1, length + group.len(), figures + digits(group));
     }
     // Letters alone may be a word, as in `AT 2026 03 14`, so then the groups must be an IBAN's fours.
-    let grouped = digits(groups[0]) > 0 || groups.iter().skip(2).take(2).all(|group| group.len() == 4);
+    let grouped = digits(groups[0]) > 0
+        || groups.iter().skip(if groups[0].len() > 2 { 1 } else { 2 }).take(2).all(|group| group.len() == 4);
     (length >= 15 && figures >= 7 && figures * 5 >= length * 2 && grouped).then_some(count)
 }
 
