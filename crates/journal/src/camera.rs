@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 
-use nisse_privacy::{REDACTED, redact_recognised, without_titles};
+use nisse_privacy::{Excluded, REDACTED, redact_recognised, without_titles};
 use nisse_read::{Fingerprint, Options, Screen, Trouble};
 use nisse_settings::Privacy;
 use nisse_store::Doing;
@@ -41,6 +41,8 @@ pub(crate) enum Answer {
 struct Camera {
     screen: Option<Screen>,
     excluded_titles: Vec<String>,
+    /// Its title may be in a taskbar, where OCR may have missed it.
+    private_window_open: bool,
 }
 
 /// Answers the journal's jobs on standard input until it ends. This is the whole life of a worker process.
@@ -75,16 +77,20 @@ impl Camera {
                     None => self.screen.take().ok_or("no picture was taken")?,
                 };
                 let seen = screen.text(&ocr).map_err(explain)?;
-                let allowed = |line: &&str| exclusions(&privacy).judge("", "", line).is_none();
+                let rules = exclusions(&privacy);
                 // Nothing tells which windows a saved picture shows, but for its own text.
-                if file.is_some() && !seen.lines().all(|line| allowed(&line)) {
+                if file.is_some() && seen.lines().any(|line| rules.fits_a_title(line) || rules.names_an_app(line)) {
                     return Ok(Answer::Withheld);
                 }
-                let text = without_titles(&redact_recognised(&seen), &self.excluded_titles);
-                let text = text.lines().filter(allowed).map(without_forgetting).collect::<Vec<_>>().join("\n");
-                let innocent = self.excluded_titles.is_empty()
-                    && !text.contains(REDACTED)
-                    && text.lines().count() == seen.lines().count();
+                let redacted = redact_recognised(&seen);
+                let text = without_titles(&redacted, &self.excluded_titles);
+                let text = text
+                    .lines()
+                    .filter(|line| !rules.fits_a_title(line))
+                    .map(without_forgetting)
+                    .collect::<Vec<_>>()
+                    .join("\n");
+                let innocent = !self.private_window_open && !text.contains(REDACTED) && text == redacted.trim_end();
                 Ok(Answer::Read(text, (small_copy && innocent).then(|| screen.thumbnail())))
             }
         }
@@ -92,8 +98,11 @@ impl Camera {
 
     async fn look(&mut self, privacy: &Privacy) -> Scene {
         let desk = nisse_sense::look_at_windows().await;
-        let excluded = desk.windows.iter().filter(|window| judge(privacy, window).is_some());
-        self.excluded_titles.extend(excluded.map(|window| window.title.clone()));
+        for window in &desk.windows {
+            let excluded = judge(privacy, window);
+            self.excluded_titles.extend(excluded.map(|_| window.title.clone()));
+            self.private_window_open |= excluded == Some(Excluded::Private);
+        }
         match nisse_sense::is_locked().await {
             true => Scene { activity: Doing::Locked.into(), others: Vec::new(), withheld: true, unknown: None },
             false => Scene::of(&desk, privacy),

@@ -68,5 +68,8 @@ pub(crate) fn from_facts(moment: &Moment) -> String {
     if *sight == Sight::Withheld && activity.doing != Doing::Private {
         text += " The screen was not read, as an excluded window may have been in view.";
     }
+    if *sight == Sight::Crowded {
+        text += " The screen was not read, as the machine was busy.";
+    }
     text
 }

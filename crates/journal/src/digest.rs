@@ -1,7 +1,7 @@
 //! A few warm sentences on the last entries.
 
 use jiff::{SignedDuration, Timestamp};
-use nisse_store::{Digest, Doing, LocalTime, Moment, Span};
+use nisse_store::{Doing, LocalTime, Moment, Span};
 
 use crate::Result;
 use crate::describe::Told;
@@ -23,22 +23,26 @@ pub(crate) struct Material {
 }
 
 impl Journal<'_> {
-    /// Writes a digest; none if nothing has been noted since the last, and the owner did not ask.
-    pub fn write_digest(&self) -> Result<Option<Digest>> {
+    /// Writes a digest, and says so; but not if nothing has been noted since the last, and the owner did not ask.
+    pub fn write_digest(&self) -> Result<bool> {
         let (at, lock) = (LocalTime::now(), self.lock()?);
-        let Some(material) = self.material(at, Timestamp::MIN)? else { return Ok(None) };
+        let Some(material) = self.material(at, Timestamp::MIN)? else { return Ok(false) };
         let told = self.store.last_digest()?.map(|digest| digest.at.instant).filter(|told| *told <= at.instant);
         if !self.asked && material.moments.iter().all(|moment| Some(moment.at.instant) <= told) {
-            return Ok(None);
+            return Ok(false);
         }
         let model = self.settings.model.for_prose(&self.settings.prose);
-        let digest = self.store.add_digest(at, material.moments[0].at.instant, &material.told(), model.is_some())?;
+        let at_once = model.clone().filter(|model| self.asked || self.may_ask_at_once(model));
+        let waits = model.is_some() && at_once.is_none();
+        let digest = self.store.add_digest(at, material.moments[0].at.instant, &material.told(), waits)?;
         self.publish(at.day())?;
+        let gathered = Timestamp::now();
         drop(lock);
-        match model.filter(|model| self.asked || self.may_ask_at_once(model)) {
-            Some(model) => self.polish_digest(&mut self.chat(model), digest).map(Some),
-            None => Ok(Some(digest)),
+        if let Some(Err(error)) = at_once.map(|model| self.polish_digest(&mut self.chat(model), &digest, gathered)) {
+            self.store.amend_digest(digest.id, None, true)?;
+            return Err(error);
         }
+        Ok(true)
     }
 
     pub(crate) fn material(&self, at: LocalTime, since: Timestamp) -> Result<Option<Material>> {
@@ -94,10 +98,8 @@ impl Material {
             .iter()
             .rfind(|moment| moment.activity.doing == Doing::Window && !moment.activity.title.is_empty());
         let subject = match (longest, latest) {
-            (Some(held), _) => {
-                Some(format!("What held you longest was “{}”, for {}.", clipped(&held.title, 14), spoken(held.seconds)))
-            }
-            (_, Some(moment)) => Some(format!("You were last at “{}”.", clipped(&moment.activity.title, 14))),
+            (Some(held), _) => Some(format!("You gave {} to “{}”.", spoken(held.seconds), clipped(&held.title, 14))),
+            (_, Some(moment)) => Some(format!("Along the way there was “{}”.", clipped(&moment.activity.title, 14))),
             _ => None,
         };
         let stays =

@@ -17,7 +17,8 @@ const GLANCE: SignedDuration = SignedDuration::from_secs(30);
 /// Each line's needs, then the line. A line is used only when all that it needs is so.
 const LINES: &str = include_str!("herald.txt");
 
-/// What an app or a title gives away of a pastime.
+const BROWSERS: [&str; 5] = ["firefox", "librewolf", "chrom", "brave", "vivaldi"];
+/// What an app or a site gives away of a pastime.
 const PASTIMES: &[(&str, &[&str])] = &[
     ("video", &["youtube", "netflix", "twitch", "vimeo", "mpv", "vlc", "totem", "celluloid"]),
     ("mail", &["gmail", "thunderbird", "evolution", "geary", "kmail"]),
@@ -47,7 +48,14 @@ pub(crate) struct Facts {
 }
 
 fn pastime(activity: &Activity) -> Option<String> {
-    let site = activity.title.rsplit([' ']).take(5).collect::<Vec<_>>().join(" ");
+    // A site puts its name last in a page's title, after a dash or a bar.
+    let browsing = BROWSERS.iter().any(|browser| activity.app_id.to_lowercase().contains(browser));
+    let site = activity
+        .title
+        .rsplit(['-', '—', '–', '|'])
+        .nth(1)
+        .filter(|site| browsing && !site.trim().contains(' '))
+        .unwrap_or_default();
     let named =
         |name: &&str| Phrase::new(name).is_some_and(|name| name.stands_in(&format!("{} {site}", activity.app_id)));
     let known = PASTIMES.iter().find(|(_, names)| names.iter().any(named)).map(|(pastime, _)| (*pastime).to_owned());
@@ -57,13 +65,12 @@ fn pastime(activity: &Activity) -> Option<String> {
 impl Journal<'_> {
     pub(crate) fn herald_facts(&self, moment: &Moment) -> Result<Facts> {
         let (at, now) = (moment.at, pastime(&moment.activity));
-        let midnight = at.offset.to_timestamp(at.day().into()).unwrap_or(at.instant);
-        let spans = spans_within(self.store, LocalTime { instant: midnight, ..at }, at)?;
+        let spans = spans_within(self.store, LocalTime { instant: at.instant - 24.hours(), ..at }, at)?;
         let (mut stay, mut today, mut reached) = (SignedDuration::ZERO, SignedDuration::ZERO, at.instant);
         for span in
             spans.iter().rev().filter(|span| span.activity.app == moment.activity.app && pastime(&span.activity) == now)
         {
-            today += span.length();
+            today += span.length() * i32::from(span.began.day() == at.day());
             if reached.duration_since(span.ended) < GLANCE {
                 (stay, reached) = (stay + span.length(), span.began.instant);
             }

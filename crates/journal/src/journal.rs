@@ -49,9 +49,13 @@ impl Journal<'_> {
 
     /// Whether the owner has paused, or forgotten anything, since something was seen. It must then not be stored.
     pub(crate) fn is_withdrawn(&self, seen: Timestamp) -> Result<bool> {
-        let now = Timestamp::now();
-        let forgot = self.store.note(Note::LastForgot)?.is_some_and(|at| (seen..=now).contains(&at));
-        Ok(forgot || self.store.note(Note::PausedUntil)?.is_some_and(|until| until > now))
+        Ok(self.forgot_since(seen)?
+            || self.store.note(Note::PausedUntil)?.is_some_and(|until| until > Timestamp::now()))
+    }
+
+    pub(crate) fn forgot_since(&self, time: Timestamp) -> Result<bool> {
+        let since = time.as_millisecond()..=Timestamp::now().as_millisecond();
+        Ok(self.store.note(Note::LastForgot)?.is_some_and(|at| since.contains(&at.as_millisecond())))
     }
 
     pub(crate) fn ocr(&self) -> nisse_read::Options {

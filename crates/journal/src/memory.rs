@@ -2,14 +2,19 @@
 //! that wait for a vision model.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use jiff::Timestamp;
 use nisse_read::Fingerprint;
+
+use crate::scene::Scene;
 
 /// Twelve hours of moments. Past either bound the oldest picture goes, and its entry keeps its plain description.
 const MOST_PICTURES: usize = 144;
 const MOST_BYTES: usize = 12 << 20;
+const MOST_VEILS: usize = 100;
 
 /// The journal's short-term memory.
 #[derive(Default)]
@@ -20,6 +25,8 @@ pub(crate) struct Kept {
     pub last_screen: Option<Fingerprint>,
     /// When the screenshots folder had last changed, at a look that left nothing to do.
     pub folder_changed: Option<SystemTime>,
+    /// The last times during which an excluded window may have been visible.
+    pub veiled: VecDeque<Range<Timestamp>>,
     /// Each is a moment's number and its JPEG, oldest first.
     pub pictures: VecDeque<(i64, Vec<u8>)>,
 }
@@ -36,6 +43,17 @@ impl Memory {
         {
             pictures.pop_front();
         }
+    }
+
+    /// Notes what is on the screen from now on, so that a screenshot saved of an excluded window can be left out.
+    pub fn witness(&self, scene: &Scene, now: Timestamp) {
+        let veiled = &mut self.kept().veiled;
+        match veiled.back_mut().filter(|time| time.end == Timestamp::MAX) {
+            Some(time) if !scene.withheld => time.end = now,
+            None if scene.withheld => veiled.push_back(now..Timestamp::MAX),
+            _ => {}
+        }
+        veiled.drain(..veiled.len().saturating_sub(MOST_VEILS));
     }
 
     /// How many pictures wait for the vision model.

@@ -57,6 +57,10 @@ impl Journal<'_> {
             let answer = self.read(&mut camera, None)?;
             let (sight, text, picture) = match answer {
                 Answer::Read(text, picture) => (Sight::Read, text, picture),
+                // At idle priority, giving way to a long build is the job done right.
+                _ if !self.asked && self.crew.overran().is_some() && nisse_sense::load_per_core() >= 1.0 => {
+                    (Sight::Crowded, String::new(), None)
+                }
                 other => {
                     failure = why(other);
                     (Sight::Failed, String::new(), None)

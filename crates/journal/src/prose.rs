@@ -3,8 +3,8 @@
 use jiff::{Timestamp, ToSpan};
 use nisse_models::{ChatRequest, Prompt};
 use nisse_settings::Model;
-use nisse_store::{Digest, Moment, Parcel, Subject, Upload};
-use nisse_work::Chat;
+use nisse_store::{Digest, LocalTime, Moment, Parcel, Subject, Upload};
+use nisse_work::{Chat, Interrupted};
 
 use crate::describe::from_facts;
 use crate::journal::Journal;
@@ -61,36 +61,38 @@ impl Journal<'_> {
         let Some(model) = self.settings.model.for_vision() else { return Ok(Tally::default()) };
         let (mut chat, mut tally) = (self.chat(model), Tally::default());
         while let Some((id, jpeg)) = carry_on().then(|| self.memory.kept().pictures.back().cloned()).flatten() {
-            let outcome = self.store.moment(id)?.map(|moment| self.describe(&mut chat, &moment, &jpeg));
-            if !matches!(outcome, Some(Err(Error::Interrupted(_)))) {
+            let outcome = self.describe(&mut chat, id, &jpeg);
+            if !matches!(outcome, Err(Error::Interrupted(_))) {
                 self.memory.kept().pictures.retain(|(other, _)| *other != id);
             }
-            outcome.transpose()?.into_iter().for_each(|taken| tally.count(taken));
+            outcome?.into_iter().for_each(|taken| tally.count(taken));
         }
         Ok(tally)
     }
 
-    fn describe(&self, chat: &mut Chat, moment: &Moment, jpeg: &[u8]) -> Result<bool> {
-        let (facts, instructions) = (from_facts(moment), format!("{DESCRIBE} {DATA}"));
+    fn describe(&self, chat: &mut Chat, id: i64, jpeg: &[u8]) -> Result<Option<bool>> {
+        let gathered = self.lock().map(|_lock| Timestamp::now())?;
+        let Some(moment) = self.store.moment(id)? else { return Ok(None) };
+        let (facts, instructions) = (from_facts(&moment), format!("{DESCRIBE} {DATA}"));
         let prompt =
             Prompt { instructions: &instructions, facts: &facts, jpeg: Some(jpeg), tokens: 120, temperature: 0.2 };
-        let still_there = || Ok(self.store.moment(moment.id)?.is_some());
-        let reply = self.consult(chat, &prompt, Parcel::Picture, [moment.at.instant; 2], still_there);
-        let text = self.store.text_of(Subject::Moment(moment.id))?;
+        let reply = self.consult(chat, &prompt, Parcel::Picture, [moment.at.instant; 2], gathered);
+        let text = self.store.text_of(Subject::Moment(id))?;
         let prose = match &reply {
             Err(Error::Model(..)) => Err("no description: the model failed"),
-            Err(_) => return reply.map(|_| false),
+            Err(_) => return reply.map(|_| None),
             Ok(reply) => grounding::description(reply, &format!("{facts}\n{text}"), &self.store.known_apps()?)
                 .map_err(|_| "no description: the model strayed from the facts"),
         };
-        self.amend(moment, |moment| {
-            (moment.prose, moment.note) = (prose.clone().ok(), prose.clone().err().map(str::to_owned))
+        self.keep(moment.at, gathered, || {
+            let amended = self.store.amend_moment(id, |moment| {
+                (moment.prose, moment.note) = (prose.clone().ok(), prose.clone().err().map(str::to_owned))
+            })?;
+            amended
+                .zip(prose.as_ref().ok())
+                .map_or(Ok(()), |(moment, prose)| self.index_moment(&moment, &format!("{prose}\n{text}")))
         })?;
-        if let Ok(prose) = &prose {
-            let index = |moment| self.index_moment(&moment, &format!("{prose}\n{text}"));
-            self.store.atomically(|| self.store.moment(moment.id)?.map_or(Ok(()), index))?;
-        }
-        reply.map(|_| prose.is_ok())
+        reply.map(|_| Some(prose.is_ok()))
     }
 
     /// Asks for the digests and herald lines that wait, newest first, while `carry_on` says so.
@@ -98,10 +100,11 @@ impl Journal<'_> {
         let Some(model) = self.settings.model.for_prose(&self.settings.prose) else { return Ok(Tally::default()) };
         let (mut chat, mut tally) = (self.chat(model), Tally::default());
         while carry_on() {
+            let gathered = self.lock().map(|_lock| Timestamp::now())?;
             if let Some(digest) = self.store.digest_wanting_prose(horizon())? {
-                tally.count(self.polish_digest(&mut chat, digest.clone())? != digest);
+                tally.count(self.polish_digest(&mut chat, &digest, gathered)?);
             } else if let Some(moment) = self.store.moment_wanting_herald(horizon())? {
-                tally.count(self.polish_herald(&mut chat, &moment)?);
+                tally.count(self.polish_herald(&mut chat, &moment, gathered)?);
             } else {
                 break;
             }
@@ -109,63 +112,61 @@ impl Journal<'_> {
         Ok(tally)
     }
 
-    fn polish_herald(&self, chat: &mut Chat, moment: &Moment) -> Result<bool> {
+    fn polish_herald(&self, chat: &mut Chat, moment: &Moment, gathered: Timestamp) -> Result<bool> {
         let facts = self.herald_facts(moment)?.written();
         let instructions = format!("You are {}. {HERALD} {DATA}", line(&self.settings.journal.persona, 1000));
         let prompt = Prompt { instructions: &instructions, facts: &facts, jpeg: None, tokens: 60, temperature: 0.85 };
-        let wanted = || Ok(self.store.moment(moment.id)?.is_some_and(|moment| moment.wants_herald));
-        let reply = self.consult(chat, &prompt, Parcel::Herald, [moment.at.instant; 2], wanted)?;
+        let reply = self.consult(chat, &prompt, Parcel::Herald, [moment.at.instant; 2], gathered)?;
         let herald = grounding::herald_line(&reply, &facts, &self.store.known_apps()?).ok();
-        self.amend(moment, |moment| {
-            if std::mem::take(&mut moment.wants_herald) && herald.is_some() {
-                moment.herald = herald.clone();
-            }
-        })?;
+        let change = |moment: &mut Moment| {
+            (moment.herald, moment.wants_herald) = (herald.clone().or(moment.herald.take()), false)
+        };
+        self.keep(moment.at, gathered, || self.store.amend_moment(moment.id, change).map(drop))?;
         Ok(herald.is_some())
     }
 
-    pub(crate) fn polish_digest(&self, chat: &mut Chat, digest: Digest) -> Result<Digest> {
+    pub(crate) fn polish_digest(&self, chat: &mut Chat, digest: &Digest, gathered: Timestamp) -> Result<bool> {
         let mut text = None;
         if let Some(material) = self.material(digest.at, digest.since)? {
             let (facts, instructions) = (material.written(), format!("{DIGEST} {DATA}"));
             let prompt =
                 Prompt { instructions: &instructions, facts: &facts, jpeg: None, tokens: 220, temperature: 0.6 };
-            let wanted = || Ok(self.store.digests(digest.at.day())?.contains(&digest));
-            let reply = self.consult(chat, &prompt, Parcel::Digest, [digest.since, digest.at.instant], wanted)?;
+            let reply = self.consult(chat, &prompt, Parcel::Digest, [digest.since, digest.at.instant], gathered)?;
             let prose = grounding::digest(&reply, &facts, &self.store.known_apps()?);
             text = prose.ok().map(|prose| format!("{} {prose}", material.greeting));
         }
-        let _lock = self.lock()?;
-        self.store.settle_digest(digest.id, text.as_deref())?;
-        self.publish(digest.at.day())?;
-        Ok(Digest { text: text.unwrap_or(digest.text), ..digest })
+        self.keep(digest.at, gathered, || self.store.amend_digest(digest.id, text.as_deref(), false))?;
+        Ok(text.is_some())
     }
 
-    fn amend(&self, moment: &Moment, change: impl FnOnce(&mut Moment)) -> Result<()> {
+    /// Puts the work aside if the owner has forgotten anything since its facts were gathered. It is done again later,
+    /// from what is left.
+    fn check_facts(&self, gathered: Timestamp) -> Result<()> {
+        if self.forgot_since(gathered)? { Err(Interrupted.into()) } else { Ok(()) }
+    }
+
+    fn keep(&self, at: LocalTime, gathered: Timestamp, change: impl FnOnce() -> nisse_store::Result<()>) -> Result<()> {
         let _lock = self.lock()?;
-        self.store.amend_moment(moment.id, change)?;
-        self.publish(moment.at.day())?;
+        self.check_facts(gathered)?;
+        self.store.atomically(change)?;
         // The moment's own job reports a snapshot that cannot be written.
-        let _ = self.write_snapshot();
-        Ok(())
+        let _ = self.refresh_snapshot();
+        self.publish(at.day())
     }
 
-    /// A request that a yield dropped is sent again later, so `wanted` is asked each time: what has been forgotten
-    /// meanwhile is not sent.
     fn consult(
         &self,
         chat: &mut Chat,
         prompt: &Prompt,
         parcel: Parcel,
         drawn_from: [Timestamp; 2],
-        wanted: impl Fn() -> Result<bool>,
+        gathered: Timestamp,
     ) -> Result<String> {
         let model = chat.model().clone();
-        let reply = chat.ask(|url| {
+        // This runs again for a request that a yield dropped.
+        let reply = chat.ask(|url| -> Result<_> {
+            self.check_facts(gathered)?;
             let request = ChatRequest::for_text(url, &model.name, prompt);
-            if !wanted()? {
-                return Err(Error::Interrupted(nisse_work::Interrupted));
-            }
             if model.is_remote() {
                 let (at, receiver) = (Timestamp::now(), model.receiver());
                 self.store.add_upload(&Upload {

@@ -44,7 +44,7 @@ impl Journal<'_> {
             self.store.erase_day(*day)?;
             self.publish(*day)
         });
-        erased.and(self.publish_all()).map(|()| going.len())
+        erased.and(self.publish_all()).and(self.refresh_snapshot()).map(|()| going.len())
     }
 }
 

@@ -11,12 +11,13 @@ use crate::camera::Answer;
 use crate::journal::Journal;
 use crate::moment::why;
 use crate::scene::line;
-use crate::timeline::spans;
 use crate::{Error, Result};
 
 const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "bmp", "tif", "tiff"];
 /// An image that was written to more recently may not be finished.
 const SETTLING: Duration = Duration::from_secs(1);
+/// How long after it was taken a screenshot may be saved.
+const SAVING: Duration = Duration::from_secs(10);
 
 fn written(path: &Path) -> Option<Timestamp> {
     let time = Timestamp::try_from(path.metadata().ok()?.modified().ok()?).ok()?;
@@ -36,9 +37,10 @@ impl Journal<'_> {
     pub fn add_screenshots(&self) -> Result<usize> {
         let Some(folder) = self.settings.journal.screenshots_folder.path() else { return Ok(0) };
         let changed = folder.metadata().and_then(|found| found.modified()).map_err(Error::at(&folder))?;
-        // At first, new means since the folder was named.
+        // At first, new means since the folder was named. What came before the end of a pause is never new.
         let seen = self.store.note(Note::ScreenshotsSeen)?.or(written(&self.paths.config_file()));
-        let seen = seen.unwrap_or_else(Timestamp::now);
+        let seen =
+            seen.max(self.store.note(Note::PausedUntil)?).map_or(Timestamp::now(), |seen| seen.min(Timestamp::now()));
         self.store.set_note(Note::ScreenshotsSeen, Some(seen))?;
         let images = new_images(&folder, seen)?;
         let mut added = 0;
@@ -62,10 +64,8 @@ impl Journal<'_> {
             Duration::try_from((written_at + SETTLING).duration_since(Timestamp::now())).unwrap_or_default(),
         );
         let at = LocalTime::new(written_at, &TimeZone::system());
-        let then = spans(self.store, at.day(), at.day())?
-            .into_iter()
-            .find(|span| (span.began.instant..=span.ended).contains(&written_at));
-        let unwanted = then.is_some_and(|span| matches!(span.activity.doing, Doing::Paused | Doing::Private));
+        let unwanted =
+            self.memory.kept().veiled.iter().any(|time| time.start <= written_at && written_at - SAVING < time.end);
         if unwanted || written(file) != Some(written_at) {
             return Ok(false);
         }

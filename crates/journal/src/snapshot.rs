@@ -32,6 +32,16 @@ struct Snapshot {
 }
 
 impl Journal<'_> {
+    /// Writes the snapshot again, if its file is there. The caller holds the lock.
+    pub(crate) fn refresh_snapshot(&self) -> Result<()> {
+        self.settings
+            .journal
+            .snapshot_file
+            .path()
+            .filter(|file| file.exists())
+            .map_or(Ok(()), |_| self.write_snapshot())
+    }
+
     /// Merges the snapshot into the owner's file, if they have named one. The caller holds the lock.
     pub(crate) fn write_snapshot(&self) -> Result<()> {
         let Some(file) = self.settings.journal.snapshot_file.path() else { return Ok(()) };

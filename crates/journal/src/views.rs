@@ -78,13 +78,7 @@ impl Journal<'_> {
             }
         }
         days.into_iter().try_for_each(|day| self.publish(day))?;
-        if self.yesterday_file().exists() {
-            self.write_yesterday()?;
-        }
-        match self.settings.journal.snapshot_file.path().is_some_and(|file| file.exists()) {
-            true => self.write_snapshot(),
-            false => Ok(()),
-        }
+        if self.yesterday_file().exists() { self.write_yesterday() } else { Ok(()) }
     }
 }
 

@@ -14,6 +14,7 @@ pub const WORKERS: Workers = Workers { reader: || worker(&[]), messenger: || wor
 pub const JOURNAL_WORKERS: nisse_journal::Workers =
     nisse_journal::Workers { camera: || worker(&["camera"]), messenger: WORKERS.messenger };
 
+#[derive(Clone)]
 pub struct Home {
     pub paths: Paths,
 }

@@ -1,6 +1,6 @@
 //! Looks things up in the journal and the index, for the command line and for MCP clients.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use nisse_journal::Day;
@@ -12,25 +12,51 @@ use nisse_work::{Crew, Priority};
 
 use crate::embedding;
 use crate::home::{Home, worker};
+use crate::jobs::lock;
 
 /// How long a search first spends on what is not yet indexed, newest first.
 const CATCHING_UP: Duration = Duration::from_secs(3);
+/// How long after a search its worker is ended, so that the memory returns.
+const LINGER: Duration = Duration::from_secs(60);
 
 pub fn indexer(settings: &Settings, crew: Crew) -> Indexer {
     let ocr = nisse_read::Options { ocr: settings.filing.ocr, ocr_languages: settings.filing.ocr_languages.clone() };
     Indexer::new(crew, || worker(&["index"]), embedding::find(&settings.embedding).ok().flatten(), ocr)
 }
 
-/// A connection, and a worker that keeps the model loaded from one search to the next.
+/// Keeps a connection, and a worker with the model loaded, from one search to the next.
 pub struct Reader {
     home: Home,
-    open: Mutex<(Store, Indexer)>,
+    open: Arc<Mutex<Option<Open>>>,
+}
+
+struct Open {
+    store: Store,
+    settings: Settings,
+    indexer: Indexer,
+    used: Instant,
 }
 
 impl Reader {
-    pub fn open(home: Home) -> anyhow::Result<Self> {
-        let open = (home.store()?, indexer(&home.settings()?, Crew::new(Priority::Normal)));
-        Ok(Self { home, open: Mutex::new(open) })
+    pub fn new(home: Home) -> Self {
+        Self { home, open: Arc::default() }
+    }
+
+    fn open(&self) -> Result<Open, Refusal> {
+        let settings = self.home.settings().map_err(|error| Refusal::Failed(error.to_string()))?;
+        let (store, indexer, kept) =
+            (self.home.store()?, indexer(&settings, Crew::new(Priority::Normal)), Arc::downgrade(&self.open));
+        std::thread::spawn(move || {
+            let lingers = |open: Arc<Mutex<Option<Open>>>| {
+                let mut open = lock(&open);
+                open.take_if(|open| open.used.elapsed() >= LINGER);
+                open.as_ref().map(|open| LINGER.saturating_sub(open.used.elapsed()))
+            };
+            while let Some(left) = kept.upgrade().and_then(lingers) {
+                std::thread::sleep(left);
+            }
+        });
+        Ok(Open { store, settings, indexer, used: Instant::now() })
     }
 }
 
@@ -41,10 +67,16 @@ impl Library for Reader {
 
     fn recall(&self, request: &RecallRequest) -> Result<Vec<Hit>, Refusal> {
         let (query, within, limit) = (Query::new(&request.query)?, request.within()?, request.limit()?);
-        let (store, indexer) = &mut *self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let deadline = Instant::now() + CATCHING_UP;
+        let mut kept = lock(&self.open);
+        let Open { store, settings, indexer, used } = match &mut *kept {
+            Some(open) => open,
+            none => none.insert(self.open()?),
+        };
+        *used = Instant::now();
+        let deadline = *used + CATCHING_UP;
         // What cannot be indexed now, as on a full disk, must not keep the rest from being found.
-        while Instant::now() < deadline && indexer.read_one(store).unwrap_or(false) {}
+        let mut hurried = self::indexer(settings, Crew::with_limit(Priority::Normal, CATCHING_UP));
+        while Instant::now() < deadline && hurried.read_one(store).unwrap_or(false) {}
         Ok(search(store, &query, &within, limit, || {
             if request.words_only {
                 return Ok(None);
@@ -55,7 +87,7 @@ impl Library for Reader {
     }
 
     fn day(&self, request: &DayRequest) -> Result<Day, Refusal> {
-        let ((day, time), open) = (request.extent(), self.open.lock().unwrap_or_else(PoisonError::into_inner));
-        Ok(nisse_journal::day(&open.0, day, &time)?)
+        let (day, time) = request.extent();
+        Ok(nisse_journal::day(&self.home.store()?, day, &time)?)
     }
 }

@@ -57,9 +57,10 @@ const TITLES: &[&str] = &[
     "(private)",
 ];
 
-/// Firefox and its kin end a title with their name. In a private window, words in the owner's language follow it.
+/// Firefox and its kin end a title with a dash and their name. In a private window, words in the owner's language
+/// stand before or after the name.
 const MARKING_BROWSERS: &[(&str, &[&str])] = &[
-    ("firefox", &["firefox", "firefox developer edition", "nightly"]),
+    ("firefox", &["mozilla firefox", "firefox", "firefox developer edition", "firefox nightly", "nightly"]),
     ("librewolf", &["librewolf"]),
     ("waterfox", &["waterfox"]),
     ("floorp", &["floorp"]),
@@ -88,17 +89,28 @@ pub struct Exclusions<'a> {
 }
 
 impl Exclusions<'_> {
+    /// Whether a text holds the name of an excluded app.
+    pub fn names_an_app(&self, text: &str) -> bool {
+        holds_any(text, APPS, self.apps)
+    }
+
+    /// Whether a window with this title would be excluded.
+    pub fn fits_a_title(&self, text: &str) -> bool {
+        holds_any(text, TITLES, self.titles)
+    }
+
     /// Whether a window is excluded, by its app's name and id and its title.
     pub fn judge(&self, app: &str, app_id: &str, title: &str) -> Option<Excluded> {
         let [app, app_id, title] = [app, app_id, title].map(plain);
         let is_app = |pattern: &str| holds(&app, pattern) || holds(&app_id, pattern);
-        let marked = |(browser, endings): &(&str, &[&str])| {
-            is_app(browser) && !title.is_empty() && !endings.iter().any(|ending| title.ends_with(ending))
+        let ends = |name: &&str| {
+            title.strip_suffix(name).is_some_and(|page| page.is_empty() || page.trim_end().ends_with(['—', '–', '-']))
         };
-        if APPS.iter().any(|pattern| is_app(pattern))
-            || self.apps.iter().any(|pattern| is_app(&plain(pattern)))
-            || TITLES.iter().any(|pattern| holds(&title, pattern))
-            || self.titles.iter().any(|pattern| holds(&title, &plain(pattern)))
+        let marked =
+            |(browser, names): &(&str, &[&str])| is_app(browser) && !title.is_empty() && !names.iter().any(ends);
+        if self.names_an_app(&app)
+            || self.names_an_app(&app_id)
+            || self.fits_a_title(&title)
             || MARKING_BROWSERS.iter().any(marked)
         {
             return Some(Excluded::Private);
@@ -114,6 +126,11 @@ fn plain(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
+fn holds_any(text: &str, built_in: &[&str], owners: &[String]) -> bool {
+    let text = plain(text);
+    built_in.iter().any(|pattern| holds(&text, pattern)) || owners.iter().any(|pattern| holds(&text, &plain(pattern)))
+}
+
 fn holds(text: &str, pattern: &str) -> bool {
     let after = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
     !pattern.is_empty()
@@ -121,24 +138,24 @@ fn holds(text: &str, pattern: &str) -> bool {
 }
 
 /// Screen text without the lines that may show an excluded window's title, as a taskbar or a tab does while the
-/// window itself is out of sight. There a title is cut short and may be misread, so the start of one word is enough.
+/// window itself is out of sight. There a title is cut short and may be misread, so a piece of its opening is enough.
 pub fn without_titles(text: &str, titles: &[String]) -> String {
-    const ENOUGH: usize = 4;
-    let starts = |text: &str| -> Vec<String> {
-        let words = text.split(|letter: char| !letter.is_alphanumeric());
-        words
-            .filter(|word| word.len() >= ENOUGH)
-            .map(|word| word.to_lowercase().chars().take(ENOUGH).collect())
-            .collect()
+    // In bytes, so that three Chinese characters weigh as much as a word.
+    const OPENING: usize = 28;
+    const PIECE: usize = 8;
+    const STUB: usize = 4;
+    let letters = |text: &str| {
+        text.to_lowercase().replace("...", "…").replace(|letter: char| !letter.is_alphanumeric() && letter != '…', "")
     };
-    let mut marks: Vec<String> = titles.iter().flat_map(|title| starts(title)).collect();
-    marks.extend(titles.iter().map(|title| plain(title)).filter(|title| title.len() > 1));
-    // OCR puts spaces between Chinese and Japanese characters.
-    let shows = |line: &str| {
-        let line = line.to_lowercase().replace(' ', "");
-        marks.iter().any(|mark| line.contains(&mark.replace(' ', "")))
-    };
-    text.lines().filter(|line| !shows(line)).collect::<Vec<_>>().join("\n")
+    let mut marks = Vec::new();
+    for title in titles.iter().map(|title| letters(title)).filter(|title| title.len() >= STUB) {
+        let starts =
+            title.char_indices().map(|(at, _)| at).take_while(|at| *at == 0 || at + PIECE <= title.len().min(OPENING));
+        marks.extend(starts.map(|at| title[at..title.ceil_char_boundary(at + PIECE)].to_owned()));
+        marks.extend((STUB..PIECE).map(|length| format!("{}…", &title[..title.ceil_char_boundary(length)])));
+    }
+    let shows = |line: String| marks.iter().any(|mark| line.contains(mark));
+    text.lines().filter(|line| !shows(letters(line))).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]
@@ -160,6 +177,8 @@ mod tests {
             ("firefox-esr", "News — Mozilla Firefox", None),
             ("firefox-esr", "News — Mozilla Firefox Private Browsing", private),
             ("org.mozilla.firefox", "News – Mozilla Firefox Privater Modus", private),
+            ("firefox", "Новости — Приватный просмотр Mozilla Firefox", private),
+            ("firefox", "Mozilla Firefox", None),
             ("firefox", "Vault | Bitwarden Web vault — Mozilla Firefox", private),
             ("Google-chrome", "News - Google Chrome", Some(Excluded::Unmarked)),
             ("com.brave.Browser", "News - Brave", Some(Excluded::Unmarked)),
@@ -175,9 +194,9 @@ mod tests {
 
     #[test]
     fn a_taskbar_does_not_give_a_title_away() {
-        let screen = "Applications  Divorce law...  xterm\ncargo build\n離 婚 の 相 談\nFinished";
+        let screen = "Applications  Divorce law...  xterm\nDivor… Mail\nOivorce lawyers n\nnear the lawn\n離 婚 の 相 談\nFinished";
         let titles = ["Divorce lawyers near me".to_owned(), "離婚の相談窓口".to_owned()];
-        assert_eq!(without_titles(screen, &titles), "cargo build\nFinished");
+        assert_eq!(without_titles(screen, &titles), "near the lawn\nFinished");
         assert_eq!(without_titles(screen, &[]), screen);
     }
 }

@@ -1,7 +1,8 @@
 //! Answers a query: first what has all its words, then what has most of them, then what means much the same.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use nisse_store::{Entry, LocalTime, Origin, Stamp, Standing, Store, Subject, Within};
 use serde::Serialize;
@@ -15,7 +16,9 @@ const RELATED: f32 = 0.25;
 /// Nor is one worth showing that is this much further away than the nearest.
 const SPREAD: f32 = 0.08;
 /// Candidates for each hit wanted. The same screen is often seen many times, and is shown once.
-const SPARE: u32 = 6;
+const SPARE: u32 = 60;
+/// Entries of one window on one day that are looked at.
+const PER_WINDOW: usize = 3;
 
 /// Why something was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -53,6 +56,7 @@ struct Gatherer<'a> {
     limit: usize,
     zone: TimeZone,
     seen: HashSet<i64>,
+    windows: HashMap<(Date, String, String), usize>,
     hits: Vec<Hit>,
 }
 
@@ -64,9 +68,15 @@ pub fn search<E: From<nisse_store::Error>>(
     limit: u32,
     meaning: impl FnOnce() -> Result<Option<Meaning>, E>,
 ) -> Result<Vec<Hit>, E> {
-    let mut found =
-        Gatherer { store, limit: limit as usize, zone: TimeZone::system(), seen: HashSet::new(), hits: Vec::new() };
-    let candidates = limit.saturating_mul(SPARE);
+    let mut found = Gatherer {
+        store,
+        limit: limit as usize,
+        zone: TimeZone::system(),
+        seen: HashSet::new(),
+        windows: HashMap::new(),
+        hits: Vec::new(),
+    };
+    let candidates = limit * SPARE;
     for id in store.entries_matching(&expression(query.terms(), "AND"), within, candidates)? {
         found.add(id, Matched::Words, |entry| Some(Sightings::new(&entry.text, query.terms()).snippet()))?;
     }
@@ -77,7 +87,7 @@ pub fn search<E: From<nisse_store::Error>>(
     // Of two words, one is too few; of a Chinese sentence's pairs, half straddle two words.
     let needed = if loose == query.terms() { (loose.len() * 2).div_ceil(3) } else { loose.len().div_ceil(2) };
     if found.hits.is_empty() && !loose.is_empty() && (needed < loose.len() || loose != query.terms()) {
-        for id in store.entries_matching(&expression(&loose, "OR"), within, candidates)? {
+        for id in store.entries_matching(&expression(&loose, "OR"), within, limit * 4)? {
             found.add(id, Matched::SomeWords, |entry| {
                 let sightings = Sightings::new(&format!("{}\n{}", entry.text, entry.title), &loose);
                 (sightings.distinct() >= needed).then(|| sightings.snippet())
@@ -119,7 +129,8 @@ impl Gatherer<'_> {
         matched: Matched,
         snippet: impl FnOnce(&Entry) -> Option<String>,
     ) -> nisse_store::Result<()> {
-        if self.hits.len() >= self.limit && matched != Matched::Words || self.seen.contains(&id) {
+        let may_improve = matched == Matched::Words && self.hits.iter().any(|hit| hit.source == Origin::Window);
+        if self.hits.len() >= self.limit && !may_improve || self.seen.contains(&id) {
             return Ok(());
         }
         let Some((entry, place)) = self.store.entry(id)? else { return Ok(()) };
@@ -142,7 +153,9 @@ impl Gatherer<'_> {
         {
             return Ok(());
         }
-        let Some(snippet) = snippet(&entry) else { return Ok(()) };
+        let looked_at = self.windows.entry((time.day(), entry.app.clone(), entry.title.clone())).or_default();
+        *looked_at += usize::from(place.is_none());
+        let Some(snippet) = (*looked_at <= PER_WINDOW).then(|| snippet(&entry)).flatten() else { return Ok(()) };
         let snippet = if snippet.is_empty() { opening(&entry.title) } else { snippet };
         self.seen.insert(id);
         if self.hits.iter().any(|hit| same_window(hit) && hit.snippet == snippet) {

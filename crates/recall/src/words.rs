@@ -8,6 +8,9 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
+/// Characters in a phrase that is too long to be a part of another word by chance.
+const LONG: usize = 6;
+
 /// A folded word, and where it stands in the text.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Word {
@@ -92,9 +95,9 @@ impl Phrase {
         Some(Self(spaced(text))).filter(|phrase| !phrase.0.is_empty())
     }
 
-    /// Whether a text holds it, even inside a longer word.
+    /// Whether a text holds it. A long phrase counts even inside longer words; "Ann" is not in "planning".
     pub fn is_in(&self, text: &str) -> bool {
-        spaced(text).contains(&self.0)
+        if self.0.chars().count() >= LONG { spaced(text).contains(&self.0) } else { self.stands_in(text) }
     }
 
     /// Whether a text holds it as whole words.

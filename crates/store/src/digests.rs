@@ -41,10 +41,10 @@ impl Store {
         Ok(Digest { id, at, since, text: text.to_owned() })
     }
 
-    /// Notes that the chat model has been asked, and takes its text if there is one.
-    pub fn settle_digest(&self, id: i64, text: Option<&str>) -> Result<()> {
-        self.run("UPDATE digests SET text = coalesce(?, text), wants_prose = 0 WHERE id = ?", params![text, id])
-            .map(drop)
+    /// Gives a digest a new text, if there is one, and says whether it waits for the chat model.
+    pub fn amend_digest(&self, id: i64, text: Option<&str>, wants_prose: bool) -> Result<()> {
+        let sql = "UPDATE digests SET text = coalesce(?, text), wants_prose = ? WHERE id = ?";
+        self.run(sql, params![text, wants_prose, id]).map(drop)
     }
 
     /// A day's digests, in order.

@@ -21,6 +21,8 @@ worded! {
         Withheld = "withheld",
         /// None was wanted, or its text was dropped.
         Untaken = "untaken",
+        /// It was taken, and the machine was too busy to read it.
+        Crowded = "crowded",
         /// It could not be taken or read.
         Failed = "failed",
         /// It is an image in the owner's screenshots folder, and the title is its name.

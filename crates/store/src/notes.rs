@@ -4,12 +4,12 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use crate::columns::{to_time, worded};
-use crate::database::{Result, Store};
+use crate::database::{Error, Result, Store};
 
 worded! {
     /// The name of a remembered time.
     Note {
-        /// When the owner's pause ends; the end of time for one without a length.
+        /// When the owner's last pause ends or ended; the end of time for one without a length.
         PausedUntil = "paused_until",
         /// Since when files have waited without the gate opening.
         BlockedSince = "blocked_since",
@@ -30,6 +30,12 @@ impl Store {
     /// A remembered time.
     pub fn note(&self, note: Note) -> Result<Option<Timestamp>> {
         self.one("SELECT value FROM notes WHERE name = ?", [note], |row| row.get(0).map(to_time))
+    }
+
+    /// Pauses until a time; or with none, makes the present pause end now.
+    pub fn set_pause(&self, until: Option<Timestamp>) -> Result<()> {
+        let ended = || Ok::<_, Error>(self.note(Note::PausedUntil)?.map(|until| until.min(Timestamp::now())));
+        self.set_note(Note::PausedUntil, if until.is_some() { until } else { ended()? })
     }
 
     /// Remembers a time, or forgets it.

@@ -43,6 +43,8 @@ pub struct Forgotten {
     pub names_kept: Vec<String>,
     /// What had already left this machine, and cannot be called back.
     pub uploaded: Vec<Uploaded>,
+    /// Why traces may remain in a file.
+    pub unfinished: Option<String>,
 }
 
 /// Sendings of one kind to one receiver.
@@ -65,6 +67,7 @@ impl Journal<'_> {
     pub fn forget(&self, what: &Forgetting) -> Result<Forgotten> {
         let _lock = self.lock()?;
         let plan = Plan::make(self.store, what)?;
+        let mut unfinished = None;
         if !what.dry_run {
             self.store.atomically(|| {
                 let now = Some(Timestamp::now());
@@ -75,15 +78,16 @@ impl Journal<'_> {
             kept.pictures.retain(|(moment, _)| !plan.moments.contains(moment));
             kept.last_screen = None;
             drop(kept);
-            self.remove_traces()?;
+            let (traces, snapshot) = (self.remove_traces(), self.refresh_snapshot());
+            unfinished = traces.and(snapshot).err().map(|error| error.to_string());
         }
-        Ok(plan.summary(self.store)?)
+        Ok(Forgotten { unfinished, ..plan.summary(self.store)? })
     }
 
     /// Finishes a forgetting that a crash or a full disk cut short, if there is one.
     pub fn finish_forgetting(&self) -> Result<()> {
         let _lock = self.lock()?;
-        self.store.note(Note::ScrubOwed)?.map_or(Ok(()), |_| self.remove_traces())
+        self.store.note(Note::ScrubOwed)?.map_or(Ok(()), |_| self.remove_traces().and(self.refresh_snapshot()))
     }
 
     fn remove_traces(&self) -> Result<()> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use jiff::{Timestamp, ToSpan};
 use nisse_recall::Phrase;
-use nisse_store::{Digest, Filing, FilingId, Moment, Parcel, Record, Span, Store, Subject};
+use nisse_store::{Digest, Filing, FilingId, Moment, Parcel, Record, Sight, Span, Store, Subject};
 
 use super::{Forgetting, Forgotten, Uploaded};
 use crate::timeline::spans;
@@ -141,13 +141,16 @@ impl Plan {
         let open: Vec<bool> =
             others.iter().filter(|other| self.is_app(&other.app, &other.app_id)).map(|other| other.visible).collect();
         let (focused, prose) = (self.is_app(&activity.app, &activity.app_id), prose.as_deref().unwrap_or_default());
-        if !focused && open.is_empty() || self.phrase.is_none() && focused {
+        // A saved picture tells its app only by its text.
+        let saved = moment.sight == Sight::Saved;
+        if !focused && !saved && open.is_empty() || self.phrase.is_none() && focused {
             return Ok(focused);
         }
         let text = store.text_of(Subject::Moment(moment.id))?;
         let shown = focused
             || open.contains(&true) && !text.is_empty()
             || self.is_named_in(prose)
+            || saved && self.is_app(&text, "")
             || titles.iter().any(|title| title.is_in(&text));
         let note = note.as_deref().unwrap_or_default();
         Ok(shown && self.has_phrase(&[&activity.title, &activity.app, &activity.app_id, &text, prose, note]))
@@ -215,6 +218,7 @@ impl Plan {
             documents: self.documents.len(),
             names_kept: self.names_kept,
             uploaded,
+            unfinished: None,
         })
     }
 }

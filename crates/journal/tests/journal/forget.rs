@@ -51,13 +51,14 @@ fn morning() -> House {
     work(&mut house, window("Editor", "main.rs"), &[("Qwerchat", false)], "kept");
     house.observe(None);
     add_mission(&house.store, "buy a xylograph", 1).unwrap();
-    house.journal().write_digest().unwrap().unwrap();
+    assert!(house.journal().write_digest().unwrap());
     house.journal().sum_up_yesterday().unwrap();
     let day = house.store.journal_days().unwrap()[0];
     std::fs::write(house.paths.journal().join(format!("{day}.md")), "stale").unwrap();
     house.journal().forget(&Forgetting { phrase: Some("nothing at all".into()), ..Forgetting::default() }).unwrap();
     std::fs::write(house.paths.journal().join(".tmpAbc123"), "Zorblax, in a draft that a crash left").unwrap();
-    assert_eq!(house.traces("zorblax").len(), 5, "the database, the log, the digest, the snapshot or the draft");
+    let holders = format!("{:?}", house.traces("qwerchat"));
+    assert!(["nisse.db", "journal/2026-06-01.md", "digests/", "state.json"].iter().all(|file| holders.contains(file)), "{holders}");
     house
 }
 

@@ -26,10 +26,15 @@ pub fn run(home: &Home, options: Forget) -> anyhow::Result<()> {
     }
     let gone = forget(home, &what)?;
     if format.json {
-        say_json(&gone);
-        return Ok(());
+        say_json(&gone)
+    } else {
+        tell(&gone, dry_run)
     }
-    say(match amounts(&gone) {
+    gone.unfinished.map_or(Ok(()), |why| anyhow::bail!("traces may remain, as {why}; mend that and run this again"))
+}
+
+fn tell(gone: &Forgotten, dry_run: bool) {
+    say(match amounts(gone) {
         Some(amounts) => format!("{} {amounts}.", if dry_run { "This would forget" } else { "Forgot" }),
         None => "Nothing that nisse holds fits that.".to_owned(),
     });
@@ -49,7 +54,6 @@ pub fn run(home: &Home, options: Forget) -> anyhow::Result<()> {
             sent.receiver
         ));
     }
-    Ok(())
 }
 
 /// In the daemon if there is one, as it holds the queue of pictures.

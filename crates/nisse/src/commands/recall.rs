@@ -14,7 +14,7 @@ use crate::terminal::{local_time, note, say, say_json};
 pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
     let Recall { query, bounds: Bounds { since, until, app }, limit, words, format } = options;
     let request = RecallRequest { query: query.join(" "), since, until, app, limit, words_only: words };
-    let hits = Reader::open(Home::at(home.paths.clone())?)?.recall(&request)?;
+    let hits = Reader::new(home.clone()).recall(&request)?;
     hits.iter().for_each(|hit| if format.json { say_json(hit) } else { show(hit) });
     if hits.is_empty() {
         note("Nothing was found.");
@@ -53,5 +53,5 @@ fn show(hit: &Hit) {
 }
 
 pub fn mcp(home: Home) -> anyhow::Result<()> {
-    Ok(super::block_on(nisse_web::serve_mcp(Arc::new(Reader::open(home)?)))??)
+    Ok(super::block_on(nisse_web::serve_mcp(Arc::new(Reader::new(home))))??)
 }

@@ -109,7 +109,7 @@ pub fn pause(home: &Home, duration: Option<Period>) -> anyhow::Result<()> {
     let until = duration.map(|period| Timestamp::now() + period.0);
     match Client::find(home)? {
         Some(daemon) => drop(daemon.post::<Status>("/api/pause", &json!({ "duration": duration }))?),
-        None => home.ledger()?.store().set_note(Note::PausedUntil, until.or(Some(Timestamp::MAX)))?,
+        None => home.ledger()?.store().set_pause(until.or(Some(Timestamp::MAX)))?,
     }
     say(format_args!("Paused {}.", pause_end(until)));
     Ok(())
@@ -118,7 +118,7 @@ pub fn pause(home: &Home, duration: Option<Period>) -> anyhow::Result<()> {
 pub fn resume(home: &Home) -> anyhow::Result<()> {
     match Client::find(home)? {
         Some(daemon) => drop(daemon.post::<Status>("/api/resume", &json!({}))?),
-        None => home.ledger()?.store().set_note(Note::PausedUntil, None)?,
+        None => home.ledger()?.store().set_pause(None)?,
     }
     say("Resumed.");
     Ok(())

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use jiff::Timestamp;
 use nisse_filing::{Ledger, Restoration, Scope};
 use nisse_journal::{Forgetting, Forgotten};
-use nisse_store::{JobRun, Note};
+use nisse_store::JobRun;
 use nisse_web::{Daemon, GateState, JobStatus, JournalStatus, Refusal, Status};
 use nisse_work::{Crew, Priority};
 
@@ -55,7 +55,7 @@ impl Daemon for Shared {
 
     fn pause(&self, until: Option<Timestamp>) -> Result<(), Refusal> {
         self.paused_until.send_replace(until);
-        Ok(self.store().set_note(Note::PausedUntil, until)?)
+        Ok(self.store().set_pause(until)?)
     }
 
     fn run_job(&self, name: &str) -> Result<JobRun, Refusal> {

@@ -114,7 +114,11 @@ fn write(shared: &Shared, changes: &Receiver<Change>) {
         let activity = match seen {
             Seen::Nothing => None,
             Seen::Gap(gap) => Some(gap.into()),
-            Seen::Desk(desk) => Some(Scene::of(&desk, &settings.privacy).activity),
+            Seen::Desk(desk) => {
+                let scene = Scene::of(&desk, &settings.privacy);
+                shared.workshop.memory.witness(&scene, clocks.wall);
+                Some(scene.activity)
+            }
         };
         store = store.or_else(|| shared.checked("spans", shared.home.store()));
         if let Some(store) = &store {

@@ -44,8 +44,12 @@ impl Workshop {
         }
         let (crew, last) = (Crew::new(Priority::Normal), self.last_run(job, store)?);
         let journal = self.journal(store, settings, &crew);
+        // A daily job that has never run counts from the journal's start, or a machine that is off at night would
+        // never come to it.
+        let began = if last.is_none() { store.job_runs(&Job::Moment.name(), u32::MAX)?.pop() } else { None };
+        let started = began.map_or(known.started, |run| run.at.min(known.started));
         let by = |cadence: Cadence| {
-            let next = cadence.next(last.as_ref().map(|run| run.at), known.started, known.now, &TimeZone::system());
+            let next = cadence.next(last.as_ref().map(|run| run.at), started, known.now, &TimeZone::system());
             next.map_or(Due::No, Due::At)
         };
         let (waits, at_once) = match job {
