@@ -43,4 +43,5 @@ train:
 ## Every figure in docs/performance.md. CORPUS is a folder that holds labels.tsv and files/.
 bench: build
 	scripts/setup bench
+	cargo build --release --locked --example year
 	$(TOOLS)/python -B bench/main.py $(NISSE) $(if $(CORPUS),--corpus "$$CORPUS") $(ONLY)

@@ -1,19 +1,21 @@
 """Runs the benchmarks behind docs/performance.md. The machine should otherwise be quiet."""
 
 import argparse
+import os
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
 import gate
+import journal
 import throughput
 from scratch import scratch
 
 DESKTOP = Path(__file__).resolve().parent.parent / "scripts/desktop"
-ON_DESKTOPS = {"input": list(gate.KEYS), "managed": ["x11"], "load": ["x11"], "rest": ["x11"]}
+ON_DESKTOPS = {"input": list(gate.KEYS), "managed": ["x11"], "load": ["x11"], "rest": ["x11"], "hour": ["x11"]}
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
-ALL = [*ON_DESKTOPS, "scaling", *WITH_CORPUS]
+ALL = [*ON_DESKTOPS, "scaling", "year", *WITH_CORPUS]
 
 
 def main() -> None:
@@ -32,7 +34,9 @@ def main() -> None:
         if name in ON_DESKTOPS and desktop is None:
             for rig in ON_DESKTOPS[name]:
                 again = [sys.executable, "-B", __file__, options.nisse, name, "--inside", rig, model]
-                subprocess.run([str(DESKTOP), rig, "--", *again], check=True)
+                subprocess.run(
+                    [str(DESKTOP), rig, "--", *again], check=True, env={**os.environ, "DESKTOP_SIZE": "1920x1080"}
+                )
             continue
         with new_home() as home:
             match name:
@@ -46,6 +50,10 @@ def main() -> None:
                     gate.foreign_load(home)
                 case "rest":
                     gate.rest(home)
+                case "hour":
+                    journal.working_hour(home)
+                case "year":
+                    journal.year(home)
                 case "scaling":
                     throughput.scaling(new_home)
                 case "speed":

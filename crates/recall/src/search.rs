@@ -11,8 +11,10 @@ use crate::meaning::{Meaning, passages};
 use crate::query::{Query, expression};
 use crate::snippet::{Sightings, opening};
 
-/// Below this cosine, a text has nothing to do with a query.
-const RELATED: f32 = 0.25;
+/// Below this cosine, a text has nothing to do with a query. A single word that is nowhere is more often a name
+/// than a description, and must come nearer.
+const RELATED: f32 = 0.19;
+const RELATED_TO_A_WORD: f32 = 0.25;
 /// Nor is one worth showing that is this much further away than the nearest.
 const SPREAD: f32 = 0.08;
 /// Candidates for each hit wanted. The same screen is often seen many times, and is shown once.
@@ -95,7 +97,8 @@ pub fn search<E: From<nisse_store::Error>>(
         }
     }
     if let Some(meaning) = (found.hits.len() < found.limit).then(meaning).transpose()?.flatten() {
-        for (id, vector) in nearest(store, &meaning, within, candidates)? {
+        let least = if query.terms().len() > 1 { RELATED } else { RELATED_TO_A_WORD };
+        for (id, vector) in nearest(store, &meaning, least, within, candidates)? {
             found.add(id, Matched::Meaning, |Entry { text, .. }| {
                 let passage = vector.checked_sub(1).and_then(|number| passages(text).get(number).cloned());
                 Some(opening(&text[passage.unwrap_or(0..text.len())]))
@@ -106,13 +109,19 @@ pub fn search<E: From<nisse_store::Error>>(
 }
 
 /// The related entries, nearest first, each with the number of its nearest vector.
-fn nearest(store: &Store, meaning: &Meaning, within: &Within, limit: u32) -> nisse_store::Result<Vec<(i64, usize)>> {
+fn nearest(
+    store: &Store,
+    meaning: &Meaning,
+    least: f32,
+    within: &Within,
+    limit: u32,
+) -> nisse_store::Result<Vec<(i64, usize)>> {
     let mut related = Vec::new();
     store.each_meaning(within, |id, vectors| {
         related.extend(
             meaning
                 .nearest(vectors)
-                .filter(|(_, cosine)| *cosine >= RELATED)
+                .filter(|(_, cosine)| *cosine >= least)
                 .map(|(vector, cosine)| (cosine, id, vector)),
         );
     })?;

@@ -58,7 +58,10 @@ fn morning() -> House {
     house.journal().forget(&Forgetting { phrase: Some("nothing at all".into()), ..Forgetting::default() }).unwrap();
     std::fs::write(house.paths.journal().join(".tmpAbc123"), "Zorblax, in a draft that a crash left").unwrap();
     let holders = format!("{:?}", house.traces("qwerchat"));
-    assert!(["nisse.db", "journal/2026-06-01.md", "digests/", "state.json"].iter().all(|file| holders.contains(file)), "{holders}");
+    assert!(
+        ["nisse.db", "journal/2026-06-01.md", "digests/", "state.json"].iter().all(|file| holders.contains(file)),
+        "{holders}"
+    );
     house
 }
 

@@ -40,7 +40,10 @@ fn snap(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
     let noted = noted.filter(|moment| moment.at.instant.as_millisecond() >= run.at.as_millisecond());
     noted.iter().map(Told::of).for_each(|told| if format.json { say_json(&told) } else { entry(&told) });
     if run.failed || noted.is_none() {
-        note(format_args!("nisse: {}", run.outcome));
+        note(format_args!(
+            "nisse: {}",
+            if run.failed { &run.outcome } else { "there is nothing to note while the screen is locked" }
+        ));
     }
     Ok(super::exit_code(!run.failed && noted.is_some()))
 }

@@ -73,7 +73,7 @@ fn work(job: Job, journal: &Journal, carry_on: &dyn Fn() -> bool) -> anyhow::Res
     let replies = |Tally { taken, refused }| format!("took {taken} of the model's replies, and refused {refused}");
     let said = |done: bool, yes: &str, no: &str| if done { yes } else { no }.to_owned();
     Ok(match job {
-        Job::Moment => said(journal.note_moment()?.is_some(), "noted a moment", "found nothing new to note"),
+        Job::Moment => said(journal.note_moment()?.is_some(), "noted a moment", "found nothing to note"),
         Job::Screenshots => format!("added {}", count(journal.add_screenshots()?, "image")),
         Job::Digest => said(journal.write_digest()?, "wrote a digest", "had nothing new to tell"),
         Job::Yesterday => journal.sum_up_yesterday().map(|()| "summed up the day before".to_owned())?,

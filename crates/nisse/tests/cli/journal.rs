@@ -11,11 +11,11 @@ use crate::windows::{shell, window};
 
 const SHOWN: &str = "The quokka refused the connection\n4111 1111 1111 1111\nand then went home";
 
-fn words_are_found_and_secrets_are_nowhere(scratch: &Scratch, source: &str) {
+fn words_are_found_and_secrets_are_nowhere(scratch: &Scratch, source: &str) -> Running {
     scratch.set("privacy.excluded_titles", "diary");
     scratch.run(&["enable", "journal"]);
     scratch.run(&["jobs", "off", "moment"]);
-    let _daemon = scratch.daemon();
+    let daemon = scratch.daemon();
     scratch.await_status("/journal/source", source);
     let _barn = window("Barn", "Hay 5500 0000 0000 0004", 14, SHOWN);
     scratch.await_block("Barn");
@@ -45,16 +45,18 @@ fn words_are_found_and_secrets_are_nowhere(scratch: &Scratch, source: &str) {
     assert_eq!(Command::new("sh").args(["-c", "find ~ -name '*.png' -not -path '*/.*'"]).output().unwrap().stdout, b"");
     scratch.run(&["forget", "quokka"]);
     assert_eq!(scratch.traces("quokka"), [""; 0]);
+    daemon
 }
 
 #[test]
 fn x11() {
-    inside("x11", "journal::x11").inspect(|scratch| words_are_found_and_secrets_are_nowhere(scratch, "x11"));
+    inside("x11", "journal::x11").inspect(|scratch| drop(words_are_found_and_secrets_are_nowhere(scratch, "x11")));
 }
 
 #[test]
 fn sway() {
-    inside("sway", "journal::sway").inspect(|scratch| words_are_found_and_secrets_are_nowhere(scratch, "wlroots"));
+    inside("sway", "journal::sway")
+        .inspect(|scratch| drop(words_are_found_and_secrets_are_nowhere(scratch, "wlroots")));
 }
 
 #[test]
@@ -65,12 +67,21 @@ fn gnome_with_the_extension_and_unsafe_mode_off() {
     shell("shell-load windows@nisse.local && shell-eval 'global.context.unsafe_mode = false'");
     // Once: a second question would go unanswered, and fail the test.
     let _consent = Running::start(Command::new("shell-answer").arg("allow"));
-    words_are_found_and_secrets_are_nowhere(&scratch, "gnome");
+    let _daemon = words_are_found_and_secrets_are_nowhere(&scratch, "gnome");
+
+    let saver = "gdbus call -e -d org.gnome.ScreenSaver -o /org/gnome/ScreenSaver -m org.gnome.ScreenSaver";
+    let _yard = window("Yard", "Yard", 14, "numbat");
+    shell(&format!("{saver}.Lock"));
+    scratch.await_block("locked");
+    assert!(scratch.refused(&["journal", "snap"]).contains("nothing to note"));
+    shell(&format!("{saver}.SetActive false"));
+    scratch.await_block("Yard");
+    scratch.snap_until("numbat");
 }
 
 #[test]
-fn the_schedule_notes_what_changes_and_nothing_while_away_locked_or_paused() {
-    let test = "journal::the_schedule_notes_what_changes_and_nothing_while_away_locked_or_paused";
+fn the_schedule_notes_what_changes_and_nothing_while_away_or_paused() {
+    let test = "journal::the_schedule_notes_what_changes_and_nothing_while_away_or_paused";
     let Some(scratch) = inside("x11", test) else { return };
     let (state, repository) = (scratch.path("state.json"), scratch.path("project"));
     fs::write(&state, "\u{feff}{\"zebra\": 1.10, \"sensor_snapshot\": 1, \"apple\": [18446744073709551616]}\r\n")
@@ -88,7 +99,7 @@ fn the_schedule_notes_what_changes_and_nothing_while_away_locked_or_paused() {
     eventually("it is noted", || scratch.json_lines(&["recall", "--words", "quokka"]).pop());
     let unchanged = || {
         eventually("a moment is skipped", || {
-            Some(scratch.job("moment")).filter(|job| job["last_run"]["outcome"] == "found nothing new to note")
+            Some(scratch.job("moment")).filter(|job| job["last_run"]["outcome"] == "found nothing to note")
         })
     };
     unchanged();
@@ -127,14 +138,13 @@ fn the_schedule_notes_what_changes_and_nothing_while_away_locked_or_paused() {
         assert!(scratch.refused(&["journal", "snap"]).contains("paused"));
         scratch.run(&["resume"]);
     });
-    gap("locked", &|| shell("mate-screensaver-command --activate"), &|| shell("mate-screensaver-command --deactivate"));
     gap("away", &|| scratch.set("journal.away_after", "2s"), &|| {
         scratch.set("journal.away_after", "3m");
         shell("xdotool key shift");
     });
     let report = scratch.json_lines(&["journal", "report", "--week"]).remove(0);
     assert_eq!(report["apps"][0]["app"], "Barn");
-    assert!(["paused", "locked", "away"].iter().all(|gap| report["gaps"][gap].as_u64() >= Some(3)), "{report}");
+    assert!(["paused", "away"].iter().all(|gap| report["gaps"][gap].as_u64() >= Some(3)), "{report}");
 }
 
 #[test]

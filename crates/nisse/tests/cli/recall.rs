@@ -65,6 +65,7 @@ fn the_index_follows_the_files() {
     assert!(found("warehouse").is_none(), "a search does not wait for the upkeep");
     scratch.run(&["undo", "invoice.pdf"]);
     assert!(found("fernhill").is_none());
+    fs::create_dir_all(std::path::Path::new(&notes).parent().unwrap()).unwrap();
     fs::write(&notes, "The blimp is back").unwrap();
     scratch.run(&["jobs", "run", "upkeep"]);
     assert!(found("blimp").is_some());
