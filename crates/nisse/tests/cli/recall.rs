@@ -39,7 +39,7 @@ fn documents_are_found_by_words_and_by_meaning() {
     );
     assert_eq!(scratch.traces("4111 1111"), [""; 0]);
     for (query, file) in
-        [("what I owe the power company", "Fernhill"), ("relocating our storage building", "warehouse")]
+        [("what I owe the power company", "Fernhill"), ("relocating our storage building", "work/plan.md")]
     {
         let hit = scratch.json_lines(&["recall", query]).remove(0);
         assert!(hit["matched"] == "meaning" && place(&hit).contains(file), "{hit}");
@@ -63,12 +63,11 @@ fn the_index_follows_the_files() {
     assert!(scratch.run(&["jobs", "run", "upkeep"]).contains("1 deleted document"));
     fs::remove_file(place(&found("warehouse").unwrap())).unwrap();
     assert!(found("warehouse").is_none(), "a search does not wait for the upkeep");
-    scratch.run(&["undo", "invoice.pdf"]);
-    assert!(found("fernhill").is_none());
-    fs::create_dir_all(std::path::Path::new(&notes).parent().unwrap()).unwrap();
     fs::write(&notes, "The blimp is back").unwrap();
     scratch.run(&["jobs", "run", "upkeep"]);
     assert!(found("blimp").is_some());
+    scratch.run(&["undo", "invoice.pdf"]);
+    assert!(found("fernhill").is_none());
 }
 
 #[test]
