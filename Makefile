@@ -1,11 +1,11 @@
 # `make run` and `make test` set up whatever they need first.
 
-export PATH := $(PATH):$(HOME)/.cargo/bin
+export PATH := $(CURDIR)/target/node/bin:$(PATH):$(HOME)/.cargo/bin
 NISSE := target/release/nisse
 TOOLS := target/tools/bin
 PYTHON := bench scripts crates/nisse/tests
 
-.PHONY: run test lint build install train bench
+.PHONY: run test lint openapi build install train bench
 
 ## The demo; with INBOX=DIR, the daemon on a real folder.
 run: build
@@ -19,6 +19,7 @@ test:
 	scripts/setup test
 	$(MAKE) lint
 	cargo test --workspace --locked
+	NISSE_TEST_MODEL="$$(target/debug/nisse download)" scripts/desktop x11 -- node --test --test-concurrency=1 crates/web/browser/*.test.js
 
 lint:
 	cargo fmt --all --check
@@ -28,6 +29,15 @@ lint:
 	$(TOOLS)/ruff format --no-cache --line-length 120 --check $(PYTHON)
 	$(TOOLS)/mypy --strict --cache-dir target/mypy bench
 	$(TOOLS)/mypy --strict --cache-dir target/mypy --python-executable target/chat/converter/bin/python scripts
+	npx prettier --check crates/web/page crates/web/browser
+	npx eslint --max-warnings 0
+	npx openapi-typescript docs/openapi.json --default-non-nullable false --output target/api.d.ts
+	npx tsc --project crates/web
+	npx tsc --project crates/sense
+
+## Writes docs/openapi.json from the routes.
+openapi:
+	NISSE_WRITE_OPENAPI=1 cargo test --workspace --locked --lib published_description
 
 build:
 	scripts/setup run

@@ -19,7 +19,8 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 TITLE_CHANGES = 360
 QUIET_SECONDS = 120
 WORDS = ["the", "file", "invoice", "error", "payment due", '"terms and conditions"', "src/main.rs", "請求書", "zzzzqq"]
-QUESTIONS = ["what I owe the power company", "a trip abroad by rail", "notes on hiring somebody", "cooking for guests"]
+# In a language that the texts do not have, so that words find nothing and every vector is compared.
+QUESTIONS = ["sähkölasku maaliskuulta", "junamatka ulkomaille", "uuden työntekijän palkkaaminen", "ruokaa vieraille"]
 
 
 def all_cpu(daemon: int) -> float:
@@ -131,7 +132,7 @@ def year(home: Scratch) -> None:
 
         client = {"name": "bench", "version": "0"}
         call("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
-        first = timed(lambda: ask("a first question"))
+        first = timed(lambda: ask(QUESTIONS[0]))
         meaning = [timed(lambda: ask(question)) for question in QUESTIONS * 5]
     print(f"Search by meaning, with the model loaded: {spread(meaning)}; {first * 1e3:.0f} ms with loading it")
 

@@ -7,6 +7,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import dashboard
 import gate
 import journal
 import throughput
@@ -15,7 +16,7 @@ from scratch import scratch
 DESKTOP = Path(__file__).resolve().parent.parent / "scripts/desktop"
 ON_DESKTOPS = {"input": list(gate.KEYS), "managed": ["x11"], "load": ["x11"], "rest": ["x11"], "hour": ["x11"]}
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
-ALL = [*ON_DESKTOPS, "scaling", "year", *WITH_CORPUS]
+ALL = [*ON_DESKTOPS, "scaling", "year", "views", *WITH_CORPUS]
 
 
 def main() -> None:
@@ -54,6 +55,8 @@ def main() -> None:
                     journal.working_hour(home)
                 case "year":
                     journal.year(home)
+                case "views":
+                    dashboard.views(home)
                 case "scaling":
                     throughput.scaling(new_home)
                 case "speed":

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use nisse_models::{ChatRequest, json_in};
+use nisse_models::{ChatRequest, Usage, json_in};
 use nisse_privacy::redact;
-use nisse_store::{Parcel, Source, Store, Upload, Verdict};
+use nisse_store::{ModelKind, Parcel, Source, Store, Upload, Verdict};
 use nisse_work::Chat;
 use serde_json::{Value, json};
 
@@ -66,6 +66,8 @@ impl Consultant {
             }
             Ok(request)
         })?;
+        let Usage { milliseconds, tokens } = self.chat.take_usage();
+        store.count_model_use(ModelKind::Chat, milliseconds, tokens)?;
         let explain = |why: &dyn std::fmt::Display| format!("the chat model {} was not used, as {why}", model.name);
         Ok(match reply {
             Ok(reply) => {

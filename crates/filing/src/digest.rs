@@ -3,7 +3,7 @@
 use nisse_store::Tally;
 
 /// What filing one download by hand is taken to cost.
-const SECONDS_SAVED_PER_FILE: u32 = 20;
+pub const SECONDS_SAVED_PER_FILE: u32 = 20;
 
 /// The digest of a period, which is named like "in the last 24 hours".
 pub fn digest(tallies: &[Tally], period: &str) -> [String; 2] {

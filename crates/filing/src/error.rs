@@ -48,6 +48,12 @@ pub enum Error {
     /// The ledger knows no such file.
     #[error("the ledger has no filed file {}; `nisse log` lists them", .0.display())]
     NotFiled(PathBuf),
+    /// The ledger has no such line.
+    #[error("the ledger has no line {0}")]
+    NoFiling(i64),
+    /// What was asked makes no sense.
+    #[error("{0}")]
+    Refused(&'static str),
 }
 
 impl Error {

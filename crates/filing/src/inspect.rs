@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use jiff::civil::Date;
-use nisse_models::Embedder;
+use nisse_models::{Embedder, Usage};
 use nisse_privacy::redact;
 use nisse_read::{Options, Reading, Trouble};
 use nisse_store::Source;
@@ -60,6 +60,7 @@ pub(crate) struct Inspection {
     pub(crate) well_named: bool,
     pub(crate) trouble: Option<String>,
     pub(crate) read_ms: u32,
+    pub(crate) usage: Usage,
     pub(crate) likeness: Option<Likeness>,
     pub(crate) description: Option<(usize, f32)>,
     pub(crate) phrases: Vec<bool>,
@@ -139,6 +140,7 @@ impl Inspector {
             likeness: compared,
             phrases,
             excerpt: excerpt.then(|| opening(&reading, telling_name.as_deref())).flatten(),
+            usage: self.model.iter().flat_map(|(_, model)| model).next().map(Embedder::take_usage).unwrap_or_default(),
             read_ms: began.elapsed().as_millis().try_into().unwrap_or(u32::MAX),
         })
     }

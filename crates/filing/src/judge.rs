@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 
 use jiff::Timestamp;
 use nisse_settings::{Files, Settings};
-use nisse_store::{Draft, Filing, Outcome, Source, State, Store, Verdict};
+use nisse_store::{Draft, Filing, ModelKind, Outcome, Source, State, Store, Verdict};
 
 use crate::classify::{Category, DOUBT};
 use crate::consult::Consultant;
@@ -78,6 +78,8 @@ impl<'a> Judge<'a> {
             grounds: found.guess.grounds.clone(),
         };
         let mut read_ms = found.read_ms;
+        // A counter is no reason for a file to fail.
+        let _ = self.store.count_model_use(ModelKind::Embedded, found.usage.milliseconds, found.usage.tokens);
 
         let wanted = self.settings.model.files == Files::All || verdict.confidence < DOUBT;
         if let Some(Ruling { category, confidence, source, ground }) = self.ruling(&found, name) {

@@ -22,10 +22,11 @@ mod pass;
 mod phrases;
 mod placing;
 mod report;
+mod review;
 mod undo;
 
 pub use classify::{Category, training};
-pub use digest::{count, digest};
+pub use digest::{SECONDS_SAVED_PER_FILE, count, digest};
 pub use error::Error;
 pub use evaluation::{Label, Labels, Score, read_labels};
 pub use filer::{Filer, Observer, Setup, Workers};

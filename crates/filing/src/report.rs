@@ -6,7 +6,7 @@ use nisse_store::{Draft, Outcome, Source};
 use serde::{Serialize, Serializer};
 
 /// One file's result. The fields are public names.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Report {
     /// Where it was.
     #[serde(serialize_with = "lossy")]

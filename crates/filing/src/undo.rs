@@ -4,7 +4,7 @@ use std::fs::{Metadata, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use nisse_store::{Filing, Intent, Purpose};
+use nisse_store::{Filing, FilingId, Intent, Purpose};
 use nisse_work::{Crew, Priority};
 use serde::Serialize;
 
@@ -19,12 +19,14 @@ pub enum Scope {
     LastRun,
     /// One file, and those that moved with it: by its path or bare name, new or old.
     File(PathBuf),
+    /// The same, by its number in the ledger.
+    Filing(FilingId),
     /// Everything.
     All,
 }
 
 /// What became of one file.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Restoration {
     /// Where it was filed.
     #[serde(serialize_with = "lossy")]
@@ -44,11 +46,14 @@ impl Ledger {
         self.recover()?;
         // Before following the owner: if they have deleted the last run's files, they do not mean the run before.
         let last_run = self.store().last_run()?;
-        self.follow_owner(&Crew::new(Priority::Normal))?;
+        if !matches!(scope, Scope::Filing(_)) {
+            self.follow_owner(&Crew::new(Priority::Normal))?;
+        }
         let filings = match scope {
             Scope::LastRun => {
                 self.store().undoable()?.into_iter().filter(|filing| Some(filing.run) == last_run).collect()
             }
+            Scope::Filing(id) => self.store().bundle(self.in_place(*id)?.bundle)?,
             Scope::All => self.store().undoable()?,
             Scope::File(path) => self.store().bundle(self.find(path)?.bundle)?,
         };

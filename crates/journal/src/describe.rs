@@ -9,7 +9,7 @@ use crate::figures::{counted, listed};
 const NAMED: usize = 4;
 
 /// An entry or a digest, as it is told. The fields are public names.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Told {
     /// When.
     pub time: LocalTime,

@@ -5,7 +5,7 @@ use nisse_store::{Doing, LocalTime, Moment, Span};
 
 use crate::Result;
 use crate::describe::Told;
-use crate::figures::{clipped, counted, listed, part_of_day, spoken};
+use crate::figures::{clipped, counted, listed, part_of_day, roughly};
 use crate::journal::Journal;
 use crate::scene::line;
 use crate::timeline::{Report, spans_within};
@@ -24,8 +24,8 @@ pub(crate) struct Material {
 
 impl Journal<'_> {
     /// Writes a digest, and says so; but not if nothing has been noted since the last, and the owner did not ask.
-    pub fn write_digest(&self) -> Result<bool> {
-        let (at, lock) = (LocalTime::now(), self.lock()?);
+    pub fn write_digest(&self, at: LocalTime) -> Result<bool> {
+        let lock = self.lock()?;
         let Some(material) = self.material(at, Timestamp::MIN)? else { return Ok(false) };
         let told = self.store.last_digest()?.map(|digest| digest.at.instant).filter(|told| *told <= at.instant);
         if !self.asked && material.moments.iter().all(|moment| Some(moment.at.instant) <= told) {
@@ -84,8 +84,8 @@ impl Material {
             }
             apps => {
                 let shares: Vec<String> =
-                    apps.iter().map(|app| format!("{} in {}", spoken(app.seconds), app.app)).collect();
-                format!("Since {since} you have spent {} here, with {}.", spoken(report.seconds), listed(&shares))
+                    apps.iter().map(|app| format!("{} in {}", roughly(app.seconds), app.app)).collect();
+                format!("Since {since} you have spent {} here, with {}.", roughly(report.seconds), listed(&shares))
             }
         };
         let longest = named
@@ -98,7 +98,7 @@ impl Material {
             .iter()
             .rfind(|moment| moment.activity.doing == Doing::Window && !moment.activity.title.is_empty());
         let subject = match (longest, latest) {
-            (Some(held), _) => Some(format!("You gave {} to “{}”.", spoken(held.seconds), clipped(&held.title, 14))),
+            (Some(held), _) => Some(format!("You gave {} to “{}”.", roughly(held.seconds), clipped(&held.title, 14))),
             (_, Some(moment)) => Some(format!("Along the way there was “{}”.", clipped(&moment.activity.title, 14))),
             _ => None,
         };

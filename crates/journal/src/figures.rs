@@ -30,6 +30,16 @@ pub(crate) fn spoken(seconds: i64) -> String {
     }
 }
 
+/// The same up to an hour, and then to the half hour: "about two and a half hours".
+pub(crate) fn roughly(seconds: i64) -> String {
+    match usize::try_from((seconds + 900) / 1800).unwrap_or(0) {
+        _ if seconds < 3600 => spoken(seconds),
+        2 => "about an hour".to_owned(),
+        3 => "about an hour and a half".to_owned(),
+        halves => format!("about {}{} hours", spelled(halves / 2), if halves % 2 == 1 { " and a half" } else { "" }),
+    }
+}
+
 /// "40 s", "12 min", "2 h 05 min".
 pub fn brief(seconds: i64) -> String {
     match (seconds / 3600, seconds / 60 % 60) {
@@ -76,6 +86,10 @@ mod tests {
     fn figures_are_put_in_words() {
         assert_eq!([0, 19, 40, 59, 100].map(spelled), ["zero", "nineteen", "forty", "fifty-nine", "100"]);
         assert_eq!([59, 2400, 3660].map(spoken), ["under a minute", "forty minutes", "one hour and one minute"]);
+        assert_eq!(
+            [2400, 4400, 4500, 9800].map(roughly),
+            ["forty minutes", "about an hour", "about an hour and a half", "about two and a half hours"]
+        );
         assert_eq!([59, 2400, 7500].map(brief), ["59 s", "40 min", "2 h 05 min"]);
     }
 }

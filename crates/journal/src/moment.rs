@@ -51,7 +51,7 @@ impl Journal<'_> {
             return Ok(None);
         }
         moment.sight = if failure.is_some() { Sight::Failed } else { moment.sight };
-        let Some(mut moment) = self.add(moment)? else { return Ok(None) };
+        let Some(mut moment) = self.add_moment(moment, "")? else { return Ok(None) };
 
         if moment.sight == Sight::Reading {
             let answer = self.read(&mut camera, None)?;
@@ -92,19 +92,19 @@ impl Journal<'_> {
         }
     }
 
-    /// Writes a new entry, with its herald line.
-    fn add(&self, mut moment: Moment) -> Result<Option<Moment>> {
+    /// Writes a new entry, with its herald line and the redacted text of its screen; none during a pause.
+    pub fn add_moment(&self, mut moment: Moment, text: &str) -> Result<Option<Moment>> {
         let _lock = self.lock()?;
         if self.is_withdrawn(moment.at.instant)? {
             return Ok(None);
         }
-        if self.settings.journal.herald {
+        if self.settings.journal.herald && moment.sight != Sight::Saved {
             moment.herald = Some(herald::compose(&self.herald_facts(&moment)?));
             moment.wants_herald = self.settings.model.for_prose(&self.settings.prose).is_some();
         }
         self.store.atomically(|| {
             moment.id = self.store.add_moment(&moment)?;
-            self.index_moment(&moment, "")
+            self.index_moment(&moment, text)
         })?;
         self.publish(moment.at.day())?;
         Ok(Some(moment))

@@ -1,9 +1,9 @@
 //! Has models replace the plain descriptions, herald lines and digests, where what they write holds up.
 
 use jiff::{Timestamp, ToSpan};
-use nisse_models::{ChatRequest, Prompt};
+use nisse_models::{ChatRequest, Prompt, Usage};
 use nisse_settings::Model;
-use nisse_store::{Digest, LocalTime, Moment, Parcel, Subject, Upload};
+use nisse_store::{Digest, LocalTime, ModelKind, Moment, Parcel, Subject, Upload};
 use nisse_work::{Chat, Interrupted};
 
 use crate::describe::from_facts;
@@ -180,6 +180,8 @@ impl Journal<'_> {
             }
             Ok(request)
         })?;
+        let Usage { milliseconds, tokens } = chat.take_usage();
+        self.store.count_model_use(ModelKind::Chat, milliseconds, tokens)?;
         reply.map_err(|why| Error::Model(model.name, line(&why.to_string(), 300)))
     }
 }

@@ -79,16 +79,9 @@ impl Journal<'_> {
                 Default::default()
             }
         };
-        let _lock = self.lock()?;
-        if self.is_withdrawn(written_at)? {
-            return Ok(false);
-        }
-        self.store.atomically(|| {
-            moment.id = self.store.add_moment(&moment)?;
-            self.index_moment(&moment, &text)
-        })?;
+        let Some(moment) = self.add_moment(moment, &text)? else { return Ok(false) };
         picture.into_iter().for_each(|picture| self.memory.queue(moment.id, picture));
-        self.publish(at.day()).map(|()| true)
+        Ok(true)
     }
 }
 

@@ -17,7 +17,7 @@ const TITLES: usize = 5;
 const HOLE: SignedDuration = SignedDuration::from_secs(5);
 
 /// How long one title was in front.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct TitleTime {
     /// The title.
     pub title: String,
@@ -26,7 +26,7 @@ pub struct TitleTime {
 }
 
 /// How long one app was in front.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct AppTime {
     /// Its name; `private` for the excluded windows, and `desktop` for none.
     pub app: String,
@@ -37,20 +37,22 @@ pub struct AppTime {
 }
 
 /// Where the time went.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
+#[schemars(rename = "TimeReport")]
 pub struct Report {
     /// The time at the machine.
     pub seconds: i64,
     /// The same by app, longest first.
     pub apps: Vec<AppTime>,
     /// The same by day.
+    #[schemars(with = "BTreeMap<String, i64>")]
     pub days: BTreeMap<Date, i64>,
     /// The seconds of each kind of gap: `away`, `locked`, `asleep` and `paused`.
     pub gaps: BTreeMap<&'static str, i64>,
 }
 
 /// An unbroken stay in one app, or a gap.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 pub struct Block {
     /// When it began.
     pub from: LocalTime,
@@ -65,9 +67,10 @@ pub struct Block {
 }
 
 /// All that the journal tells of a day.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Day {
     /// Which.
+    #[schemars(with = "String")]
     pub day: Date,
     /// What was in front, in order.
     pub blocks: Vec<Block>,
@@ -133,8 +136,9 @@ impl Report {
     }
 }
 
-/// Where the time went on some days.
-pub fn report(store: &Store, first: Date, last: Date) -> Result<Report> {
+/// Where the time went on a day, or in the week that ends with it.
+pub fn report(store: &Store, last: Date, week: bool) -> Result<Report> {
+    let first = if week { last.saturating_sub(jiff::Span::new().days(6)) } else { last };
     Ok(Report::of(&spans(store, first, last)?))
 }
 

@@ -37,6 +37,15 @@ pub struct Prompt<'a> {
     pub temperature: f64,
 }
 
+/// What a model said.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reply {
+    /// Its text.
+    pub text: String,
+    /// The tokens read and written, if the server says.
+    pub tokens: usize,
+}
+
 /// Why there is no reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 pub enum ChatError {
@@ -87,6 +96,7 @@ impl ChatRequest {
         let base = url.trim_end_matches('/').trim_end_matches("/chat/completions");
         let version = if base.matches('/').count() <= 2 { "/v1" } else { "" };
         (body["model"], body["stream"]) = (model.into(), true.into());
+        body["stream_options"] = json!({ "include_usage": true });
         body["messages"] = json!([{ "role": "system", "content": system }, { "role": "user", "content": user }]);
         Self {
             endpoint: format!("{base}{version}/chat/completions"),
@@ -101,8 +111,8 @@ impl ChatRequest {
         self.body.len().try_into().unwrap_or(u32::MAX)
     }
 
-    /// Sends it, and gives the reply's text.
-    pub fn send(&self) -> Result<String, ChatError> {
+    /// Sends it.
+    pub fn send(&self) -> Result<Reply, ChatError> {
         // The text goes to the server that the owner named, and to no proxy or redirection.
         let config = ureq::Agent::config_builder().tls_config(crate::hub::tls()).proxy(None).max_redirects(0);
         let agent: ureq::Agent = config.http_status_as_error(false).build().into();
@@ -135,9 +145,9 @@ fn complaint(body: &Value) -> Option<String> {
 }
 
 /// Reads server-sent events. A server that ignores `stream` sends one whole message instead, which reads the same.
-fn read_stream(body: impl Read) -> Result<String, ChatError> {
+fn read_stream(body: impl Read) -> Result<Reply, ChatError> {
     let mut stream = BufReader::new(body.take(LONGEST_STREAM));
-    let mut reply = String::new();
+    let mut reply = Reply::default();
     for line in stream.by_ref().lines() {
         let line = line.map_err(|error| ChatError::Unreachable(error.to_string()))?;
         let data = line.strip_prefix("data:").unwrap_or(&line).trim();
@@ -149,8 +159,9 @@ fn read_stream(body: impl Read) -> Result<String, ChatError> {
             return Err(ChatError::Reported(complaint));
         }
         let choice = &event["choices"][0];
-        reply.extend(choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()));
-        if reply.len() > LONGEST_REPLY {
+        reply.tokens = event["usage"]["total_tokens"].as_u64().map_or(reply.tokens, |tokens| tokens as usize);
+        reply.text.extend(choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()));
+        if reply.text.len() > LONGEST_REPLY {
             return Err(ChatError::Endless);
         }
     }

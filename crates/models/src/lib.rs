@@ -3,7 +3,9 @@
 mod chat;
 mod embedder;
 mod hub;
+mod usage;
 
-pub use chat::{ChatError, ChatRequest, Prompt, json_in, said_in};
+pub use chat::{ChatError, ChatRequest, Prompt, Reply, json_in, said_in};
 pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding, LoadError};
 pub use hub::{DownloadError, Release};
+pub use usage::Usage;

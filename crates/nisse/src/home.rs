@@ -60,8 +60,12 @@ impl Home {
 }
 
 /// This very program, even after an upgrade has replaced its file.
-pub fn worker(options: &[&str]) -> Command {
+pub fn myself(arguments: &[&str]) -> Command {
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("nisse").arg("worker").args(options);
+    command.arg0("nisse").args(arguments);
     command
+}
+
+pub fn worker(options: &[&str]) -> Command {
+    myself(&[&["worker"], options].concat())
 }

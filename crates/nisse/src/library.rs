@@ -49,7 +49,10 @@ impl Reader {
         std::thread::spawn(move || {
             let lingers = |open: Arc<Mutex<Option<Open>>>| {
                 let mut open = lock(&open);
-                open.take_if(|open| open.used.elapsed() >= LINGER);
+                if let Some(mut done) = open.take_if(|open| open.used.elapsed() >= LINGER) {
+                    // Not after each search, which would then wait for whoever is writing.
+                    let _ = done.indexer.count_usage(&done.store);
+                }
                 open.as_ref().map(|open| LINGER.saturating_sub(open.used.elapsed()))
             };
             while let Some(left) = kept.upgrade().and_then(lingers) {

@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod daemon;
 mod embedding;
+mod features;
 mod home;
 mod jobs;
 mod library;
@@ -39,6 +40,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Eval(options) => commands::eval::run(&home()?, &options)?,
         Command::Digest { since } => commands::ledger::digest(&home()?, since)?,
         Command::Log(options) => commands::ledger::log(&home()?, &options)?,
+        Command::Open { print } => commands::open::run(&home()?, !print)?,
         Command::Enable { feature } => commands::features::switch(&home()?, feature, true)?,
         Command::Disable { feature } => commands::features::switch(&home()?, feature, false)?,
         Command::Journal(action) => return commands::journal::run(&home()?, action),
@@ -54,7 +56,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Service(action) => return commands::service::run(action),
         Command::Doctor(format) => return commands::doctor::run(&home()?, format),
         Command::Token => terminal::say(home()?.token()?.reveal()),
-        Command::Demo => return commands::demo::run(&home()?),
+        Command::Demo { no_page } => return commands::demo::run(&home()?, !no_page),
         Command::Download => terminal::say(embedding::download()?.display()),
         Command::Worker { trade: Trade::Read } => nisse_filing::serve_inspections()?,
         Command::Worker { trade: Trade::Chat } => nisse_work::serve_chat()?,

@@ -6,8 +6,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use nisse_models::Usage;
 use nisse_read::Options;
-use nisse_store::{Entry, Filing, FilingId, Origin, Stamp, Standing, Store, Subject};
+use nisse_store::{Entry, Filing, FilingId, ModelKind, Origin, Stamp, Standing, Store, Subject};
 use nisse_work::{Crew, Failure, Pool};
 
 use crate::Error;
@@ -85,12 +86,14 @@ pub struct Indexer {
     pool: Pool,
     model: Option<PathBuf>,
     ocr: Options,
+    /// What the model has done that is not yet written down.
+    usage: Usage,
 }
 
 impl Indexer {
     /// `worker` ends up in [`crate::serve_indexing`]. `model` is the embedded model's folder, if it is at hand.
     pub fn new(crew: Crew, worker: fn() -> Command, model: Option<PathBuf>, ocr: Options) -> Self {
-        Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, ocr }
+        Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, ocr, usage: Usage::default() }
     }
 
     /// Reads one document to its end, and says whether there was one.
@@ -104,6 +107,7 @@ impl Indexer {
         if let Some((Entry { title, text, .. }, _)) = store.entry(id)? {
             let texts = [title].into_iter().chain(passages(&text).into_iter().map(|part| text[part].to_owned()));
             store.set_meaning(id, &Meaning::stored(&self.embed(|folder| Job::Embed(folder, texts.collect()))?))?;
+            self.count_usage(store)?;
         }
         Ok(true)
     }
@@ -111,6 +115,12 @@ impl Indexer {
     /// What a query means, if the model is at hand.
     pub fn meaning(&mut self, query: &Query) -> Result<Option<Meaning>, Error> {
         Ok(self.embed(|folder| Job::Ask(folder, query.text().to_owned()))?.pop())
+    }
+
+    /// Adds what the model has done to the counters.
+    pub fn count_usage(&mut self, store: &Store) -> nisse_store::Result<()> {
+        let Usage { milliseconds, tokens } = std::mem::take(&mut self.usage);
+        store.count_model_use(ModelKind::Embedded, milliseconds, tokens)
     }
 
     fn embed(&mut self, job: impl FnOnce(OsString) -> Job) -> Result<Vec<Meaning>, Error> {
@@ -141,7 +151,11 @@ impl Indexer {
     fn ask(&mut self, job: &Job) -> Result<Answer, Error> {
         match self.pool.ask(job)? {
             Err(unfit @ (Failure::Unfit | Failure::NotStarted(_))) => Err(Error::Worker(unfit.to_string())),
-            answer => Ok(answer.unwrap_or_else(|failure| Answer::Failed(failure.to_string()))),
+            Err(failure) => Ok(Answer::Failed(failure.to_string())),
+            Ok((answer, usage)) => {
+                self.usage += usage;
+                Ok(answer)
+            }
         }
     }
 }

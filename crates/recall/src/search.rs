@@ -23,7 +23,7 @@ const SPARE: u32 = 60;
 const PER_WINDOW: usize = 3;
 
 /// Why something was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Matched {
     /// It has all the query's words.
@@ -35,7 +35,7 @@ pub enum Matched {
 }
 
 /// Something found. The fields are public names.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Hit {
     /// When it was seen or filed.
     pub time: LocalTime,

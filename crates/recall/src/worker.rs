@@ -48,7 +48,10 @@ pub fn serve_indexing() -> io::Result<()> {
                 .and_then(|model| particular(model, &query, &mut common))
                 .map(|meaning| Answer::Meanings(vec![meaning])),
         };
-        answer.unwrap_or_else(|error| Answer::Failed(error.to_string()))
+        (
+            answer.unwrap_or_else(|error| Answer::Failed(error.to_string())),
+            model.as_ref().map(Embedder::take_usage).unwrap_or_default(),
+        )
     })
 }
 

@@ -12,6 +12,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/001_ledger.sql"),
     include_str!("migrations/002_lessons.sql"),
     include_str!("migrations/003_journal.sql"),
+    include_str!("migrations/004_dashboard.sql"),
 ];
 
 /// Why the database could not be used.

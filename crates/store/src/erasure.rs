@@ -101,6 +101,7 @@ impl Store {
     /// a moved row may stay in the slack of a page, and old pages stay in the write-ahead log.
     pub fn scrub(&self) -> Result<()> {
         self.run("INSERT INTO entry_words (entry_words) VALUES ('optimize')", [])?;
+        self.run("INSERT INTO filing_words (filing_words) VALUES ('optimize')", [])?;
         self.run("VACUUM", [])?;
         match self.one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
             Some(0) => Ok(()),

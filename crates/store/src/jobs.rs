@@ -28,9 +28,10 @@ impl JobHealth {
 }
 
 /// One run of a job. The fields are public names.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 pub struct JobRun {
     /// When it began.
+    #[schemars(with = "String")]
     pub at: Timestamp,
     /// How long it took.
     pub milliseconds: u32,

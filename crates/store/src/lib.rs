@@ -2,6 +2,7 @@
 //!
 //! Each thread or process opens its own [`Store`]. Paths are kept as bytes, so any file name survives.
 
+mod browsing;
 mod columns;
 mod database;
 mod digests;
@@ -18,10 +19,12 @@ mod missions;
 mod moments;
 mod notes;
 mod spans;
+mod totals;
 mod uploads;
 mod verdict;
 mod yields;
 
+pub use browsing::Page;
 pub use columns::Stamp;
 pub use database::{Error, Result, Store};
 pub use digests::Digest;
@@ -38,6 +41,7 @@ pub use missions::Mission;
 pub use moments::{Moment, OpenApp, Sight};
 pub use notes::Note;
 pub use spans::{Activity, Doing, Span};
+pub use totals::{ModelKind, ModelUse, Totals};
 pub use uploads::{Parcel, Upload};
 pub use verdict::{Source, Verdict};
 pub use yields::Yield;

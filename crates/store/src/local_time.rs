@@ -8,7 +8,8 @@ use rusqlite::Row;
 use crate::columns::to_time;
 
 /// An instant, and the offset from UTC that held at it. It is written like `2026-03-14T09:00:00+01:00`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, schemars::JsonSchema)]
+#[schemars(with = "String")]
 pub struct LocalTime {
     /// The instant.
     pub instant: Timestamp,

@@ -7,7 +7,7 @@ use crate::columns::to_time;
 use crate::database::{Result, Store};
 
 /// Something that the owner means to get done. The fields are public names.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
 pub struct Mission {
     /// Its number.
     pub id: i64,
@@ -16,6 +16,7 @@ pub struct Mission {
     /// 1 comes first.
     pub priority: u8,
     /// When it was done.
+    #[schemars(with = "Option<String>")]
     pub done_at: Option<Timestamp>,
 }
 

@@ -1,16 +1,23 @@
-//! The HTTP API: on loopback only, behind a token, and closed to other origins. And the MCP server.
+//! The dashboard and its HTTP API: on loopback only, behind a token, and closed to other origins. And the MCP server.
 
+mod api;
+mod daemon;
 mod guard;
 mod library;
 mod mcp;
+mod page;
 mod refusal;
 mod routes;
+mod sessions;
+mod site;
 mod status;
 mod token;
 
+pub use daemon::{Beat, Daemon, Feature, Finding, Level, Preview, Pulse};
 pub use library::{DayRequest, Library, MOST_HITS, RecallRequest};
 pub use mcp::serve_mcp;
 pub use refusal::Refusal;
-pub use routes::{Daemon, Undone, serve};
+pub use routes::Undone;
+pub use site::{openapi, serve};
 pub use status::{Cpu, GateState, GateStatus, InboxStatus, Input, JobStatus, JournalStatus, Status};
 pub use token::Token;

@@ -8,7 +8,7 @@ use nisse_journal::Day;
 use nisse_recall::Hit;
 use nisse_settings::When;
 use nisse_store::Within;
-use rmcp::schemars::{self, JsonSchema};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::refusal::Refusal;

@@ -63,8 +63,11 @@ impl From<nisse_store::Error> for Refusal {
 
 impl From<nisse_filing::Error> for Refusal {
     fn from(error: nisse_filing::Error) -> Self {
+        use nisse_filing::Error::{Missing, NoCategory, NoFiling, NotFiled, Refused, Taken};
         match error {
-            nisse_filing::Error::NotFiled(_) => Self::NotFound(error.to_string()),
+            NotFiled(_) | NoFiling(_) => Self::NotFound(error.to_string()),
+            NoCategory(..) | Refused(_) => Self::BadRequest(error.to_string()),
+            Missing(_) | Taken(_) => Self::NotNow(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }
     }
@@ -83,6 +86,17 @@ impl From<nisse_recall::Error> for Refusal {
     fn from(error: nisse_recall::Error) -> Self {
         match error {
             nisse_recall::Error::Query(why) => Self::BadRequest(why),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<nisse_settings::Error> for Refusal {
+    fn from(error: nisse_settings::Error) -> Self {
+        match error {
+            nisse_settings::Error::Refused(..) | nisse_settings::Error::Unknown(_) => {
+                Self::BadRequest(error.to_string())
+            }
             _ => Self::Failed(error.to_string()),
         }
     }

@@ -5,11 +5,13 @@ use nisse_store::JobRun;
 use serde::{Deserialize, Serialize};
 
 /// How nisse is doing.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct Status {
     /// Whether the daemon is running.
     pub running: bool,
+    /// Whether it is the one that `nisse demo` started, whose days are made up.
+    pub demo: bool,
     /// The version of whichever nisse answered.
     pub version: String,
     /// The daemon's process id.
@@ -21,6 +23,7 @@ pub struct Status {
     /// Whether the owner has asked for a pause.
     pub paused: bool,
     /// When the pause ends, if it has an end.
+    #[schemars(with = "Option<String>")]
     pub paused_until: Option<Timestamp>,
     /// The folders that the daemon files.
     pub inboxes: Vec<InboxStatus>,
@@ -32,6 +35,8 @@ pub struct Status {
     pub classifier: Option<String>,
     /// Files filed and not undone, duplicates included.
     pub filed: u32,
+    /// Those in place that want a look.
+    pub wanting_look: u32,
     /// Times that work stopped to give the machine back.
     pub yields: u32,
     /// Bytes of the owner's data sent off this machine.
@@ -45,7 +50,7 @@ pub struct Status {
 }
 
 /// Whether work may run, and why not.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct GateStatus {
     /// In a word.
@@ -61,7 +66,7 @@ pub struct GateStatus {
 }
 
 /// The gate, in a word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum GateState {
     /// Work is running.
@@ -74,7 +79,7 @@ pub enum GateState {
 }
 
 /// How the owner's presence is sensed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Input {
     /// `x11`, `gnome`, `ext-idle-notify`, `kde-idle` or `terminal`.
     pub source: String,
@@ -85,7 +90,7 @@ pub struct Input {
 }
 
 /// Cores in use.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Cpu {
     /// By nisse and its children.
     pub ours: f64,
@@ -98,7 +103,7 @@ pub struct Cpu {
 }
 
 /// One inbox.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct InboxStatus {
     /// The folder.
     pub folder: String,
@@ -109,7 +114,7 @@ pub struct InboxStatus {
 }
 
 /// How the journal is doing.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
 pub struct JournalStatus {
     /// Whether the owner has turned it on.
@@ -127,7 +132,7 @@ pub struct JournalStatus {
 }
 
 /// How a periodic job is doing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct JobStatus {
     /// Its name.
     pub name: String,

@@ -6,18 +6,23 @@ use std::path::Path;
 
 use subtle::ConstantTimeEq;
 
-/// A bearer token: 32 random bytes, in hexadecimal.
+/// A bearer token.
 #[derive(Clone)]
 pub struct Token(String);
+
+/// 32 random bytes, in hexadecimal.
+pub(crate) fn random_secret() -> io::Result<String> {
+    let mut random = [0u8; 32];
+    getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(random.map(|byte| format!("{byte:02x}")).concat())
+}
 
 impl Token {
     /// Reads the token, making it first if there is none. Its file is kept at 0600.
     pub fn load(path: &Path) -> io::Result<Self> {
         if !path.exists() {
-            let mut random = [0u8; 32];
-            getrandom::fill(&mut random).map_err(|error| io::Error::other(error.to_string()))?;
             let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-            writeln!(draft, "{}", random.map(|byte| format!("{byte:02x}")).concat())?;
+            writeln!(draft, "{}", random_secret()?)?;
             draft.as_file().sync_all()?;
             // If another nisse got there first, its token stands.
             let _ = draft.persist_noclobber(path);

@@ -8,7 +8,7 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use nisse_models::{ChatError, ChatRequest};
+use nisse_models::{ChatError, ChatRequest, Reply, Usage};
 use nisse_settings::{Folder, Model, Server};
 
 use crate::child::Child;
@@ -41,6 +41,7 @@ pub struct Chat {
     crew: Crew,
     messenger: Pool,
     server: Option<Managed>,
+    usage: Usage,
 }
 
 struct Managed {
@@ -59,7 +60,7 @@ impl Chat {
     pub fn new(model: Model, crew: Crew, worker: impl Fn() -> Command + Send + 'static) -> Self {
         let timeout = Duration::from_secs(model.timeout_seconds.into());
         let messenger = Pool::new(crew.clone(), 1, timeout, worker).yielding(on_yield(&model));
-        Self { model, crew, messenger, server: None }
+        Self { model, crew, messenger, server: None, usage: Usage::default() }
     }
 
     /// The settings that it was made with.
@@ -107,6 +108,11 @@ impl Chat {
         }
     }
 
+    /// The work that the model has done on its replies since this was last asked.
+    pub fn take_usage(&mut self) -> Usage {
+        std::mem::take(&mut self.usage)
+    }
+
     /// Ends the worker and the managed server, so that their memory returns.
     pub fn rest(&mut self) {
         self.messenger.clear();
@@ -114,9 +120,13 @@ impl Chat {
     }
 
     fn send(&mut self, request: &ChatRequest) -> Result<Result<String, NoReply>, Interrupted> {
-        Ok(match self.messenger.ask::<Result<String, ChatError>>(request)? {
+        let (began, answer) = (self.crew.clock(), self.messenger.ask::<Result<Reply, ChatError>>(request)?);
+        if let Ok(Ok(reply)) = &answer {
+            self.usage += Usage::new(self.crew.clock() - began, reply.tokens);
+        }
+        Ok(match answer {
             Err(Failure::NotStarted(error)) => Err(error.into()),
-            Ok(reply) => reply.map_err(NoReply::from),
+            Ok(reply) => reply.map(|reply| reply.text).map_err(NoReply::from),
             Err(Failure::TimedOut(limit)) => Err(NoReply::TimedOut(limit)),
             Err(failure) => Err(ChatError::Unreachable(failure.to_string()).into()),
         })

@@ -11,7 +11,7 @@ use crate::classify::Category;
 use crate::undo::resolve;
 
 /// A category that a file may be given.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 pub struct Known {
     /// Its name.
     pub name: String,

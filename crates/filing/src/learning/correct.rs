@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use nisse_settings::{CategoryName, Settings};
-use nisse_store::{Intent, Purpose, Source, Verdict};
+use nisse_store::{Filing, Intent, Purpose, Source, Verdict};
 use nisse_work::{Crew, Priority};
 
 use super::{folder_for, known_categories};
@@ -30,7 +30,11 @@ impl Ledger {
     /// it already has confirms it.
     pub fn correct(&self, file: &Path, category: &str, settings: &Settings) -> Result<Vec<PathBuf>> {
         self.follow_owner(&Crew::new(Priority::Normal))?;
-        let named = self.find(file)?;
+        self.correct_filing(self.find(file)?, category, settings)
+    }
+
+    /// The same for a line of the ledger.
+    pub fn correct_filing(&self, named: Filing, category: &str, settings: &Settings) -> Result<Vec<PathBuf>> {
         let mut members = self.store().bundle(named.bundle)?;
         members.retain(|member| exists(&member.file.place));
         let leader = members.first().ok_or_else(|| Error::Missing(named.file.place))?;

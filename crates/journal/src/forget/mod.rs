@@ -11,12 +11,14 @@ use crate::Result;
 use crate::journal::Journal;
 
 /// What to forget: whatever fits all that is given. The fields are public names.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Forgetting {
     /// From this time.
+    #[schemars(with = "Option<String>")]
     pub since: Option<Timestamp>,
     /// Up to this time.
+    #[schemars(with = "Option<String>")]
     pub until: Option<Timestamp>,
     /// A part of an app's name or id.
     pub app: Option<String>,
@@ -27,7 +29,7 @@ pub struct Forgetting {
 }
 
 /// What went. The fields are public names.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Forgotten {
     /// Entries, with their screens' text.
     pub moments: usize,
@@ -48,7 +50,7 @@ pub struct Forgotten {
 }
 
 /// Sendings of one kind to one receiver.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Uploaded {
     /// The model and its server.
     pub receiver: String,
@@ -57,8 +59,10 @@ pub struct Uploaded {
     /// How many times.
     pub times: usize,
     /// The first time.
+    #[schemars(with = "String")]
     pub first: Timestamp,
     /// The last time.
+    #[schemars(with = "String")]
     pub last: Timestamp,
 }
 

@@ -51,7 +51,7 @@ fn morning() -> House {
     work(&mut house, window("Editor", "main.rs"), &[("Qwerchat", false)], "kept");
     house.observe(None);
     add_mission(&house.store, "buy a xylograph", 1).unwrap();
-    assert!(house.journal().write_digest().unwrap());
+    assert!(house.journal().write_digest(LocalTime::now()).unwrap());
     house.journal().sum_up_yesterday().unwrap();
     let day = house.store.journal_days().unwrap()[0];
     std::fs::write(house.paths.journal().join(format!("{day}.md")), "stale").unwrap();

@@ -10,12 +10,16 @@ mod weights;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
+use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
 use self::encoder::Encoder;
 use self::tokenizer::Tokenizer;
 use crate::hub::Release;
+use crate::usage::Usage;
 
 /// IBM's Granite Embedding 107M Multilingual, under the Apache 2.0 licence.
 pub const EMBEDDING_MODEL: Release = Release {
@@ -59,6 +63,7 @@ pub struct Embedder {
     encoder: Encoder,
     /// One thread: workers already run side by side, and the kernels would otherwise each take every core.
     thread: rayon::ThreadPool,
+    usage: Mutex<Usage>,
 }
 
 impl Embedder {
@@ -78,6 +83,7 @@ impl Embedder {
         Self::check(folder)?;
         let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         Ok(Self {
+            usage: Mutex::default(),
             tokenizer: within(folder, "tokenizer.json", Tokenizer::load)?,
             encoder: within(folder, "model.safetensors", Encoder::load)?,
             thread: thread.map_err(|error| LoadError { path: folder.to_owned(), cause: io::Error::other(error) })?,
@@ -92,7 +98,17 @@ impl Embedder {
     /// The meaning of the first `limit` tokens of `text`. The time taken grows with `limit`.
     pub fn embed(&self, text: &str, limit: usize) -> io::Result<Embedding> {
         let tokens = self.tokens(text, limit);
-        self.thread.install(|| self.encoder.encode(&tokens)).map(Embedding::normalised)
+        // CPU time, as the worker may be frozen in the middle of it.
+        let clock = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+        let (began, vector, ended) = self.thread.install(|| (clock(), self.encoder.encode(&tokens), clock()));
+        *self.usage.lock().unwrap_or_else(PoisonError::into_inner) +=
+            Usage::new(ended.saturating_sub(began), tokens.len());
+        vector.map(Embedding::normalised)
+    }
+
+    /// The work that it has done since it was last asked.
+    pub fn take_usage(&self) -> Usage {
+        std::mem::take(&mut self.usage.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 

@@ -75,6 +75,12 @@ pub enum Command {
     },
     /// Show the ledger: filings, undos and yields
     Log(Log),
+    /// Open the dashboard in your browser
+    Open {
+        /// Only print the link, which works once
+        #[arg(long)]
+        print: bool,
+    },
     /// Turn a feature on
     Enable { feature: Feature },
     /// Turn a feature off
@@ -117,8 +123,12 @@ pub enum Command {
     Doctor(Format),
     /// Print the API's bearer token
     Token,
-    /// File 16 messy files in a throwaway folder
-    Demo,
+    /// File 16 messy files in a throwaway folder, and show them on the dashboard
+    Demo {
+        /// Start no daemon, and open no page
+        #[arg(long)]
+        no_page: bool,
+    },
     /// Download the embedded model now, and print its folder
     Download,
     #[command(hide = true)]
@@ -156,6 +166,9 @@ pub struct Run {
     /// A chat model to ask, such as gemma3:4b [default: model.name]
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,
+    /// This is the demo's daemon, which stops by itself
+    #[arg(long, hide = true)]
+    pub demo: bool,
 }
 
 #[derive(Args)]

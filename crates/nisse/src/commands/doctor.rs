@@ -1,36 +1,19 @@
 //! `nisse doctor`: what works on this machine, and how to mend the rest.
 
-use std::process::ExitCode;
+use std::process::{ExitCode, Stdio};
 
 use nisse_filing::{Inbox, count};
 use nisse_models::{ChatRequest, EMBEDDING_MODEL, Embedder};
 use nisse_settings::Settings;
-use nisse_work::{Chat, Crew, Priority};
-use serde::Serialize;
+use nisse_web::{Finding, Level};
+use nisse_work::{Chat, Crew, OnYield, Priority};
 
 use crate::cli::Format;
 use crate::client::Client;
 use crate::embedding;
-use crate::home::{Home, WORKERS};
+use crate::home::{Home, WORKERS, myself};
 use crate::jobs::fires;
 use crate::terminal::{say, say_json};
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Level {
-    Ok,
-    /// nisse works, but less well.
-    Warning,
-    /// nisse cannot do its job.
-    Failure,
-}
-
-#[derive(Serialize)]
-struct Finding {
-    check: &'static str,
-    level: Level,
-    message: String,
-}
 
 /// What was found, or what is wrong and how to mend it.
 type Check = anyhow::Result<String>;
@@ -54,8 +37,8 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         ("daemon", Level::Warning, daemon(home)),
     ];
     let findings = checks.map(|(check, if_wrong, result)| match result {
-        Ok(message) => Finding { check, level: Level::Ok, message },
-        Err(error) => Finding { check, level: if_wrong, message: format!("{error:#}") },
+        Ok(message) => Finding { check: check.to_owned(), level: Level::Ok, message },
+        Err(error) => Finding { check: check.to_owned(), level: if_wrong, message: format!("{error:#}") },
     });
     for finding in &findings {
         let mark = ["ok", "warn", "FAIL"][finding.level as usize];
@@ -66,6 +49,15 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(super::exit_code(findings.iter().all(|finding| finding.level != Level::Failure)))
+}
+
+/// The same in a child process, so that the daemon stays small.
+pub fn examine_aside() -> anyhow::Result<Vec<Finding>> {
+    let (reader, writer) = std::io::pipe()?;
+    let mut command = myself(&["doctor", "--json"]);
+    command.stdin(Stdio::null()).stdout(writer).stderr(Stdio::null());
+    let _child = Crew::new(Priority::Normal).spawn(command, OnYield::End)?;
+    Ok(serde_json::Deserializer::from_reader(reader).into_iter().collect::<Result<_, _>>()?)
 }
 
 fn ledger(home: &Home) -> Check {

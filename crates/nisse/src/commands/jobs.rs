@@ -42,7 +42,7 @@ pub fn run_now(home: &Home, job: Job) -> anyhow::Result<JobRun> {
         bail!(why);
     }
     if let Some(daemon) = Client::find(home)? {
-        return daemon.post(&format!("/api/jobs/{}/run", job.name()), &json!({}));
+        return daemon.post("/api/jobs/run", &json!({ "name": job.name() }));
     }
     let workshop = Workshop::new(home.paths.clone());
     let run = |job| workshop.run(job, &settings, Manner::Asked, &|| true).map(|ended| ended.run);
@@ -59,9 +59,9 @@ pub fn run_now(home: &Home, job: Job) -> anyhow::Result<JobRun> {
 fn set_service(home: &Home, job: Job, in_service: bool) -> anyhow::Result<()> {
     let name = job.name();
     match Client::find(home)? {
-        Some(daemon) => {
-            drop(daemon.post::<JobStatus>(&format!("/api/jobs/{name}"), &json!({ "out_of_service": !in_service }))?)
-        }
+        Some(daemon) => drop(
+            daemon.post::<JobStatus>("/api/jobs/service", &json!({ "name": name, "out_of_service": !in_service }))?,
+        ),
         None => home.store()?.set_out_of_service(&name, !in_service)?,
     }
     say(match in_service {

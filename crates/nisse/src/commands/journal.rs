@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use jiff::ToSpan;
 use nisse_journal::{Block, Day, Report, Told, brief};
 use nisse_sense::ExtensionState;
 use nisse_settings::When;
@@ -23,9 +22,8 @@ pub fn run(home: &Home, action: Journal) -> anyhow::Result<ExitCode> {
         Journal::Timeline(part) => list(home, &part, "no timeline", |day| day.blocks, block)?,
         Journal::Report { day, week, format } => {
             let last = day.unwrap_or(When::TODAY).day();
-            let first = if week { last.saturating_sub(6.days()) } else { last };
-            let report = nisse_journal::report(&home.store()?, first, last)?;
-            let days = if week { format!("{first} to {last}") } else { last.strftime("%A %Y-%m-%d").to_string() };
+            let report = nisse_journal::report(&home.store()?, last, week)?;
+            let days = last.strftime(if week { "The week up to %A %Y-%m-%d" } else { "%A %Y-%m-%d" }).to_string();
             if format.json { say_json(&report) } else { show_report(&report, &days) }
         }
         Journal::Extension { remove } => extension(remove)?,

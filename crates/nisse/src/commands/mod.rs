@@ -10,6 +10,7 @@ pub mod jobs;
 pub mod journal;
 pub mod ledger;
 pub mod mission;
+pub mod open;
 pub mod recall;
 pub mod service;
 pub mod status;

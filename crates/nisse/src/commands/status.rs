@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use nisse_filing::count;
 use nisse_settings::{Period, Settings};
-use nisse_store::{LocalTime, Note, Store};
+use nisse_store::{LocalTime, Note, Store, Totals};
 use nisse_web::{GateState, JournalStatus, Status};
 use serde_json::json;
 
@@ -16,11 +16,13 @@ use crate::terminal::{local_time, say, say_json};
 /// The part of the status that the database knows.
 pub fn recorded(store: &Store, settings: &Settings) -> nisse_store::Result<Status> {
     let pause = store.note(Note::PausedUntil)?.filter(|until| *until > Timestamp::now());
+    let Totals { filed, wanting_look, .. } = store.totals()?;
     Ok(Status {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         paused: pause.is_some(),
         paused_until: pause.filter(|until| until.as_second() < Timestamp::MAX.as_second()),
-        filed: store.tally(Timestamp::MIN)?.iter().map(|tally| tally.files).sum(),
+        filed,
+        wanting_look,
         yields: store.yield_count()?,
         bytes_uploaded: store.bytes_uploaded()?,
         journal: JournalStatus {

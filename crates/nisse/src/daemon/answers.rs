@@ -1,23 +1,36 @@
 //! The daemon's answers to the API.
 
+use std::sync::Arc;
+
 use clap::ValueEnum;
 use jiff::Timestamp;
-use nisse_filing::{Ledger, Restoration, Scope};
-use nisse_journal::{Forgetting, Forgotten};
-use nisse_store::JobRun;
-use nisse_web::{Daemon, GateState, JobStatus, JournalStatus, Refusal, Status};
+use nisse_filing::Setup;
+use nisse_journal::{Day, Forgetting, Forgotten};
+use nisse_recall::Hit;
+use nisse_settings::{Paths, Settings};
+use nisse_store::{JobRun, RunKind};
+use nisse_web::{
+    Daemon, DayRequest, Finding, GateState, JobStatus, JournalStatus, Library, Preview, Pulse, RecallRequest, Refusal,
+    Status,
+};
 use nisse_work::{Crew, Priority};
 
-use super::schedule;
 use super::shared::Shared;
+use super::{pulse, schedule};
+use crate::cli::Feature;
+use crate::commands::doctor::examine_aside;
 use crate::commands::status::recorded;
+use crate::embedding;
 use crate::jobs::{Job, Manner};
+
+/// Files that a preview reads, and files left alone that it lists.
+const PREVIEWED: usize = 50;
 
 fn job(name: &str) -> Result<Job, Refusal> {
     Job::from_str(name, true).map_err(|_| Refusal::NotFound("there is no such job; `nisse jobs` lists them".to_owned()))
 }
 
-impl Daemon for Shared {
+impl Library for Shared {
     fn status(&self) -> Result<Status, Refusal> {
         let settings = self.settings.borrow().clone();
         let recorded = recorded(&self.store(), &settings)?;
@@ -35,6 +48,7 @@ impl Daemon for Shared {
         };
         Ok(Status {
             running: true,
+            demo: self.demo,
             pid: Some(std::process::id()),
             url: view.url.clone(),
             gate,
@@ -48,9 +62,56 @@ impl Daemon for Shared {
         })
     }
 
-    fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>, Refusal> {
-        // Its own connection, so that a long undo does not hold up `status`.
-        Ok(Ledger::open(&self.home.paths)?.undo(scope)?)
+    fn recall(&self, request: &RecallRequest) -> Result<Vec<Hit>, Refusal> {
+        self.reader.recall(request)
+    }
+
+    fn day(&self, request: &DayRequest) -> Result<Day, Refusal> {
+        self.reader.day(request)
+    }
+}
+
+impl Daemon for Shared {
+    fn paths(&self) -> &Paths {
+        &self.home.paths
+    }
+
+    fn settings(&self) -> Arc<Settings> {
+        self.fresh_settings()
+    }
+
+    fn pulse(self: Arc<Self>) -> Result<Pulse, Refusal> {
+        pulse::start(self)
+    }
+
+    fn preview(&self) -> Result<Preview, Refusal> {
+        let (settings, inboxes) = ((*self.fresh_settings()).clone(), self.view().surveyed.clone());
+        let setup = Setup { model: embedding::find(&settings.embedding).ok().flatten(), settings, dry_run: true };
+        let (mut filer, mut files, mut left_alone, mut all) =
+            (self.home.filer(Crew::new(Priority::Normal), RunKind::Absence)?, Vec::new(), Vec::new(), 0);
+        for inbox in &inboxes {
+            let mut survey = filer.survey(inbox, &setup.settings)?;
+            all += survey.ready_files() + survey.skipped.len();
+            left_alone.extend(survey.skip_reports());
+            survey.put_off(survey.ready_paths().get(PREVIEWED.saturating_sub(files.len())..).unwrap_or_default());
+            filer.file(inbox, survey, &setup, &mut files)?;
+        }
+        files.extend(left_alone.into_iter().take(PREVIEWED));
+        Ok(Preview { more: all.saturating_sub(files.len()), files })
+    }
+
+    fn features(&self) -> Vec<nisse_web::Feature> {
+        let settings = self.fresh_settings();
+        Feature::value_variants().iter().map(|feature| feature.described(&settings, &self.home.paths)).collect()
+    }
+
+    fn examine(&self) -> Result<Vec<Finding>, Refusal> {
+        examine_aside().map_err(|error| Refusal::Failed(format!("the doctor could not be run: {error:#}")))
+    }
+
+    fn jobs(&self) -> Result<Vec<JobStatus>, Refusal> {
+        let (settings, store) = (self.fresh_settings(), self.home.store()?);
+        Ok(Job::all().map(|job| job.status(&store, &settings)).collect::<Result<_, _>>()?)
     }
 
     fn pause(&self, until: Option<Timestamp>) -> Result<(), Refusal> {

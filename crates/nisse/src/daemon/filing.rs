@@ -159,6 +159,7 @@ impl Clerk {
             left_alone: survey.skipped.len(),
         };
         let mut view = self.shared.view();
+        view.surveyed = round.surveys.iter().map(|(inbox, _)| inbox.clone()).collect();
         (view.inboxes, view.waiting, view.at_rest) = (round.surveys.iter().map(describe).collect(), before, at_rest);
         round
     }

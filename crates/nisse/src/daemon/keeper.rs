@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use nisse_sense::{CpuMeter, Listen, Presence, Source, follow_presence};
+use nisse_sense::{Listen, Presence, Source, follow_presence};
 use nisse_web::{Cpu, GateState, GateStatus, Input};
-use nisse_work::{Conditions, Gate, LoadWindow, Obstacle};
+use nisse_work::{Conditions, Gate, Obstacle};
 use tokio::sync::watch;
 
 use super::blocked::Blocked;
+use super::pulse::Gauge;
 use super::shared::Shared;
 use super::vitals;
 
@@ -26,8 +27,7 @@ const UNSEEN_ABSENCE: Duration = Duration::from_secs(3 * 3600);
 #[derive(Default)]
 struct Shift {
     gate: Gate,
-    meter: CpuMeter,
-    window: LoadWindow,
+    gauge: Gauge,
     cpu: Option<Cpu>,
     sampled: Option<Instant>,
     open: bool,
@@ -46,21 +46,11 @@ impl Shift {
     }
 
     fn sample(&mut self, shared: &Shared, exempt: &[String]) {
-        let now = *self.sampled.insert(Instant::now());
+        self.sampled = Some(Instant::now());
         // A server that goes on with a dropped request is no longer working for us.
-        let view = shared.view();
-        let serving = if self.open { [&view.serving[..], &view.serving_jobs].concat() } else { Vec::new() };
-        drop(view);
-        let times =
-            self.meter.sample_with(exempt, &serving).map_err(|error| format!("cannot measure the CPU: {error}"));
-        let Some(times) = shared.checked("cpu", times) else { return self.cpu = None };
-        let rounded = |cores: f64| (cores * 100.0).round() / 100.0;
-        self.cpu = self.window.add(now, times.all, times.ours, times.exempt).map(|load| Cpu {
-            ours: rounded(load.ours),
-            others: rounded(load.others),
-            cores: times.cores,
-            basis: self.meter.basis().to_owned(),
-        });
+        let serving = if self.open { shared.serving() } else { Vec::new() };
+        let load = self.gauge.sample(exempt, &serving).map_err(|error| format!("cannot measure the CPU: {error}"));
+        self.cpu = shared.checked("cpu", load).flatten();
     }
 }
 

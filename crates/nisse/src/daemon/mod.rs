@@ -7,6 +7,7 @@ mod changes;
 mod company;
 mod filing;
 mod keeper;
+mod pulse;
 mod schedule;
 mod shared;
 mod vitals;
@@ -31,6 +32,7 @@ use crate::terminal::note;
 
 /// How long a move in progress gets to finish at shutdown. One that does not is recovered at the next start.
 const GRACE: Duration = Duration::from_secs(3);
+pub const DEMO_LIFE: Duration = Duration::from_secs(30 * 60);
 
 pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
     let settings = home.settings()?;
@@ -64,11 +66,11 @@ fn claim(home: &Home) -> anyhow::Result<File> {
 }
 
 async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<()> {
-    let listen = options.listen;
+    let Run { listen, demo, .. } = options;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let token = home.token()?;
     let address = listen.unwrap_or(settings.web.listen);
-    let (shared, pokes) = Shared::new(home, settings)?;
+    let (shared, pokes) = Shared::new(home, settings, demo)?;
     let listener = bind(&shared, address).await?;
     let changes = changes::Changes::new(&shared);
 
@@ -83,6 +85,7 @@ async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<()
     let result = tokio::select! {
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
+        () = tokio::time::sleep(DEMO_LIFE), if demo => Ok(()),
         _ = &mut filing => bail!("the filing thread stopped"),
         never = keeper::keep(&shared) => match never {},
         never = schedule::keep(&shared, subscriber) => match never {},

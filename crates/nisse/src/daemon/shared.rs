@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
+use nisse_filing::Inbox;
 use nisse_sense::Desk;
 use nisse_settings::Settings;
 use nisse_store::{Note, Store};
@@ -16,6 +17,7 @@ use tokio::sync::{Notify, watch};
 
 use crate::home::Home;
 use crate::jobs::Workshop;
+use crate::library::Reader;
 use crate::terminal::note;
 
 pub struct Shared {
@@ -33,6 +35,8 @@ pub struct Shared {
     /// Tells the schedule to look again.
     pub stirred: Notify,
     pub workshop: Workshop,
+    pub reader: Reader,
+    pub demo: bool,
     pub paused_until: watch::Sender<Option<Timestamp>>,
     /// Goes up each time that the owner is seen.
     pub absence: AtomicU64,
@@ -50,6 +54,8 @@ pub struct View {
     /// Why there is nothing to do.
     pub at_rest: String,
     pub inboxes: Vec<InboxStatus>,
+    /// The same, for a dry run.
+    pub surveyed: Vec<Inbox>,
     pub waiting: usize,
     pub in_hand: Option<String>,
     /// The processes of a shared model server, while it works for us.
@@ -64,13 +70,15 @@ pub struct View {
 
 impl Shared {
     /// The shared state, and where the filing thread hears that it should look again.
-    pub fn new(home: Home, settings: Settings) -> anyhow::Result<(Arc<Self>, Receiver<()>)> {
+    pub fn new(home: Home, settings: Settings, demo: bool) -> anyhow::Result<(Arc<Self>, Receiver<()>)> {
         let store = home.store()?;
         let crew = Crew::new(Priority::Background);
         crew.freeze();
         let (poke, pokes) = sync_channel(1);
         let shared = Self {
             workshop: Workshop::new(home.paths.clone()),
+            reader: Reader::new(home.clone()),
+            demo,
             home,
             chores: watch::Sender::new(false),
             gate_open: watch::Sender::new(false),
@@ -116,6 +124,12 @@ impl Shared {
 
     pub fn view(&self) -> MutexGuard<'_, View> {
         self.view.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The processes of shared model servers that are working for us.
+    pub fn serving(&self) -> Vec<u32> {
+        let view = self.view();
+        [&view.serving[..], &view.serving_jobs].concat()
     }
 
     pub fn store(&self) -> MutexGuard<'_, Store> {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use nisse_filing::count;
 use nisse_journal::{Journal, Tally};
 use nisse_settings::Settings;
-use nisse_store::{JobRun, Note, Store};
+use nisse_store::{JobRun, LocalTime, Note, Store};
 use nisse_work::{Crew, Interrupted, Priority};
 
 use super::{Job, Workshop, fires, lock};
@@ -75,7 +75,7 @@ fn work(job: Job, journal: &Journal, carry_on: &dyn Fn() -> bool) -> anyhow::Res
     Ok(match job {
         Job::Moment => said(journal.note_moment()?.is_some(), "noted a moment", "found nothing to note"),
         Job::Screenshots => format!("added {}", count(journal.add_screenshots()?, "image")),
-        Job::Digest => said(journal.write_digest()?, "wrote a digest", "had nothing new to tell"),
+        Job::Digest => said(journal.write_digest(LocalTime::now())?, "wrote a digest", "had nothing new to tell"),
         Job::Yesterday => journal.sum_up_yesterday().map(|()| "summed up the day before".to_owned())?,
         Job::Describe => replies(journal.describe_pictures(carry_on)?),
         Job::Prose => replies(journal.write_prose(carry_on)?),

@@ -55,6 +55,41 @@ fn it_needs_the_token_and_refuses_foreign_hosts_and_origins() {
         request(address, "GET /api/status", &["Host: localhost:9", token, "Origin: http://localhost:9"], "");
     assert_eq!((code, &status["filed"]), (200, &2.into()));
 
+    let ask = |line: &str, bearer: &str, body: &str| {
+        request(address, line, &[host, &format!("Authorization: Bearer {bearer}")], body)
+    };
+    let (real, link) = (scratch.run(&["token"]), scratch.run(&["open", "--print"]));
+    let code = serde_json::json!({ "code": link.trim().split_once("/#code=").unwrap().1 }).to_string();
+    let session = ask("POST /api/sessions", "", &code).1["token"].as_str().unwrap().to_owned();
+    assert_eq!([ask("POST /api/sessions", "", &code).0, ask("POST /api/links", &session, "").0], [401, 401]);
+    let described = ask("GET /api/openapi.json", &session, "").1;
+    for (path, methods) in described["paths"].as_object().unwrap() {
+        for line in methods.as_object().unwrap().keys().map(|method| format!("{} {path}", method.to_uppercase())) {
+            assert_eq!(ask(&line, "", r#"{"code": ""}"#).0, 401, "{line}");
+        }
+    }
+    assert_eq!(
+        [request(address, "GET /", &[host], "").0, request(address, "GET /", &["Host: elsewhere.example"], "").0],
+        [200, 403]
+    );
+    let wrong = [
+        "GET /api/filings?limit=0",
+        "GET /api/filings?lok=true",
+        "GET /api/day?day=soon",
+        "GET /api/recall",
+        "POST /api/forget",
+    ];
+    assert_eq!(wrong.map(|line| ask(line, real.trim(), "").0), [400; 5]);
+    let rename = |name: &str| {
+        ask("POST /api/filings/rename", real.trim(), &serde_json::json!({ "id": 1, "name": name }).to_string()).0
+    };
+    assert_eq!(["", ".hidden", "a/b", "a\0b", &"x".repeat(300)].map(rename), [400; 5]);
+    let place = ask("GET /api/filings?before=2", &session, "").1["filings"][0]["to"].as_str().unwrap().to_owned();
+    let neighbour = std::path::Path::new(&place).with_file_name("taken.txt");
+    std::fs::write(&neighbour, "mine").unwrap();
+    assert_eq!((rename("taken.txt"), std::fs::read_to_string(&neighbour).unwrap().as_str()), (409, "mine"));
+    std::fs::remove_file(neighbour).unwrap();
+
     let undo = |body: &str| request(address, "POST /api/undo", &[host, token], body);
     let refused = ["{", r#"{"al": true}"#, r#"{"file": "nothing"}"#, &" ".repeat(70_000)].map(|body| undo(body).0);
     assert_eq!(refused, [400, 400, 404, 413]);

@@ -11,7 +11,7 @@ use crate::support::{Running, Scratch, files, sample, snapshot};
 #[test]
 fn the_demo_files_sixteen_messy_files() {
     let scratch = Scratch::new();
-    let said = scratch.run(&["demo"]);
+    let said = scratch.run(&["demo", "--no-page"]);
     let folder = fs::read_dir(scratch.root.path())
         .unwrap()
         .flatten()

@@ -1,0 +1,59 @@
+//! What the owner does with a line of the ledger: accept it, or rename its file.
+
+use std::ffi::OsStr;
+
+use nisse_store::{Filing, FilingId, Intent, Purpose, Standing, State};
+use nisse_work::{Crew, Priority};
+
+use crate::error::{Error, Result};
+use crate::moves::{Ledger, exists, stamp};
+use crate::naming::FileName;
+
+const LONGEST_NAME: usize = 255;
+
+impl Ledger {
+    /// The filing with this number, if its file is still filed. The owner may have moved it by hand.
+    pub fn in_place(&self, id: FilingId) -> Result<Filing> {
+        self.recover()?;
+        let find = || self.store().filing(id)?.ok_or(Error::NoFiling(id.0));
+        if !exists(&find()?.file.place) {
+            self.follow_owner(&Crew::new(Priority::Normal))?;
+        }
+        match find()? {
+            filing if filing.state == State::Filed => Ok(filing),
+            filing => Err(Error::Missing(filing.file.place)),
+        }
+    }
+
+    /// Takes the mark off a filing that wanted a look.
+    pub fn accept(&self, id: FilingId) -> Result<()> {
+        Ok(self.store().accept(self.store().filing(id)?.ok_or(Error::NoFiling(id.0))?.bundle)?)
+    }
+
+    /// Gives a filed file another name in its folder. A name that has no extension gets the old one.
+    pub fn rename(&self, id: FilingId, name: &str) -> Result<()> {
+        let filing = self.in_place(id)?;
+        let (from, name) = (filing.file.place, name.trim());
+        let name = match FileName::of(name.as_ref()).stem() == OsStr::new(name) && name.len() < LONGEST_NAME {
+            true => FileName::of(from.file_name().unwrap_or_default()).with_stem(name).numbered(1),
+            false => name.into(),
+        };
+        let spelled = name.to_string_lossy();
+        if spelled.is_empty()
+            || spelled.starts_with('.')
+            || spelled.contains(|letter: char| letter == '/' || letter.is_control())
+            || name.len() > LONGEST_NAME
+        {
+            return Err(Error::Refused("a name is 1 to 255 bytes long, does not start with a dot, and has no slash"));
+        }
+        if self.store().bundle(filing.bundle)?.len() > 1 {
+            return Err(Error::Refused("it belongs with other files, which find it by its name"));
+        }
+        let (to, stamp) = (from.with_file_name(name), stamp(&from)?.ok_or_else(|| Error::Missing(from.clone()))?);
+        if to != from {
+            self.move_filed(&Intent { filing: id, purpose: Purpose::Refile, from, to, staged: None, stamp })?;
+            self.store().set_standing(id, Standing::Unread, stamp)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,39 @@
+//! What is off until the owner turns it on, and in plain words what each saves.
+
+use nisse_settings::{Paths, Settings};
+
+use crate::cli::Feature;
+
+impl Feature {
+    pub fn setting(self) -> &'static str {
+        match self {
+            Self::Journal => "journal.enabled",
+        }
+    }
+
+    pub fn described(self, settings: &Settings, paths: &Paths) -> nisse_web::Feature {
+        let (name, title, enabled, saves) = match self {
+            Self::Journal => ("journal", "The journal", settings.journal.enabled, journal_saves(settings, paths)),
+        };
+        nisse_web::Feature { name, title, setting: self.setting(), enabled, saves }
+    }
+}
+
+fn journal_saves(Settings { journal, privacy, .. }: &Settings, paths: &Paths) -> Vec<String> {
+    let screen = format!(
+        "Every {} it also saves the text on your screen. The screenshot itself is never kept.",
+        journal.interval
+    );
+    let chrome = "Chrome and its kin do not mark private windows, so all their pages are left out; see `privacy.trust_unmarked_browsers`.";
+    let sentences = [
+        Some("While you are at the machine, it saves the app and the window title in front of you.".to_owned()),
+        journal.read_screen.then_some(screen),
+        Some(format!("It is all kept, unencrypted and readable by you alone, in {}.", paths.data().display())),
+        Some(
+            "Keys, card numbers, password managers, private windows and the apps that you exclude are left out."
+                .to_owned(),
+        ),
+        (!privacy.trust_unmarked_browsers).then(|| chrome.to_owned()),
+    ];
+    sentences.into_iter().flatten().collect()
+}

@@ -1,0 +1,67 @@
+//! Looking through the ledger, a page at a time.
+
+use rusqlite::params;
+
+use crate::database::{Result, Store};
+use crate::filings::{Filing, FilingId};
+
+/// The index holds runs of three characters, so a shorter word must be looked for in each line.
+const INDEXED: usize = 3;
+
+/// Which lines of the ledger are wanted.
+#[derive(Clone, Debug)]
+pub struct Page<'a> {
+    /// Only those that want a look.
+    pub look: bool,
+    /// Words that must each be somewhere in the names, the category, the title or the summary.
+    pub search: &'a str,
+    /// Only those before this one.
+    pub before: Option<FilingId>,
+    /// How many.
+    pub limit: u32,
+}
+
+impl Store {
+    /// A filing, by its number.
+    pub fn filing(&self, id: FilingId) -> Result<Option<Filing>> {
+        self.one("SELECT * FROM filings WHERE id = ? AND state != 'moving'", [id.0], Filing::read)
+    }
+
+    /// Lines of the ledger, newest first.
+    pub fn page(&self, Page { look, search, before, limit }: &Page) -> Result<Vec<Filing>> {
+        let words =
+            search.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
+        let (long, short): (Vec<&str>, Vec<&str>) = words.partition(|word| word.chars().count() >= INDEXED);
+        let phrases: Vec<String> = long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\""))).collect();
+        let (rows, id, matches) = match (long.is_empty(), look) {
+            (true, true) => ("filings INDEXED BY filings_wanting_a_look", "id", "?1 = ''"),
+            (true, false) => ("filings", "id", "?1 = ''"),
+            _ => (
+                "filing_words CROSS JOIN filings ON id = filing_words.rowid",
+                "filing_words.rowid",
+                "filing_words MATCH ?1",
+            ),
+        };
+        let state = if *look { "needs_look AND state = 'filed'" } else { "state != 'moving'" };
+        // A short word is looked for in the title and the summary alone, which is quick enough.
+        let holds = |number| format!(" AND (title LIKE ?{number} ESCAPE '!' OR summary LIKE ?{number} ESCAPE '!')");
+        let holds_short: String = (4..4 + short.len()).map(holds).collect();
+        let sql = format!(
+            "SELECT filings.* FROM {rows} WHERE {matches} AND {id} < ?2 AND {state}{holds_short} ORDER BY {id} DESC LIMIT ?3"
+        );
+        let pattern = |word: &&str| format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+        let (patterns, phrases, before): (Vec<String>, _, _) =
+            (short.iter().map(pattern).collect(), phrases.join(" "), before.map_or(i64::MAX, |id| id.0));
+        let patterns = patterns.iter().map(|pattern| pattern as &dyn rusqlite::ToSql);
+        self.all(
+            &sql,
+            rusqlite::params_from_iter(params![phrases, before, limit].iter().copied().chain(patterns)),
+            Filing::read,
+        )
+    }
+
+    /// Notes that the owner has looked at a filing, and at those that moved with it.
+    pub fn accept(&self, bundle: FilingId) -> Result<()> {
+        self.run("UPDATE filings SET needs_look = 0 WHERE bundle = ?", [bundle.0]).map(drop)
+    }
+}

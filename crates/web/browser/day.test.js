@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { test } from "node:test";
+import { House, assertAccessible, eventually, sees } from "./house.js";
+
+const TITLE = "<img src=x onerror=alert(1)>";
+
+test("the journal is turned on, searched and forgotten from the page", async (t) => {
+  const house = new House(t);
+  const barn = spawn("xterm", [
+    "-T",
+    TITLE,
+    "-fa",
+    "DejaVu Sans Mono",
+    "-fs",
+    "14",
+    "-e",
+    "sh",
+    "-c",
+    "echo; echo the quokka went home; sleep 600",
+  ]);
+  t.after(() => barn.kill());
+  house.run("config", "set", "journal.interval", "1s");
+  const page = await house.open("Day");
+  await sees(page, "No moments");
+  await page.getByRole("link", { name: "See what it would save" }).click();
+  await sees(page, "saves the app and the window title");
+  await page.getByRole("switch", { name: "The journal" }).check();
+
+  await page.getByRole("link", { name: "Day" }).click();
+  await sees(page, `In XTerm: “${TITLE}”.`);
+  await page.getByLabel("A new mission").fill("<b>feed</b> the cows");
+  await page.keyboard.press("Enter");
+  await sees(page, "<b>feed</b> the cows");
+  await eventually("the screen is read", () => house.json("recall", "--words", "quokka").length);
+  await page.getByRole("searchbox").fill("QUOKKA");
+  await page.locator("mark", { hasText: "quokka" }).waitFor();
+  await assertAccessible(page, "search");
+  assert.equal(await page.locator("main img, main b").count(), 0);
+  await page.getByRole("link", { name: "Open that day" }).first().click();
+
+  house.run("disable", "journal");
+  await sees(page, "The journal is off");
+  const band = await page.locator(".band").boundingBox();
+  await page.mouse.move(band.x + 0.2, band.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(band.x + band.width + 9, band.y + 20, { steps: 4 });
+  await page.mouse.up();
+  await page.getByRole("button", { name: "Forget this range" }).click();
+  await sees(page.getByRole("dialog"), /This removes [1-9]/);
+  assert.notEqual(house.run("recall", "--words", "quokka"), "");
+  await page.getByRole("button", { name: "Forget", exact: true }).click();
+  await sees(page, "No moments");
+  assert.equal(house.run("recall", "--words", "quokka"), "");
+});
+
+test("settings are saved, and a wrong one is refused in place", async (t) => {
+  const house = new House(t);
+  const page = await house.open("Settings");
+  const change = (label, value) =>
+    page
+      .getByLabel(label)
+      .fill(value)
+      .then(() => page.keyboard.press("Tab"));
+  await change("Highest CPU temperature", "900");
+  await sees(page, "must be from 20 to 200");
+  await change("Excluded titles", 'bank, "savings"\n\ndiary');
+  await sees(page, "Saved: Excluded titles");
+  assert.deepEqual(JSON.parse(house.run("config", "get", "privacy.excluded_titles")), ['bank, "savings"', "diary"]);
+  house.run("config", "set", "model.vision_name", "seer");
+  await eventually("the page follows", async () => (await page.getByLabel("Vision model").inputValue()) === "seer");
+
+  await page.getByRole("button", { name: "Add a category" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("recipes");
+  await page.getByLabel("What belongs in it").fill("cooking");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByRole("button", { name: "Edit recipes" }).waitFor();
+  await sees(page, "loads and runs");
+  await page.getByRole("group", { name: "upkeep" }).getByRole("button", { name: "Take out" }).click();
+  await sees(page.getByRole("listitem"), "Out of service");
+});
+
+test("the demo ends on a page with something in each view, and axe finds nothing", async (t) => {
+  const house = new House(t);
+  const link = house.run("demo").split("\n").at(-1);
+  const page = await house.visit(link);
+  await sees(page, "This is a demo");
+  const pid = await page.evaluate(async () => {
+    const headers = { Authorization: `Bearer ${localStorage.getItem("nisse-session")}` };
+    return (await (await fetch("/api/status", { headers })).json()).pid;
+  });
+  try {
+    const views = {
+      now: "I filed 1",
+      files: "Fernhill Energy",
+      day: "Thunderbird",
+      "day//week": "Time by app",
+      settings: "loads and runs",
+    };
+    for (const [colorScheme, width] of [
+      ["light", 1280],
+      ["dark", 360],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 800 });
+      for (const [view, text] of Object.entries(views)) {
+        await page.evaluate((name) => (location.hash = name), view);
+        // Just after midnight, the made-up hours are all yesterday's.
+        await sees(page, view === "day" ? /Time by app|No time was recorded/ : text);
+        await assertAccessible(page, `${view}, ${colorScheme}`);
+      }
+    }
+  } finally {
+    process.kill(pid);
+  }
+});

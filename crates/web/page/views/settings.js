@@ -1,0 +1,181 @@
+// Settings: features, the settings that most owners change, and health.
+
+import { get, post, signOut } from "../api.js";
+import { h, latest, patch, prose } from "../parts/dom.js";
+import { ask, button } from "../parts/feedback.js";
+import { field } from "../parts/fields.js";
+import { count } from "../parts/format.js";
+import { doctor, jobs } from "../parts/health.js";
+
+/** @import { Schemas } from "../api.js" */
+/** @import { View } from "../main.js" */
+/** @import { Child } from "../parts/dom.js" */
+/** @import { Field } from "../parts/fields.js" */
+
+/** @type {[string, string, [key: string, label: string, help: string, choices?: string[]][]][]} */
+const GROUPS = [
+  [
+    "Filing",
+    "What is filed, and where to.",
+    [
+      [
+        "filing.inboxes",
+        "Inboxes",
+        "A folder on each line. Empty means your downloads folder. `nisse run --inbox` overrides it.",
+      ],
+      ["filing.into", "File into", "Empty means `sorted` inside each inbox."],
+      ["filing.min_age", "Leave new downloads for", "Such as 2h or 1d."],
+      ["filing.ignore", "Names to leave alone", "A pattern on each line, such as `*.iso`."],
+    ],
+  ],
+  [
+    "Privacy",
+    "Password managers and private windows are always left out of the journal.",
+    [
+      ["privacy.excluded_apps", "Excluded apps", "A part of a name on each line."],
+      ["privacy.excluded_titles", "Excluded titles", "A part of a window’s title on each line."],
+      [
+        "privacy.trust_unmarked_browsers",
+        "Include Chrome and its kin",
+        "Their private windows look like the others, so those are included too.",
+      ],
+      ["journal.read_screen", "Save the text on screen", "Off keeps window titles only."],
+      ["journal.retention", "Keep the journal for", "Such as 90d. Older days are deleted. 0s keeps them all."],
+    ],
+  ],
+  [
+    "When to work",
+    "Heavy work waits until all of these allow it.",
+    [
+      ["gate.idle_seconds", "Seconds without input", "0 ignores the keyboard and the mouse."],
+      ["gate.max_other_cores", "Cores that your programs may use", "Above this, nisse stops."],
+      ["gate.max_celsius", "Highest CPU temperature", "In °C."],
+      ["gate.require_mains", "Only on mains power", "It then waits while you are on battery."],
+      ["gate.respect_inhibitors", "Wait for films and calls", "They keep the desktop awake."],
+    ],
+  ],
+  [
+    "Chat model",
+    "It is optional, and writes finer titles and prose.",
+    [
+      ["model.name", "Model", "Such as `gemma3:4b`. With none, no connection is made."],
+      ["model.vision_name", "Vision model", "Describes the journal’s moments, from small screenshots."],
+      [
+        "model.server",
+        "Server",
+        "Your own running server, or one that nisse starts and can freeze.",
+        ["shared", "ollama", "llama-server"],
+      ],
+      ["model.url", "Address of your server", "It must have an OpenAI-compatible API."],
+      [
+        "model.allow_remote",
+        "Allow a remote server",
+        "File openings, journal entries and screenshots may then leave this machine.",
+      ],
+    ],
+  ],
+];
+
+/**
+ * @param {string} title
+ * @param {string} about
+ * @param {Child} content
+ * @returns {HTMLElement}
+ */
+const group = (title, about, content) =>
+  h(
+    "section.group",
+    {},
+    h("div", {}, h("h2", {}, title), h("p.soft.small", {}, about)),
+    h("div.card.stack", {}, content),
+  );
+
+/**
+ * @param {Schemas["Known"]} [category] None for a new one.
+ * @returns {Promise<boolean>}
+ */
+function describe(category) {
+  const name = h("input", { required: true, value: category?.name, readonly: Boolean(category) });
+  const description = h("textarea", { required: true, rows: 3, autofocus: Boolean(category) }, category?.description);
+  const content = [
+    h("label.stack.tight", {}, "Name", name),
+    h("label.stack.tight", {}, "What belongs in it", description),
+  ];
+  const save = () =>
+    post("/api/settings", { key: `categories.${name.value.trim()}.description`, value: description.value });
+  return ask(category ? "Describe the category" : "A new category", content, "Save", save);
+}
+
+/** @returns {View} */
+export function settingsView() {
+  const [forms, categories, work] = [h("div.stack.wide"), h("ul.stack.tight"), jobs()];
+  /** @type {Map<string, (value: unknown) => void>} */
+  const shown = new Map();
+
+  /** @param {Schemas["Known"]} known */
+  function category(known) {
+    const taught = known.lessons ? ` (taught by ${count(known.lessons, "file")})` : "";
+    const edit = button("Edit", async () => (await describe(known)) && refresh(), {
+      "aria-label": `Edit ${known.name}`,
+      "data-key": `edit-${known.name}`,
+    });
+    return h(
+      "li.finding",
+      {},
+      h("strong", {}, known.name),
+      h("span.soft", {}, known.description + taught),
+      h("div", {}, edit),
+    );
+  }
+
+  /** @type {() => Promise<void>} */
+  const refresh = latest(
+    () => Promise.all([get("/api/settings"), get("/api/features"), get("/api/categories"), work.refresh()]),
+    ([settings, features, known]) => {
+      const value = (/** @type {string} */ key) =>
+        key.split(".").reduce((/** @type {any} */ within, part) => within[part], settings);
+      patch(categories, known.map(category));
+      if (shown.size) return shown.forEach((show, key) => show(value(key)));
+      const control = (/** @type {Field} */ about) => {
+        const { element, show } = field(about, value(about.key));
+        shown.set(about.key, show);
+        return element;
+      };
+      const switches = features.map(({ setting, title, saves }) =>
+        control({ key: setting, label: title, help: saves }),
+      );
+      const [filing, ...rest] = GROUPS.map(([title, about, fields]) =>
+        group(
+          title,
+          about,
+          fields.map(([key, label, help, choices]) => control({ key, label, help: [help], choices })),
+        ),
+      );
+      const add = h(
+        "div",
+        {},
+        button("Add a category", async () => (await describe()) && refresh()),
+      );
+      forms.append(
+        group("Features", "Each is off until you turn it on.", switches),
+        filing,
+        group("Categories", "Each has its own folder.", [categories, add]),
+        ...rest,
+      );
+    },
+  );
+
+  const intro = h("p.soft", {}, prose("Changes are saved as you make them. `nisse config get` lists the rest."));
+  const leave = button("Sign out", () => (signOut(), location.reload()));
+  return {
+    element: h(
+      "div.stack.wide",
+      {},
+      h("div.row.apart", {}, h("div.stack.tight", {}, h("h1", { tabindex: -1 }, "Settings"), intro), leave),
+      forms,
+      group("Doctor", "What works on this machine.", doctor()),
+      group("Jobs", "A job that is taken out of service is not run.", work.element),
+    ),
+    refresh,
+  };
+}

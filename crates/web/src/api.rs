@@ -1,0 +1,158 @@
+//! Adds a route and its OpenAPI description in one step, from the same types, so that neither can drift.
+
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{Query, State};
+use axum::http::Uri;
+use axum::routing::{self, MethodRouter};
+use axum::{Json, Router};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::guard::{Access, access};
+use crate::refusal::Refusal;
+use crate::site::Site;
+
+const ERRORS: &str = "400 for a wrong request, 401 without a token, 403 for a foreign Host or Origin, 404 for something \
+    unknown, 409 for what cannot be done as things stand, 413 for a body above 64 KiB, and 500 for a failure.";
+
+/// A request that has no fields.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Nothing {}
+
+pub(crate) type Answer<A> = Result<A, Refusal>;
+/// A route's work, which may block.
+type Work<R, A> = fn(&Site, R) -> Answer<A>;
+
+pub(crate) trait Request: DeserializeOwned + JsonSchema + Send + 'static {}
+impl<R: DeserializeOwned + JsonSchema + Send + 'static> Request for R {}
+
+/// The routes; and, only if it is asked for, their description.
+#[derive(Default)]
+pub(crate) struct Api {
+    pub router: Router<Arc<Site>>,
+    described: Option<(Value, SchemaGenerator)>,
+}
+
+/// Off the daemon's one async thread, which must stay free to freeze the workers. So is writing a long answer.
+async fn work_on<R: Request, A: Serialize + 'static>(
+    site: Arc<Site>,
+    work: Work<R, A>,
+    request: R,
+) -> Answer<axum::response::Response> {
+    tokio::task::spawn_blocking(move || {
+        work(&site, request).map(|answer| axum::response::IntoResponse::into_response(Json(answer)))
+    })
+    .await?
+}
+
+fn schema_of_request<R: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12()
+        .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
+    settings.into_generator().into_root_schema_for::<R>().to_value()
+}
+
+impl Api {
+    pub fn described() -> Self {
+        let settings = SchemaSettings::draft2020_12()
+            .for_serialize()
+            .with(|settings| settings.definitions_path = "/components/schemas".into());
+        Self { described: Some((json!({}), settings.into_generator())), ..Self::default() }
+    }
+
+    /// A route whose request is its query string.
+    pub fn get<R: Request, A: Serialize + JsonSchema + 'static>(
+        self,
+        path: &str,
+        summary: &str,
+        work: Work<R, A>,
+    ) -> Self {
+        let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move {
+            let Query(request) = Query::try_from_uri(&uri).map_err(|wrong| Refusal::BadRequest(wrong.body_text()))?;
+            work_on(site, work, request).await
+        });
+        self.add::<A>([path, "get", summary, "application/json"], handler, || {
+            let schema = schema_of_request::<R>();
+            let required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
+            let fields = schema["properties"].as_object().into_iter().flatten();
+            let parameters = fields.map(
+                |(name, field)| json!({ "name": name, "in": "query", "required": required(name), "schema": field }),
+            );
+            json!({ "parameters": parameters.collect::<Value>() })
+        })
+    }
+
+    /// A route whose request is its body, in JSON. An empty body stands for `{}`.
+    pub fn post<R: Request, A: Serialize + JsonSchema + 'static>(
+        self,
+        path: &str,
+        summary: &str,
+        work: Work<R, A>,
+    ) -> Self {
+        let handler =
+            routing::post(move |State(site): State<Arc<Site>>, body: Result<Bytes, BytesRejection>| async move {
+                let body = body?;
+                let request = serde_json::from_slice(if body.trim_ascii().is_empty() { b"{}" } else { &body });
+                work_on(
+                    site,
+                    work,
+                    request
+                        .map_err(|wrong| Refusal::BadRequest(format!("the body is not the JSON expected: {wrong}")))?,
+                )
+                .await
+            });
+        let body =
+            || json!({ "requestBody": { "content": { "application/json": { "schema": schema_of_request::<R>() } } } });
+        self.add::<A>([path, "post", summary, "application/json"], handler, body)
+    }
+
+    /// A route of server-sent events, each of which is an `A`.
+    pub fn events<A: JsonSchema>(self, path: &str, summary: &str, handler: MethodRouter<Arc<Site>>) -> Self {
+        self.add::<A>([path, "get", summary, "text/event-stream"], handler, || json!({}))
+    }
+
+    fn add<A: JsonSchema>(
+        mut self,
+        [path, method, summary, kind]: [&str; 4],
+        handler: MethodRouter<Arc<Site>>,
+        request: impl FnOnce() -> Value,
+    ) -> Self {
+        if let Some((paths, schemas)) = &mut self.described {
+            let mut operation = request();
+            operation["summary"] = summary.into();
+            operation["responses"] = json!({
+                "200": { "description": "Done.", "content": { kind: { "schema": schemas.subschema_for::<A>() } } },
+                "default": { "$ref": "#/components/responses/Refusal" },
+            });
+            if access(path) == Access::Anyone {
+                operation["security"] = json!([]);
+            }
+            paths[path][method] = operation;
+        }
+        self.router = self.router.route(path, handler);
+        self
+    }
+
+    pub fn into_description(self) -> Value {
+        let Some((paths, mut schemas)) = self.described else { return Value::Null };
+        let error = json!({ "type": "object", "properties": { "error": { "type": "string" } }, "required": ["error"] });
+        json!({
+            "openapi": "3.1.0",
+            "info": { "title": "nisse", "version": env!("CARGO_PKG_VERSION"), "description": "Fields and routes may be added, and none is renamed." },
+            "servers": [{ "url": "http://127.0.0.1:8010" }],
+            "security": [{ "token": [] }],
+            "paths": paths,
+            "components": {
+                "securitySchemes": { "token": { "type": "http", "scheme": "bearer", "description": "From `nisse token`, or a session's." } },
+                "responses": { "Refusal": { "description": ERRORS, "content": { "application/json": { "schema": error } } } },
+                "schemas": schemas.take_definitions(true),
+            },
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The dashboard's files, which are part of the program.
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => {
+        &[("/", include_str!("../page/index.html")), $((concat!("/", $name), include_str!(concat!("../page/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "api.js",
+    "base.css",
+    "live.js",
+    "main.js",
+    "nisse.svg",
+    "views.css",
+    "parts/dom.js",
+    "parts/feedback.js",
+    "parts/fields.js",
+    "parts/filings.js",
+    "parts/format.js",
+    "parts/health.js",
+    "parts/missions.js",
+    "parts/plot.js",
+    "parts/range.js",
+    "parts/search.js",
+    "parts/timeline.js",
+    "views/day.js",
+    "views/files.js",
+    "views/now.js",
+    "views/settings.js",
+];
+
+/// Whether a path is one of the page's own files, which hold nothing of the owner's.
+pub(crate) fn has(path: &str) -> bool {
+    FILES.iter().any(|(known, _)| *known == path)
+}
+
+pub(crate) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    FILES.iter().fold(Router::new(), |router, &(path, content)| {
+        let kind = match path.rsplit('.').next() {
+            Some("js") => "text/javascript; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/html; charset=utf-8",
+        };
+        router.route(path, get(move || async move { ([(CONTENT_TYPE, kind)], content) }))
+    })
+}

@@ -1,0 +1,69 @@
+//! Puts the page, the routes and the guard together.
+
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::middleware;
+use nisse_filing::Ledger;
+use nisse_store::Store;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+use crate::api::{Answer, Api};
+use crate::daemon::Daemon;
+use crate::guard::guard;
+use crate::refusal::{LONGEST_BODY, Refusal};
+use crate::sessions::Sessions;
+use crate::token::Token;
+use crate::{page, routes};
+
+const MOST_LISTENERS: usize = 16;
+
+/// What every request may use.
+pub(crate) struct Site {
+    pub daemon: Arc<dyn Daemon>,
+    pub sessions: Sessions,
+    pub url: String,
+    pub listeners: Arc<Semaphore>,
+}
+
+impl Site {
+    /// A connection for one request, so that none waits for another.
+    pub fn store(&self) -> Answer<Store> {
+        Ok(Store::open(&self.daemon.paths().database())?)
+    }
+
+    pub fn ledger(&self) -> Answer<Ledger> {
+        Ok(Ledger::open(self.daemon.paths())?)
+    }
+}
+
+/// Answers requests until the future is dropped.
+pub async fn serve(listener: TcpListener, token: Token, daemon: Arc<dyn Daemon>) -> std::io::Result<()> {
+    let (url, listeners) = (format!("http://{}", listener.local_addr()?), Arc::new(Semaphore::new(MOST_LISTENERS)));
+    let site = Arc::new(Site { daemon, sessions: Sessions::new(token), url, listeners });
+    let router = (routes::add(Api::default()).router.merge(page::router()))
+        .fallback(async || Refusal::NotFound("there is no such route".to_owned()))
+        .layer(DefaultBodyLimit::max(LONGEST_BODY))
+        .layer(middleware::from_fn_with_state(site.clone(), guard))
+        .with_state(site);
+    axum::serve(listener, router).await
+}
+
+/// The API, described in OpenAPI 3.1.
+pub fn openapi() -> serde_json::Value {
+    routes::add(Api::described()).into_description()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_published_description_is_the_code_s() {
+        let (file, current) =
+            (concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/openapi.json"), format!("{:#}\n", super::openapi()));
+        if std::env::var_os("NISSE_WRITE_OPENAPI").is_some() {
+            std::fs::write(file, &current).unwrap();
+        }
+        assert!(std::fs::read_to_string(file).unwrap() == current, "run `make openapi`");
+    }
+}
