@@ -1,5 +1,6 @@
 //! Typed settings, the file that holds them, and where nisse keeps everything else.
 
+mod character;
 mod file;
 mod journal;
 mod model;
@@ -9,6 +10,7 @@ mod schema;
 mod values;
 mod when;
 
+pub use character::Character;
 pub use file::{Error, TEMPLATE, add_rule, get, remove_rule, set, set_category};
 pub use journal::{ClockTime, Journal, Privacy};
 pub use model::{Files, Model, Prose, Server};

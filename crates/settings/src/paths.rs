@@ -85,6 +85,26 @@ impl Paths {
         self.state.join("url")
     }
 
+    /// Held by the process of the figure and the tray icon.
+    pub fn companion_lock(&self) -> PathBuf {
+        self.data.join("companion.lock")
+    }
+
+    /// Where the figure stands, and the last command that it showed.
+    pub fn companion_memory(&self) -> PathBuf {
+        self.state.join("companion.json")
+    }
+
+    /// The remarks' live state, for other programs.
+    pub fn remarks_state(&self) -> PathBuf {
+        self.state.join("remarks.json")
+    }
+
+    /// The narrower token, for the bridge.
+    pub fn bridge_token(&self) -> PathBuf {
+        self.state.join("bridge-token")
+    }
+
     /// The API's bearer token.
     pub fn token(&self) -> PathBuf {
         self.state.join("token")

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::character::Character;
 use crate::journal::{Journal, Privacy};
 use crate::model::{Model, Prose};
 use crate::owned::{Category, CategoryName, Rule};
@@ -34,6 +35,8 @@ pub struct Settings {
     pub journal: Journal,
     /// What the journal must not see.
     pub privacy: Privacy,
+    /// The desktop figure.
+    pub character: Character,
     /// The owner's categories.
     pub categories: BTreeMap<CategoryName, Category>,
     /// The owner's rules. The first that matches wins.
@@ -180,6 +183,7 @@ impl Settings {
         require("journal.max_megabytes", *max_megabytes > 0, "must be at least 1")?;
         require("journal.persona", persona.chars().count() <= 1000, "may be 1,000 characters at most")?;
         require("journal.owner_name", owner_name.chars().count() <= 60, "may be 60 characters at most")?;
+        within("character.size", self.character.size, 0.5..=4.0)?;
         for (index, rule) in self.rules.iter().enumerate() {
             let says_when = !rule.name.is_empty() || !rule.text.trim().is_empty();
             require(&format!("rules.{index}"), says_when, "a rule needs a name pattern or a text")?;

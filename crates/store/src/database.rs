@@ -13,6 +13,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/002_lessons.sql"),
     include_str!("migrations/003_journal.sql"),
     include_str!("migrations/004_dashboard.sql"),
+    include_str!("migrations/005_talk.sql"),
 ];
 
 /// Why the database could not be used.

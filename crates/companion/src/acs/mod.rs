@@ -1,0 +1,1 @@
+//! Microsoft Agent 2 character files.

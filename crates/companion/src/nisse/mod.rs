@@ -1,0 +1,1 @@
+//! Our own figure, drawn as vectors and posed by code.
