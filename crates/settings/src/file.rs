@@ -164,8 +164,10 @@ fn edit(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<(), Error>)
 fn read_like(default: &Json, typed: &str) -> Value {
     match (default, typed.parse::<Value>()) {
         (Json::Array(_), Ok(list @ Value::Array(_))) | (Json::Bool(_) | Json::Number(_), Ok(list)) => list,
-        (Json::Array(_), _) => {
-            typed.split(',').map(str::trim).filter(|item| !item.is_empty()).collect::<Array>().into()
+        (Json::Array(items), _) => {
+            let like = items.first().unwrap_or(&Json::Null);
+            let typed = typed.split(',').map(str::trim).filter(|item| !item.is_empty());
+            typed.map(|item| read_like(like, item)).collect::<Array>().into()
         }
         _ => typed.into(),
     }

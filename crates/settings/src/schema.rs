@@ -13,6 +13,7 @@ use crate::journal::{Journal, Privacy};
 use crate::model::{Model, Prose};
 use crate::owned::{Category, CategoryName, Rule};
 use crate::paths::downloads_folder;
+use crate::remarks::Remarks;
 use crate::values::{Folder, Patterns, Period};
 
 /// All the settings.
@@ -37,6 +38,8 @@ pub struct Settings {
     pub privacy: Privacy,
     /// The desktop figure.
     pub character: Character,
+    /// When nisse speaks up about the machine.
+    pub remarks: Remarks,
     /// The owner's categories.
     pub categories: BTreeMap<CategoryName, Category>,
     /// The owner's rules. The first that matches wins.
@@ -184,6 +187,7 @@ impl Settings {
         require("journal.persona", persona.chars().count() <= 1000, "may be 1,000 characters at most")?;
         require("journal.owner_name", owner_name.chars().count() <= 60, "may be 60 characters at most")?;
         within("character.size", self.character.size, 0.5..=4.0)?;
+        self.remarks.check()?;
         for (index, rule) in self.rules.iter().enumerate() {
             let says_when = !rule.name.is_empty() || !rule.text.trim().is_empty();
             require(&format!("rules.{index}"), says_when, "a rule needs a name pattern or a text")?;
@@ -192,10 +196,10 @@ impl Settings {
     }
 }
 
-fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
+pub(crate) fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Fault> {
     require(key, range.contains(&value), &format!("must be from {} to {}, not {value}", range.start(), range.end()))
 }
 
-fn require(key: &str, holds: bool, otherwise: &str) -> Result<(), Fault> {
+pub(crate) fn require(key: &str, holds: bool, otherwise: &str) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err((key.to_owned(), otherwise.to_owned())) }
 }

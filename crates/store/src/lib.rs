@@ -18,6 +18,7 @@ mod local_time;
 mod missions;
 mod moments;
 mod notes;
+mod remarks;
 mod spans;
 mod totals;
 mod uploads;
