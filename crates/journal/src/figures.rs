@@ -1,18 +1,6 @@
 //! Numbers, lengths of time and lists, in words.
 
-const ONES: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-
-/// In words below a hundred, and then in digits.
-pub(crate) fn spelled(number: usize) -> String {
-    let one = |number| ONES.split(' ').nth(number);
-    match (one(number), (number / 10).checked_sub(2).and_then(|ten| TENS.split(' ').nth(ten)), one(number % 10)) {
-        (Some(word), ..) | (_, Some(word), Some("zero")) => word.to_owned(),
-        (_, Some(ten), Some(one)) => format!("{ten}-{one}"),
-        _ => number.to_string(),
-    }
-}
+use nisse_models::spelled;
 
 /// "one fire", "two fires".
 pub(crate) fn counted(number: usize, thing: &str) -> String {

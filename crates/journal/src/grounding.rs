@@ -1,12 +1,9 @@
 //! Takes from a model's reply only prose of the right shape that rests on the facts. A reason for refusing one
 //! never quotes it.
 
-use std::collections::BTreeSet;
-
-use nisse_models::said_in;
+use nisse_models::{numbers_in, said_in};
 use nisse_recall::Phrase;
 
-use crate::figures::spelled;
 use crate::herald::MOST_WORDS;
 use crate::scene::line;
 
@@ -16,7 +13,6 @@ const APPS: &str = "chrome chromium discord emacs excel facebook figma firefox g
     vscode whatsapp youtube";
 /// Those that are, and so count only with a capital.
 const CAPITALISED_APPS: &str = "Edge Notion Signal Slack Steam Teams Word Zoom";
-const LARGE: [&str; 6] = ["hundred", "thousand", "million", "dozen", "hour", "minute"];
 const PERSONS: &str = "i me my we us our you your yours yourself";
 const ADVICE: [&str; 10] =
     ["should", "ought", "must", "need to", "needs to", "had better", "might want", "time to", "why not", "consider"];
@@ -44,31 +40,12 @@ fn sentences(reply: &str) -> Vec<String> {
     sentences
 }
 
-/// The numbers in a text, however they are written, and the units that imply one. `09:40` and `1.5` are one number.
-fn numbers(text: &str) -> BTreeSet<String> {
-    let lower = text.to_lowercase();
-    let figures = lower.split(|letter: char| !letter.is_numeric() && !matches!(letter, ':' | '.'));
-    let figures = figures.map(|figure| figure.trim_matches([':', '.'])).filter(|figure| !figure.is_empty());
-    let mut numbers: BTreeSet<String> = figures.map(|figure| figure.trim_start_matches('0').to_owned()).collect();
-    for word in lower.split(|letter: char| !letter.is_alphabetic() && letter != '-') {
-        let value = |word: &str| (2..100).find(|number| spelled(*number) == word).map(|number| number.to_string());
-        let large = |word: &str| {
-            LARGE.iter().find(|large| word.trim_end_matches('s') == **large).map(|large| (*large).to_owned())
-        };
-        match value(word) {
-            Some(number) => drop(numbers.insert(number)),
-            None => numbers.extend(word.split('-').filter_map(|part| value(part).or_else(|| large(part)))),
-        }
-    }
-    numbers
-}
-
 /// `apps` are the ones that the owner is known to use.
 fn grounded(sentences: &[String], facts: &str, apps: &[String]) -> Verdict {
     let prose = sentences.join(" ");
     // "One" is too often no number to be checked as a word.
-    let known = numbers(&format!("{facts} {}", if facts.contains("one ") { "1" } else { "" }));
-    if !numbers(&prose).is_subset(&known) {
+    let known = numbers_in(&format!("{facts} {}", if facts.contains("one ") { "1" } else { "" }));
+    if !numbers_in(&prose).is_subset(&known) {
         return Err("it had a number that is not in the facts");
     }
     let strange = |name: &str| Phrase::new(name).is_some_and(|name| name.stands_in(&prose) && !name.is_in(facts));

@@ -38,7 +38,7 @@ pub use mission::add_mission;
 pub use prose::Tally;
 pub use recorder::{Clocks, HEARTBEAT, Recorder};
 pub use scene::Scene;
-pub use timeline::{AppTime, Block, Day, Report, TitleTime, day, report};
+pub use timeline::{AppTime, Block, Day, Report, TitleTime, day, report, report_within};
 
 /// Why the journal could not do something.
 #[derive(Debug, thiserror::Error)]

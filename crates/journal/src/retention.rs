@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use nisse_store::LocalTime;
+use jiff::tz::TimeZone;
+use nisse_store::{Citation, LocalTime};
 
 use crate::Result;
+use crate::forget::talk;
 use crate::journal::Journal;
 
 /// The days to delete, given each day's bytes, oldest first. Today always stays.
@@ -39,6 +41,8 @@ impl Journal<'_> {
         }
         let _lock = self.lock()?;
         self.store.owe_compaction()?;
+        let is_gone = |source: &Citation| source.during.is_some_and(|[since, _]| Some(&TimeZone::system().to_datetime(since).date()) <= going.last());
+        talk::messages(self.store, |_| false, is_gone)?.into_iter().try_for_each(|record| self.store.erase(record))?;
         let erased = going.iter().try_for_each(|day| {
             self.crew.pace()?;
             self.store.erase_day(*day)?;

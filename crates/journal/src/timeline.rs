@@ -142,6 +142,17 @@ pub fn report(store: &Store, last: Date, week: bool) -> Result<Report> {
     Ok(Report::of(&spans(store, first, last)?))
 }
 
+/// Where the time went in a part of a day.
+pub fn report_within(store: &Store, day: Date, time: &Range<Time>) -> Result<Report> {
+    let mut spans = spans(store, day, day)?;
+    for span in &mut spans {
+        let instant = |at: Time| span.began.offset.to_timestamp(day.to_datetime(at)).unwrap_or(span.began.instant);
+        (span.began.instant, span.ended) = (span.began.instant.max(instant(time.start)), span.ended.min(instant(time.end)));
+    }
+    spans.retain(|span| span.length().is_positive());
+    Ok(Report::of(&spans))
+}
+
 pub(crate) fn blocks(spans: &[Span]) -> Vec<Block> {
     let hole = |one: &Span, next: &Span| next.began.instant.duration_since(one.ended) > HOLE;
     // Between two windows, none has the focus for an instant.

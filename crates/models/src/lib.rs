@@ -3,9 +3,11 @@
 mod chat;
 mod embedder;
 mod hub;
+mod numbers;
 mod usage;
 
 pub use chat::{ChatError, ChatRequest, Prompt, Reply, json_in, said_in};
 pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding, LoadError};
 pub use hub::{DownloadError, Release};
 pub use usage::Usage;
+pub use numbers::{numbers_in, spelled};

@@ -35,9 +35,11 @@ impl Client {
     }
 
     pub fn status(&self) -> anyhow::Result<Status> {
-        self.read(
-            self.agent.get(format!("{}/api/status", self.url)).header("Authorization", &self.authorization).call(),
-        )
+        self.get("/api/status")
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, route: &str) -> anyhow::Result<T> {
+        self.read(self.agent.get(format!("{}{route}", self.url)).header("Authorization", &self.authorization).call())
     }
 
     /// It waits as long as the work takes.

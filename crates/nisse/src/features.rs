@@ -4,16 +4,23 @@ use nisse_settings::{Paths, Settings};
 
 use crate::cli::Feature;
 
+const CHARACTER: [&str; 2] = [
+    "A small figure stands on your desktop, with an icon in the tray. Drag it anywhere; double-click it to ask something.",
+    "It saves where it stands, the last things that it said, and your conversation.",
+];
+
 impl Feature {
     pub fn setting(self) -> &'static str {
         match self {
             Self::Journal => "journal.enabled",
+Self::Character => "character.enabled",
         }
     }
 
     pub fn described(self, settings: &Settings, paths: &Paths) -> nisse_web::Feature {
         let (name, title, enabled, saves) = match self {
             Self::Journal => ("journal", "The journal", settings.journal.enabled, journal_saves(settings, paths)),
+Self::Character => ("character", "The character", settings.character.enabled, CHARACTER.map(str::to_owned).into()),
         };
         nisse_web::Feature { name, title, setting: self.setting(), enabled, saves }
     }

@@ -55,8 +55,16 @@ impl Home {
     }
 
     pub fn token(&self) -> anyhow::Result<Token> {
-        Token::load(&self.paths.token()).with_context(|| format!("cannot use {}", self.paths.token().display()))
+        token_at(&self.paths.token())
     }
+
+    pub fn bridge_token(&self) -> anyhow::Result<Token> {
+        token_at(&self.paths.bridge_token())
+    }
+}
+
+fn token_at(file: &std::path::Path) -> anyhow::Result<Token> {
+    Token::load(file).with_context(|| format!("cannot use {}", file.display()))
 }
 
 /// This very program, even after an upgrade has replaced its file.

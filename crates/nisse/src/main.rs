@@ -8,6 +8,7 @@ mod embedding;
 mod features;
 mod home;
 mod jobs;
+mod knowledge;
 mod library;
 mod terminal;
 
@@ -48,6 +49,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Forget(options) => commands::forget::run(&home()?, options)?,
         Command::Mission(action) => commands::mission::run(&home()?, action)?,
         Command::Jobs { action, format } => return commands::jobs::run(&home()?, action, format),
+        Command::Ask(options) => commands::character::ask(&home()?, options)?,
+        Command::Say(options) => commands::character::push(&home()?, options)?,
+        Command::Character(action) => commands::character::run(&home()?, action)?,
         Command::Mcp => commands::recall::mcp(home()?)?,
         Command::Status(format) => commands::status::show(&home()?, format)?,
         Command::Pause { duration } => commands::status::pause(&home()?, duration)?,
@@ -55,7 +59,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Config(action) => commands::config::run(&home()?, action)?,
         Command::Service(action) => return commands::service::run(action),
         Command::Doctor(format) => return commands::doctor::run(&home()?, format),
-        Command::Token => terminal::say(home()?.token()?.reveal()),
+        Command::Token { bridge: false } => terminal::say(home()?.token()?.reveal()),
+        Command::Token { bridge: true } => terminal::say(home()?.bridge_token()?.reveal()),
         Command::Demo { no_page } => return commands::demo::run(&home()?, !no_page),
         Command::Download => terminal::say(embedding::download()?.display()),
         Command::Worker { trade: Trade::Read } => nisse_filing::serve_inspections()?,

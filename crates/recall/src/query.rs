@@ -7,8 +7,8 @@ use crate::words::{spaced, stands_alone};
 pub const LONGEST_QUERY: usize = 500;
 
 /// The words of a question that are not what it is about.
-const FRAMING: &str = "a about an and are at did do does for find from had have how i in is it me my of on or read \
-    saw see seen show that the there this to was were what when where which who with";
+const FRAMING: &str = "a about an and any are at can did do does for find from go had have how i in is it me my of on or \
+    please put read saw see seen show tell that the there this to was went were what when where which who with you";
 
 /// Something to search for.
 #[derive(Clone, Debug)]
@@ -56,7 +56,8 @@ impl Query {
         self.quoted
     }
 
-    pub(crate) fn terms(&self) -> &[String] {
+    /// What it is about, folded.
+    pub fn terms(&self) -> &[String] {
         &self.terms
     }
 

@@ -107,6 +107,12 @@ impl Store {
         Ok(result)
     }
 
+    /// Reads several things with no change coming between them.
+    pub fn at_one_instant<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        let _snapshot = self.connection.unchecked_transaction()?;
+        read()
+    }
+
     /// As `atomically`, and on the disk when it returns. Other writes may be lost to a power cut, in order.
     pub(crate) fn durably<T>(&self, changes: impl FnOnce() -> Result<T>) -> Result<T> {
         self.connection.execute_batch("PRAGMA synchronous = FULL")?;

@@ -19,6 +19,10 @@ pub enum Record {
     Digest(i64),
     /// A mission.
     Mission(i64),
+    /// A question or an answer.
+    Message(i64),
+    /// A command for the character.
+    Command(i64),
 }
 
 impl Store {
@@ -29,6 +33,8 @@ impl Store {
             Record::Span(id) => ("spans", id),
             Record::Digest(id) => ("digests", id),
             Record::Mission(id) => ("missions", id),
+Record::Message(id) => ("messages", id),
+Record::Command(id) => ("commands", id),
         };
         self.run(&format!("DELETE FROM {table} WHERE id = ?"), [id]).map(drop)
     }

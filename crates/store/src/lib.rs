@@ -4,6 +4,8 @@
 
 mod browsing;
 mod columns;
+mod commands;
+mod messages;
 mod database;
 mod digests;
 mod documents;
@@ -45,3 +47,5 @@ pub use totals::{ModelKind, ModelUse, Totals};
 pub use uploads::{Parcel, Upload};
 pub use verdict::{Source, Verdict};
 pub use yields::Yield;
+pub use commands::{Command, CommandKind, CommandState};
+pub use messages::{CONTEXT, Citation, Message, Speaker};

@@ -17,6 +17,8 @@ worded! {
         Herald = "herald",
         /// Up to 36 moments.
         Digest = "digest",
+        /// A question, the messages before it, and what was found for it.
+        Chat = "chat",
     }
 }
 

@@ -5,6 +5,7 @@ import { listen } from "./live.js";
 import { byId, h, patch, prose } from "./parts/dom.js";
 import { complain } from "./parts/feedback.js";
 import { remember } from "./parts/plot.js";
+import { askView } from "./views/ask.js";
 import { dayView } from "./views/day.js";
 import { filesView } from "./views/files.js";
 import { nowView } from "./views/now.js";
@@ -20,7 +21,7 @@ import { settingsView } from "./views/settings.js";
  */
 
 /** @type {Record<string, (path: string[]) => View>} */
-const VIEWS = { now: nowView, files: filesView, day: dayView, settings: settingsView };
+const VIEWS = { now: nowView, files: filesView, day: dayView, ask: askView, settings: settingsView };
 
 /** @type {View | undefined} */
 let view;

@@ -52,6 +52,10 @@ async fn work_on<R: Request, A: Serialize + 'static>(
     .await?
 }
 
+pub(crate) fn query<R: Request>(uri: &Uri) -> Answer<R> {
+    Query::try_from_uri(uri).map(|Query(request)| request).map_err(|wrong| Refusal::BadRequest(wrong.body_text()))
+}
+
 fn schema_of_request<R: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft2020_12()
         .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
@@ -73,10 +77,12 @@ impl Api {
         summary: &str,
         work: Work<R, A>,
     ) -> Self {
-        let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move {
-            let Query(request) = Query::try_from_uri(&uri).map_err(|wrong| Refusal::BadRequest(wrong.body_text()))?;
-            work_on(site, work, request).await
-        });
+        let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move { work_on(site, work, query(&uri)?).await });
+        self.get_by::<R, A>(path, summary, handler)
+    }
+
+    /// The same with a handler of its own, which takes an `R` and gives an `A`.
+    pub fn get_by<R: JsonSchema, A: JsonSchema>(self, path: &str, summary: &str, handler: MethodRouter<Arc<Site>>) -> Self {
         self.add::<A>([path, "get", summary, "application/json"], handler, || {
             let schema = schema_of_request::<R>();
             let required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
@@ -149,7 +155,7 @@ impl Api {
             "security": [{ "token": [] }],
             "paths": paths,
             "components": {
-                "securitySchemes": { "token": { "type": "http", "scheme": "bearer", "description": "From `nisse token`, or a session's." } },
+                "securitySchemes": { "token": { "type": "http", "scheme": "bearer", "description": "From `nisse token`, or a session's; under /clippy/, also from `nisse token --bridge`." } },
                 "responses": { "Refusal": { "description": ERRORS, "content": { "application/json": { "schema": error } } } },
                 "schemas": schemas.take_definitions(true),
             },

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use nisse_filing::Report;
 use nisse_journal::{Forgetting, Forgotten};
 use nisse_settings::{Paths, Settings};
-use nisse_store::JobRun;
+use nisse_store::{JobRun, Message};
+use nisse_talk::{Bridge, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +40,10 @@ pub trait Daemon: Library {
     fn run_job(&self, name: &str) -> Result<JobRun, Refusal>;
     /// Takes a job out of service, or puts it back.
     fn set_out_of_service(&self, name: &str, out: bool) -> Result<JobStatus, Refusal>;
+    /// The bridge.
+    fn bridge(&self) -> &Bridge;
+    /// Answers a question, in the shared conversation unless another is named.
+    fn ask(&self, conversation: Option<String>, question: &str) -> Result<Message, Refusal>;
     /// Forgets.
     fn forget(&self, what: &Forgetting) -> Result<Forgotten, Refusal>;
 }
@@ -50,6 +55,8 @@ pub struct Beat {
     pub status: Status,
     /// The load since the last beat.
     pub cpu: Option<Cpu>,
+    /// How far a pending answer has come.
+    pub stage: Option<Stage>,
     /// The database or the settings may have changed since then.
     pub changed: bool,
 }

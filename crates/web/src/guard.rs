@@ -12,7 +12,6 @@ use axum::response::{IntoResponse, Response};
 
 use crate::page;
 use crate::refusal::Refusal;
-use crate::sessions::Sessions;
 use crate::site::Site;
 
 /// On every answer. With trusted types required and no policy allowed, the browser refuses to make markup of text.
@@ -29,13 +28,16 @@ const HEADERS: [(&str, &str); 6] = [
     ("x-content-type-options", "nosniff"),
 ];
 
-/// Who may use a path.
-#[derive(Clone, Copy, PartialEq)]
+/// The host as a virtual machine under NAT knows it.
+const HOST_OF_A_GUEST: &str = "10.0.2.2";
+
+/// What a caller holds, or a path needs. Each opens all that those before it do.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Access {
     Anyone,
-    /// A holder of a session or of the token.
+    Bridge,
     Session,
-    /// Not a session, which could otherwise renew itself for ever.
+    /// A session could otherwise renew itself for ever.
     Token,
 }
 
@@ -43,13 +45,17 @@ pub(crate) fn access(path: &str) -> Access {
     match path {
         "/api/links" => Access::Token,
         _ if path == "/api/sessions" || page::has(path) => Access::Anyone,
+        _ if path.starts_with("/clippy/") => Access::Bridge,
         _ => Access::Session,
     }
 }
 
-pub(crate) async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    let mut response = match admit(request.headers(), access(request.uri().path()), &site.sessions) {
-        Ok(()) => next.run(request).await,
+pub(crate) async fn guard(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Response {
+    let mut response = match admit(request.headers(), access(request.uri().path()), &site) {
+        Ok(held) => {
+            request.extensions_mut().insert(held);
+            next.run(request).await
+        }
         Err(refusal) => refusal.into_response(),
     };
     for (name, value) in HEADERS {
@@ -58,21 +64,24 @@ pub(crate) async fn guard(State(site): State<Arc<Site>>, request: Request, next:
     response
 }
 
-fn admit(headers: &HeaderMap, access: Access, sessions: &Sessions) -> Result<(), Refusal> {
+fn admit(headers: &HeaderMap, needed: Access, site: &Site) -> Result<Access, Refusal> {
     let header = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    // A page that has pointed its own name at 127.0.0.1 still sends that name.
-    let host = header(HOST).filter(|host| is_loopback(host)).ok_or(Refusal::Foreign("Host"))?;
-    if header(ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
+    // A page that has pointed its own name at 127.0.0.1 still sends that name. HTTP/1.0 need send none.
+    let from_a_guest = needed == Access::Bridge && header(HOST).is_none_or(|host| host.split(':').next() == Some(HOST_OF_A_GUEST));
+    if !header(HOST).is_some_and(is_loopback) && !from_a_guest {
+        return Err(Refusal::Foreign("Host"));
+    }
+    if header(ORIGIN).is_some_and(|origin| origin.strip_prefix("http://").is_none_or(|from| Some(from) != header(HOST))) {
         return Err(Refusal::Foreign("Origin"));
     }
-    let bearer = header(AUTHORIZATION)
-        .and_then(|value| value.split_once(' '))
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    let offered = bearer.map_or("", |(_, offered)| offered.trim());
-    let admitted = access == Access::Anyone
-        || sessions.token.matches(offered)
-        || access == Access::Session && sessions.admits(offered, jiff::Timestamp::now());
-    if admitted { Ok(()) } else { Err(Refusal::NoToken) }
+    let bearer = header(AUTHORIZATION).and_then(|value| value.split_once(' '));
+    let held = match bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, offered)| offered.trim()) {
+        offered if site.sessions.token.matches(offered) => Access::Token,
+        offered if site.sessions.admits(offered, jiff::Timestamp::now()) => Access::Session,
+        offered if site.bridge_token.matches(offered) => Access::Bridge,
+        _ => Access::Anyone,
+    };
+    if held >= needed { Ok(held) } else { Err(Refusal::NoToken) }
 }
 
 /// Any port will do, so that an SSH tunnel works.

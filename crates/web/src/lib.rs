@@ -17,7 +17,7 @@ pub use daemon::{Beat, Daemon, Feature, Finding, Level, Preview, Pulse};
 pub use library::{DayRequest, Library, MOST_HITS, RecallRequest};
 pub use mcp::serve_mcp;
 pub use refusal::Refusal;
-pub use routes::Undone;
+pub use routes::{BridgeState, Undone};
 pub use site::{openapi, serve};
 pub use status::{Cpu, GateState, GateStatus, InboxStatus, Input, JobStatus, JournalStatus, Status};
 pub use token::Token;

@@ -28,7 +28,7 @@ const FILES: &[(&str, &str)] = files![
     "parts/range.js",
     "parts/search.js",
     "parts/timeline.js",
-    "views/day.js",
+    "views/ask.js", "views/day.js",
     "views/files.js",
     "views/now.js",
     "views/settings.js",

@@ -101,3 +101,13 @@ impl From<nisse_settings::Error> for Refusal {
         }
     }
 }
+
+impl From<nisse_talk::Error> for Refusal {
+    fn from(error: nisse_talk::Error) -> Self {
+        match error {
+            nisse_talk::Error::Refused(why) => Self::BadRequest(why.to_owned()),
+            nisse_talk::Error::Full => Self::NotNow(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}

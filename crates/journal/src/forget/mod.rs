@@ -1,6 +1,7 @@
 //! Forgets a stretch of time, an app or a phrase: first from the rows, then from every file.
 
 mod plan;
+pub(crate) mod talk;
 
 use jiff::Timestamp;
 use nisse_store::{Note, Parcel};
@@ -39,6 +40,8 @@ pub struct Forgotten {
     pub digests: usize,
     /// Missions.
     pub missions: usize,
+    /// Questions and answers.
+    pub messages: usize,
     /// Filed documents, from the index and the ledger's titles and summaries. The files are untouched.
     pub documents: usize,
     /// Files whose names hold the phrase. The ledger keeps names, to be able to undo.

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use jiff::{Timestamp, ToSpan};
 use nisse_recall::Phrase;
-use nisse_store::{Digest, Filing, FilingId, Moment, Parcel, Record, Sight, Span, Store, Subject};
+use nisse_store::{Citation, Digest, Filing, FilingId, Message, Moment, Parcel, Record, Sight, Span, Store, Subject};
 
-use super::{Forgetting, Forgotten, Uploaded};
+use super::{Forgetting, Forgotten, Uploaded, talk};
 use crate::timeline::spans;
 use crate::{Error, Result};
 
@@ -25,7 +25,9 @@ pub(super) struct Plan {
     spans: Vec<Span>,
     digests: Vec<i64>,
     missions: Vec<i64>,
-    documents: Vec<(FilingId, [u8; 32])>,
+    /// Messages and commands.
+    talk: Vec<Record>,
+    documents: Vec<Filing>,
     names_kept: Vec<String>,
     /// The first and last instant of everything that goes, in order and not overlapping.
     holes: Vec<[Timestamp; 2]>,
@@ -69,7 +71,22 @@ impl Plan {
             plan.missions = missions.map(|mission| mission.id).collect();
             plan.add_documents(store, &phrase)?;
         }
+        plan.talk = plan.talk(store)?;
         Ok(plan)
+    }
+
+    fn talk(&self, store: &Store) -> Result<Vec<Record>> {
+        let named = |at: Timestamp, text: &str| self.time.contains(&at) && self.is_named_in(text);
+        let names: BTreeSet<_> = self.documents.iter().map(|filing| filing.file.place.display().to_string()).collect();
+        let is_it = |message: &Message| {
+            let cited = message.sources.iter().flat_map(|source| [&source.name, &source.fact]);
+            cited.chain([&message.text, &message.conversation]).chain(&message.note).any(|text| named(message.at, text))
+        };
+        let is_gone = |source: &Citation| source.during.is_some_and(|time| self.touches(time)) || source.path.as_ref().is_some_and(|path| names.contains(path));
+        let mut going = talk::messages(store, is_it, is_gone)?;
+        let commands = store.commands()?.into_iter().filter(|command| named(command.queued_at, command.text.as_deref().unwrap_or_default()));
+        going.extend(commands.map(|command| Record::Command(command.id)));
+        Ok(going)
     }
 
     fn is_app(&self, name: &str, id: &str) -> bool {
@@ -160,7 +177,7 @@ impl Plan {
         let mut after = FilingId(0);
         while let filings @ [.., last] = &*store.filings_after(after, 500)? {
             after = last.id;
-            for Filing { id, file, .. } in filings.iter().filter(|filing| self.time.contains(&filing.at)) {
+            for filing @ Filing { id, file, .. } in filings.iter().filter(|filing| self.time.contains(&filing.at)) {
                 let named = [&file.place, &file.origin]
                     .into_iter()
                     .find(|path| phrase.is_in(&path.file_name().unwrap_or_default().to_string_lossy()));
@@ -169,7 +186,7 @@ impl Plan {
                 let drawn =
                     [&verdict.title, &verdict.summary, &text].into_iter().chain(&verdict.grounds).chain(&file.reason);
                 if drawn.into_iter().any(|text| phrase.is_in(text)) || named.is_some() && !verdict.title.is_empty() {
-                    self.documents.push((*id, file.digest));
+                    self.documents.push(filing.clone());
                 }
             }
         }
@@ -179,9 +196,9 @@ impl Plan {
     pub fn carry_out(&self, store: &Store) -> nisse_store::Result<()> {
         let records =
             self.moments.iter().copied().map(Record::Moment).chain(self.digests.iter().copied().map(Record::Digest));
-        records.chain(self.missions.iter().copied().map(Record::Mission)).try_for_each(|record| store.erase(record))?;
+        records.chain(self.missions.iter().copied().map(Record::Mission)).chain(self.talk.iter().copied()).try_for_each(|record| store.erase(record))?;
         self.spans.iter().try_for_each(|span| store.cut_span(span, &self.time))?;
-        self.documents.iter().try_for_each(|(filing, _)| store.erase_document(*filing))?;
+        self.documents.iter().try_for_each(|filing| store.erase_document(filing.id))?;
         for Moment { id, others, herald, .. } in &self.amended {
             store.amend_moment(*id, |moment| {
                 (moment.others, moment.herald, moment.wants_herald) = (others.clone(), herald.clone(), false)
@@ -192,7 +209,7 @@ impl Plan {
 
     pub fn summary(self, store: &Store) -> nisse_store::Result<Forgotten> {
         let mut uploaded: Vec<Uploaded> = Vec::new();
-        let files: BTreeSet<_> = self.documents.iter().map(|(_, digest)| *digest).collect();
+        let files: BTreeSet<_> = self.documents.iter().map(|filing| filing.file.digest).collect();
         for upload in store.uploads()? {
             let concerned = match upload.file {
                 Some(file) => files.contains(&file),
@@ -200,7 +217,8 @@ impl Plan {
             };
             match uploaded.iter_mut().find(|known| (&known.receiver, known.what) == (&upload.receiver, upload.parcel)) {
                 _ if !concerned => {}
-                Some(known) => (known.times, known.last) = (known.times + 1, upload.at),
+                // One request may have a line for each thing that it drew on.
+                Some(known) => (known.times, known.last) = (known.times + usize::from(upload.bytes > 0 || upload.at != known.last), upload.at),
                 None => uploaded.push(Uploaded {
                     receiver: upload.receiver,
                     what: upload.parcel,
@@ -215,6 +233,7 @@ impl Plan {
             spans: self.spans.len(),
             digests: self.digests.len(),
             missions: self.missions.len(),
+            messages: self.talk.iter().filter(|record| matches!(record, Record::Message(_))).count(),
             documents: self.documents.len(),
             names_kept: self.names_kept,
             uploaded,

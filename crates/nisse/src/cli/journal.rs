@@ -11,6 +11,8 @@ use crate::jobs::Job;
 pub enum Feature {
     /// Window titles and the text on your screen, kept so that you can search them
     Journal,
+    /// A small figure on the desktop, which answers questions
+    Character,
 }
 
 #[derive(Subcommand)]

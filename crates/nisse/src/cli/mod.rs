@@ -1,5 +1,6 @@
 //! The command line, as typed.
 
+mod character;
 mod journal;
 
 use std::net::SocketAddr;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use nisse_settings::{CategoryName, Period, When};
 
+pub use self::character::{Ask, Character, Say};
 pub use self::journal::{Bounds, DayPart, Feature, Forget, Jobs, Journal, Mission, Recall};
 
 /// Files your downloads while you are away, and gets out of the way when you return.
@@ -95,6 +97,13 @@ pub enum Command {
     /// Keep a list of what you mean to get done, for the herald
     #[command(subcommand)]
     Mission(Mission),
+    /// Ask where a file went, what you were doing, or how the machine is
+    Ask(Ask),
+    /// Have the character say something, or play an animation
+    Say(Say),
+    /// Clear the character's balloon, see its queue, or check an Agent file
+    #[command(subcommand)]
+    Character(Character),
     /// List the periodic jobs, run one, or silence one
     Jobs {
         #[command(subcommand)]
@@ -122,7 +131,11 @@ pub enum Command {
     /// Check what works here, and say how to mend the rest
     Doctor(Format),
     /// Print the API's bearer token
-    Token,
+    Token {
+        /// The narrower one, which opens only the character's bridge
+        #[arg(long)]
+        bridge: bool,
+    },
     /// File 16 messy files in a throwaway folder, and show them on the dashboard
     Demo {
         /// Start no daemon, and open no page

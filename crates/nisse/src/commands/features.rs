@@ -11,6 +11,7 @@ pub fn switch(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
     say(format_args!("{} is {}.", described.title, if on { "on" } else { "off" }));
     described.saves.iter().filter(|_| on).for_each(say);
     match (feature, on) {
+        (Feature::Character, _) => {}
         (Feature::Journal, false) => say("What it holds stays; `nisse forget --until today` removes it all."),
         (Feature::Journal, true) => {
             say("`nisse pause` stops it, and `nisse forget` removes a time, an app or a phrase.");

@@ -46,6 +46,7 @@ fn tell(gone: &Forgotten, dry_run: bool) {
             Parcel::File => "a file's opening",
             Parcel::Picture => "a screenshot",
             Parcel::Herald => "an entry and your missions, for the herald",
+            Parcel::Chat => "a question and what was found for it",
             Parcel::Digest => "entries, for a digest",
         };
         let (times, first, last) = (count(sent.times, "time"), local_time(sent.first), local_time(sent.last));
@@ -66,12 +67,12 @@ fn forget(home: &Home, what: &Forgetting) -> anyhow::Result<Forgotten> {
 }
 
 fn amounts(gone: &Forgotten) -> Option<String> {
-    let Forgotten { moments, spans, digests, missions, documents, .. } = *gone;
+    let Forgotten { moments, spans, digests, missions, messages, documents, .. } = *gone;
     let kinds = [
         (moments, "moment"),
         (spans, "timeline span"),
         (digests, "digest"),
-        (missions, "mission"),
+        (missions, "mission"), (messages, "chat message"),
         (documents, "indexed document"),
     ];
     let amounts: Vec<String> =

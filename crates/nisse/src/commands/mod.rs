@@ -1,5 +1,6 @@
 //! The commands that do one thing and end.
 
+pub mod character;
 pub mod config;
 pub mod demo;
 pub mod doctor;

@@ -8,7 +8,8 @@ use nisse_filing::Setup;
 use nisse_journal::{Day, Forgetting, Forgotten};
 use nisse_recall::Hit;
 use nisse_settings::{Paths, Settings};
-use nisse_store::{JobRun, RunKind};
+use nisse_store::{JobRun, Message, RunKind};
+use nisse_talk::Bridge;
 use nisse_web::{
     Daemon, DayRequest, Finding, GateState, JobStatus, JournalStatus, Library, Preview, Pulse, RecallRequest, Refusal,
     Status,
@@ -21,7 +22,8 @@ use crate::cli::Feature;
 use crate::commands::doctor::examine_aside;
 use crate::commands::status::recorded;
 use crate::embedding;
-use crate::jobs::{Job, Manner};
+use crate::jobs::{Job, Manner, lock};
+use crate::knowledge;
 
 /// Files that a preview reads, and files left alone that it lists.
 const PREVIEWED: usize = 50;
@@ -116,6 +118,7 @@ impl Daemon for Shared {
 
     fn pause(&self, until: Option<Timestamp>) -> Result<(), Refusal> {
         self.paused_until.send_replace(until);
+        self.bridge.stir();
         Ok(self.store().set_pause(until)?)
     }
 
@@ -136,11 +139,21 @@ impl Daemon for Shared {
         Ok(job.status(&store, &settings)?)
     }
 
+    fn bridge(&self) -> &Bridge {
+        &self.bridge
+    }
+
+    fn ask(&self, conversation: Option<String>, question: &str) -> Result<Message, Refusal> {
+        let _turn = lock(&self.answering);
+        Ok(knowledge::ask(&self.home, &self.fresh_settings(), &self.reader, &self.bridge, conversation, question)?)
+    }
+
     fn forget(&self, what: &Forgetting) -> Result<Forgotten, Refusal> {
         let (store, settings, crew) = (self.home.store()?, self.fresh_settings(), Crew::new(Priority::Normal));
         let forgotten = self.workshop.journal(&store, &settings, &crew).forget(what);
         drop(store);
         super::return_memory();
+        self.bridge.stir();
         self.stirred.notify_one();
         Ok(forgotten?)
     }

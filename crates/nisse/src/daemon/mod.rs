@@ -11,6 +11,7 @@ mod pulse;
 mod schedule;
 mod shared;
 mod vitals;
+mod voice;
 mod witness;
 
 use std::fs::{File, TryLockError};
@@ -90,6 +91,7 @@ async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<()
         never = keeper::keep(&shared) => match never {},
         never = schedule::keep(&shared, subscriber) => match never {},
         never = company.keep(&shared) => match never {},
+        never = voice::keep(&shared) => match never {},
         never = changes.follow(&shared) => match never {},
         failure = answer(&shared, listener, token, listen.is_none().then_some(address)) => failure.context("the API stopped"),
     };

@@ -36,6 +36,7 @@ pub fn start(shared: Arc<Shared>) -> Result<Pulse, Refusal> {
         let now = Some((store.revision()?, shared.settings.borrow().clone()));
         let changed = std::mem::replace(&mut seen, now) != seen;
         let cpu = gauge.sample(&[], &shared.serving()).ok().flatten();
-        Ok(Beat { status: shared.status()?, cpu, changed })
+        let stage = shared.bridge.listen().borrow().stage;
+        Ok(Beat { status: shared.status()?, cpu, stage, changed })
     }))
 }

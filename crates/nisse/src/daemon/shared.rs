@@ -11,6 +11,7 @@ use nisse_filing::Inbox;
 use nisse_sense::Desk;
 use nisse_settings::Settings;
 use nisse_store::{Note, Store};
+use nisse_talk::Bridge;
 use nisse_web::{GateStatus, InboxStatus};
 use nisse_work::{Crew, Priority};
 use tokio::sync::{Notify, watch};
@@ -36,6 +37,9 @@ pub struct Shared {
     pub stirred: Notify,
     pub workshop: Workshop,
     pub reader: Reader,
+    pub bridge: Bridge,
+    /// Held while a question is answered, so that the stage is that question's.
+    pub answering: Mutex<()>,
     pub demo: bool,
     pub paused_until: watch::Sender<Option<Timestamp>>,
     /// Goes up each time that the owner is seen.
@@ -78,6 +82,8 @@ impl Shared {
         let shared = Self {
             workshop: Workshop::new(home.paths.clone()),
             reader: Reader::new(home.clone()),
+            bridge: Bridge::default(),
+            answering: Mutex::default(),
             demo,
             home,
             chores: watch::Sender::new(false),

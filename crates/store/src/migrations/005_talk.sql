@@ -6,6 +6,7 @@ CREATE TABLE commands (
     animation TEXT,
     -- It draws on the journal or the documents.
     private INTEGER NOT NULL,
+    remark INTEGER NOT NULL,
     state TEXT NOT NULL,
     queued_at INTEGER NOT NULL,
     expires_at INTEGER,
@@ -19,7 +20,8 @@ CREATE TABLE messages (
     speaker TEXT NOT NULL,
     text TEXT NOT NULL,
     -- What an answer drew on, as JSON.
-    sources TEXT NOT NULL
+    sources TEXT NOT NULL,
+    note TEXT
 ) STRICT;
 CREATE INDEX messages_by_conversation ON messages (conversation);
 

@@ -1,0 +1,99 @@
+//! `nisse say`, `nisse ask` and `nisse character`, with or without a daemon.
+
+use anyhow::Context;
+use nisse_filing::count;
+use nisse_store::{Command, Message, Speaker};
+use nisse_talk::{ANIMATIONS, Bridge, Push};
+use nisse_web::BridgeState;
+use serde_json::json;
+
+use crate::cli::{Ask, Character, Format, Say};
+use crate::client::Client;
+use crate::home::Home;
+use crate::knowledge;
+use crate::library::Reader;
+use crate::terminal::{local_time, note, say, say_json};
+
+pub fn run(home: &Home, action: Character) -> anyhow::Result<()> {
+    match action {
+        Character::Clear(format) => {
+            let command = match Client::find(home)? {
+                Some(daemon) => daemon.post("/clippy/clear", &json!({}))?,
+                None => Bridge::default().clear(&home.store()?)?,
+            };
+            queued(home, &command, format)?;
+        }
+        Character::State(format) => {
+            let state = state(home)?;
+            if format.json { say_json(&state) } else { show_state(&state) }
+        }
+        Character::Animations => ANIMATIONS.iter().for_each(say),
+        Character::Info { file, format } => {
+            let info = nisse_companion::acs::Character::open(&file).and_then(|character| character.info());
+            let info = json!(info.with_context(|| format!("cannot use {}", file.display()))?);
+            let field = |(name, value)| say(format_args!("{name:<16} {value}"));
+            if format.json { say_json(&info) } else { info.as_object().into_iter().flatten().for_each(field) }
+        }
+        Character::Run => nisse_companion::run(home.paths.clone())?,
+    }
+    Ok(())
+}
+
+pub fn push(home: &Home, Say { text, animation, format }: Say) -> anyhow::Result<()> {
+    let text = Some(text.join(" "));
+    let command = match Client::find(home)? {
+        Some(daemon) => daemon.post("/clippy/push", &json!({ "text": text, "animation": animation.map(|animation| animation.name()) }))?,
+        None => Bridge::default().push(&home.store()?, Push { text, animation, ..Push::default() })?,
+    };
+    queued(home, &command, format)
+}
+
+fn queued(home: &Home, command: &Command, format: Format) -> anyhow::Result<()> {
+    if format.json { say_json(command) } else { say(format_args!("Queued as command {}.", command.id)) }
+    if state(home)?.character_seen_at.is_none() {
+        note("It waits for a character. That needs the daemon, and `nisse enable character`.");
+    }
+    Ok(())
+}
+
+fn state(home: &Home) -> anyhow::Result<BridgeState> {
+    Client::find(home)?.map_or_else(|| Ok(BridgeState::of(&home.store()?, &Bridge::default())?), |daemon| daemon.get("/clippy/state"))
+}
+
+fn show_state(BridgeState { queued, applied, character_seen_at, .. }: &BridgeState) {
+    let seen = character_seen_at.map_or("No character has called".to_owned(), |at| format!("A character called at {}", local_time(at)));
+    say(format_args!("{seen}; {} waiting.", count(queued.len(), "command")));
+    for command in applied.iter().chain(queued) {
+        let animation = command.animation.as_ref().map(|name| format!("({name}) ")).unwrap_or_default();
+        let (state, kind, text) = (command.state.word(), command.kind.word(), command.text.as_deref().unwrap_or_default().replace('\n', " "));
+        say(format_args!("{:>5}  {state:<7}  {kind:<5}  {animation}{text}", command.id));
+    }
+}
+
+pub fn ask(home: &Home, Ask { question, conversation, format }: Ask) -> anyhow::Result<()> {
+    let (settings, text) = (home.settings()?, question.join(" "));
+    if question.is_empty() {
+        for message in home.store()?.messages(conversation.as_ref().unwrap_or(&settings.character.conversation), u32::MAX)? {
+            if !format.json {
+                say(format_args!("{}, {}:", if message.speaker == Speaker::Owner { "You" } else { "nisse" }, local_time(message.at)));
+            }
+            show(&message, format, "  ");
+        }
+        return Ok(());
+    }
+    let answer: Message = match Client::find(home)? {
+        Some(daemon) => daemon.post("/api/chat", &json!({ "text": text, "conversation": conversation }))?,
+        None => knowledge::ask(home, &settings, &Reader::new(home.clone()), &Bridge::default(), conversation, &text)?,
+    };
+    show(&answer, format, "");
+    answer.note.iter().for_each(note);
+    Ok(())
+}
+
+fn show(message: &Message, format: Format, indent: &str) {
+    if format.json {
+        return say_json(message);
+    }
+    message.text.lines().for_each(|line| say(format_args!("{indent}{line}")));
+    message.sources.iter().for_each(|source| say(format_args!("{indent}  From: {}", source.path.as_ref().unwrap_or(&source.name))));
+}

@@ -1,0 +1,79 @@
+//! Sees that what nisse says is heard: starts the companion process, and with no character, notifies remarks.
+
+use std::convert::Infallible;
+use std::ffi::OsString;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use nisse_settings::{Settings, open_lock};
+use nisse_store::CommandState;
+
+use super::shared::Shared;
+use crate::commands::open::detached;
+use crate::home::myself;
+
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const LONGEST_RETRY: Duration = Duration::from_secs(60);
+/// How often a remark that waits is looked at again: the character may have gone, or the desktop come.
+const RECHECK: Duration = Duration::from_secs(15);
+
+pub async fn keep(shared: &Arc<Shared>) -> Infallible {
+    tokio::select! {
+        never = keep_companion(shared) => never,
+        never = notify_remarks(shared) => never,
+    }
+}
+
+/// The figure, and the tray icon that shows that the journal is on.
+fn wanted(settings: &Settings) -> [bool; 2] {
+    [settings.character.enabled, settings.journal.enabled]
+}
+
+async fn keep_companion(shared: &Arc<Shared>) -> Infallible {
+    let (mut settings, mut retry) = (shared.settings.subscribe(), FIRST_RETRY);
+    loop {
+        let _ = settings.wait_for(|settings| wanted(settings).contains(&true)).await;
+        let (desktop, began) = (nisse_sense::desktop_environment().await, Instant::now());
+        if !desktop.is_empty() {
+            let inner = shared.clone();
+            let ended = tokio::task::spawn_blocking(move || accompany(&inner, desktop)).await.unwrap_or_else(|panic| Err(panic.into()));
+            let ended = shared.checked("companion", ended.map_err(|error| format!("cannot start the figure and the tray icon: {error}")));
+            // The owner has quit it. It stays away until they turn something on or off.
+            if let Some((_, shown)) = ended.filter(|(end, _)| end.success()) {
+                let _ = settings.wait_for(|settings| wanted(settings) != shown).await;
+            }
+        }
+        retry = if began.elapsed() > LONGEST_RETRY { FIRST_RETRY } else { (retry * 2).min(LONGEST_RETRY) };
+        tokio::time::sleep(retry).await;
+    }
+}
+
+/// Runs the companion to its end, and says what was wanted then. It is not tied to the daemon, so that its icon
+/// can tell when the daemon has gone.
+fn accompany(shared: &Shared, desktop: Vec<(&str, OsString)>) -> std::io::Result<(ExitStatus, [bool; 2])> {
+    // An earlier daemon's may still be there.
+    open_lock(&shared.home.paths.companion_lock())?.lock()?;
+    let end = detached(myself(&["character", "run"]).envs(desktop)).status()?;
+    Ok((end, wanted(&shared.settings.borrow())))
+}
+
+async fn notify_remarks(shared: &Arc<Shared>) -> Infallible {
+    let (mut news, mut settings) = (shared.bridge.listen(), shared.settings.subscribe());
+    loop {
+        let queued = shared.with_store(|store| store.queued_commands(Timestamp::now())).await.ok().flatten();
+        let remark = queued.into_iter().flatten().find(|command| command.remark);
+        if let Some(remark) = remark.clone().filter(|_| !shared.bridge.has_character())
+            && nisse_sense::notify("nisse", &remark.text.unwrap_or_default()).await.is_ok()
+        {
+            let inner = shared.clone();
+            let _ = shared.with_store(move |store| Ok(inner.bridge.settle(store, remark.id, CommandState::Notified).is_ok())).await;
+        }
+        tokio::select! {
+            _ = news.changed() => {}
+            _ = settings.changed() => shared.bridge.stir(),
+            () = tokio::time::sleep(RECHECK), if remark.is_some() => {}
+        }
+    }
+}

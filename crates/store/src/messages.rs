@@ -1,0 +1,98 @@
+//! The conversations.
+
+use jiff::Timestamp;
+use rusqlite::{Row, params};
+use serde::{Deserialize, Serialize};
+
+use crate::columns::{to_time, worded};
+use crate::database::{Result, Store};
+
+/// Messages kept, of all conversations together.
+const KEPT: u32 = 5000;
+/// Messages before a question that a chat model is shown.
+pub const CONTEXT: usize = 6;
+
+worded! {
+    /// Who wrote a message.
+    Speaker {
+        /// The owner.
+        Owner = "owner",
+        /// nisse, from the facts.
+        Nisse = "nisse",
+        /// A chat model, from the facts and the messages before.
+        Model = "model",
+    }
+}
+
+/// Something that an answer drew on. The fields are public names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+pub struct Citation {
+    /// `vitals`, `ledger`, `timeline`, or the source of a hit.
+    pub source: String,
+    /// What a person would call it.
+    pub name: String,
+    /// What it says.
+    pub fact: String,
+    /// The file, if it is one.
+    pub path: Option<String>,
+    /// The first and the last instant of the journal, if it is from there.
+    #[schemars(with = "Option<[String; 2]>")]
+    pub during: Option<[Timestamp; 2]>,
+}
+
+/// A question or an answer. The fields are public names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Message {
+    /// Its number.
+    pub id: i64,
+    /// The conversation's name.
+    pub conversation: String,
+    /// When.
+    #[schemars(with = "String")]
+    pub at: Timestamp,
+    /// Who wrote it.
+    pub speaker: Speaker,
+    /// What it says.
+    pub text: String,
+    /// What an answer drew on.
+    pub sources: Vec<Citation>,
+    /// Why the chat model did not write it.
+    pub note: Option<String>,
+}
+
+impl Message {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            conversation: row.get("conversation")?,
+            at: to_time(row.get("at")?),
+            speaker: row.get("speaker")?,
+            text: row.get("text")?,
+            sources: serde_json::from_str(&row.get::<_, String>("sources")?).unwrap_or_default(),
+            note: row.get("note")?,
+        })
+    }
+}
+
+impl Store {
+    /// Adds a message, and gives it its number.
+    pub fn add_message(&self, message: Message) -> Result<Message> {
+        let Message { conversation, at, speaker, text, sources, note, .. } = &message;
+        let values = params![conversation, at.as_millisecond(), speaker, text, serde_json::json!(sources).to_string(), note];
+        let id = self.insert("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)", values)?;
+        self.run("DELETE FROM messages WHERE id <= ?", [id - i64::from(KEPT)])?;
+        Ok(Message { id, ..message })
+    }
+
+    /// A conversation's last messages, oldest first.
+    pub fn messages(&self, conversation: &str, limit: u32) -> Result<Vec<Message>> {
+        let sql = "SELECT * FROM (SELECT * FROM messages WHERE conversation = ? ORDER BY id DESC LIMIT ?) ORDER BY id";
+        self.all(sql, params![conversation, limit], Message::read)
+    }
+
+    /// The conversations' names, the latest first.
+    pub fn conversations(&self) -> Result<Vec<String>> {
+        self.all("SELECT conversation FROM messages GROUP BY conversation ORDER BY max(id) DESC", [], |row| row.get(0))
+    }
+}

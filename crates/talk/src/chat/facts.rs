@@ -1,0 +1,120 @@
+//! What a question is about, and what nisse knows of that.
+
+use std::ops::Range;
+use std::path::Path;
+
+use jiff::Timestamp;
+use jiff::civil::{Date, Time, time};
+use jiff::tz::TimeZone;
+use nisse_recall::{Hit, LONGEST_QUERY, Matched, Phrase, Query};
+use nisse_settings::When;
+use nisse_store::{Citation, Filing, Page, State, Store};
+
+use crate::{Result, clean};
+
+pub(super) const VITALS: &str = "vitals";
+const HITS: u32 = 4;
+
+const ABOUT_THE_MACHINE: &str = "battery, cpu, disk, disk space, fan, hot, how are you, load, machine, computer, slow, temperature, warm";
+const ABOUT_FILING: &str = "did you do, did you file, have you done, have you filed, was filed, were filed, want a look, wants a look";
+const ABOUT_A_DAY: &str = "did i do, i doing, i work on, i working on, i up to, my day, spend my";
+const PARTS_OF_DAY: [(&str, i8, i8); 3] = [("morning", 0, 12), ("afternoon", 12, 18), ("evening", 18, 24)];
+
+/// What the other features know.
+pub trait Knowledge {
+    /// The best hits for a query, or why it could not be searched for.
+    fn recall(&self, query: &str, limit: u32) -> Result<Vec<Hit>, String>;
+    /// The two lines on what was filed.
+    fn digest(&self) -> nisse_store::Result<String>;
+    /// Where the time went in a part of a day; none if nothing is known of it.
+    fn pastimes(&self, day: Date, time: &Range<Time>) -> nisse_store::Result<Option<String>>;
+}
+
+fn local(time: Timestamp) -> String {
+    TimeZone::system().to_datetime(time).strftime("%Y-%m-%d at %H:%M").to_string()
+}
+
+fn cite(source: &str, name: String, fact: String) -> Citation {
+    Citation { source: source.to_owned(), name: clean(&name), fact: clean(&fact), ..Citation::default() }
+}
+
+/// The facts, best first, and why there may be more.
+pub(super) fn gather(question: &str, store: &Store, knowledge: &dyn Knowledge) -> Result<(Vec<Citation>, Option<String>)> {
+    let says = |words: &str| Phrase::new(words).is_some_and(|words| words.stands_in(question));
+    let is_about = |topic: &str| topic.split(", ").any(says);
+    if is_about(ABOUT_A_DAY) {
+        let mut days = question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').filter(|word| word.len() > 4);
+        let day = days.find_map(|word| word.parse::<When>().ok().filter(|when| when.period().is_none())).unwrap_or(When::TODAY).day();
+        return Ok((vec![a_day(day, PARTS_OF_DAY.into_iter().find(|(part, ..)| says(part)), knowledge)?], None));
+    }
+    if is_about(ABOUT_FILING) {
+        return Ok((vec![cite("ledger", "the ledger".to_owned(), knowledge.digest()?)], None));
+    }
+    let (query, mut trouble) = (question.chars().take(LONGEST_QUERY).collect::<String>(), None);
+    let mut sources = Vec::new();
+    if let Ok(terms) = Query::new(&query).map(|query| query.terms().join(" ")) {
+        let hits = knowledge.recall(&query, HITS).map_err(|why| trouble = Some(clean(&format!("The search failed: {why}."))));
+        // A likeness would only muddy an answer about the machine.
+        for hit in hits.unwrap_or_default().iter().filter(|hit| hit.matched == Matched::Words || !is_about(ABOUT_THE_MACHINE)) {
+            let filing = hit.path.as_ref().map(|path| store.filing_at(path.as_ref())).transpose()?.flatten();
+            sources.push(filing.map_or_else(|| seen(hit), |filing| filed(&filing, "document", &hit.snippet)));
+        }
+        // Duplicates, and files that were put back or have gone, are in the ledger alone.
+        let lines = store.page(&Page { look: false, search: &terms, before: None, limit: 2 })?;
+        let known = |path: &Path| sources.iter().any(|source| source.path.as_deref() == path.to_str());
+        let others: Vec<_> = lines.iter().filter(|line| terms.len() > 3 && !known(&line.file.place)).map(|line| filed(line, "ledger", "")).collect();
+        let exact = sources.iter().any(|source| Phrase::new(&terms).is_some_and(|terms| terms.is_in(&source.fact)));
+        let at = if exact { sources.len() } else { 0 };
+        sources.splice(at..at, others);
+    }
+    if is_about(ABOUT_THE_MACHINE) {
+        sources.insert(0, vitals());
+    }
+    Ok((sources, trouble))
+}
+
+fn a_day(day: Date, part: Option<(&str, i8, i8)>, knowledge: &dyn Knowledge) -> Result<Citation> {
+    let clock = |hour: i8| if hour == 24 { Time::MAX } else { time(hour, 0, 0, 0) };
+    let hours = part.map_or(Time::MIN..Time::MAX, |(_, from, to)| clock(from)..clock(to));
+    let when = format!("{}{}", day.strftime("%A %Y-%m-%d"), part.map(|(part, ..)| format!(", in the {part}")).unwrap_or_default());
+    let fact = knowledge.pastimes(day, &hours)?.map_or_else(|| format!("The journal holds nothing of {when}."), |spent| format!("On {when}: {spent}"));
+    let instant = |at: Time| TimeZone::system().to_timestamp(day.to_datetime(at)).unwrap_or(Timestamp::MIN);
+    Ok(Citation { during: Some([instant(hours.start), instant(hours.end)]), ..cite("timeline", format!("the journal for {day}"), fact) })
+}
+
+fn filed(Filing { at, state, file, .. }: &Filing, source: &str, snippet: &str) -> Citation {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (old, place) = (name(&file.origin), file.place.display().to_string());
+    let mut fact = match state {
+        State::Filed => format!("{old} was filed on {}, and is now {place}.", local(*at)),
+        State::Undone => format!("{old} was filed, and then put back at {}.", file.origin.display()),
+        _ => format!("{old} was filed as {place} on {}, and has since been moved or deleted.", local(*at)),
+    };
+    fact.extend((!snippet.is_empty()).then(|| format!("\nIt says: {snippet}")));
+    Citation { path: Some(place), ..cite(source, name(&file.place), fact) }
+}
+
+fn seen(Hit { time, source, app, title, snippet, .. }: &Hit) -> Citation {
+    let place = [app.as_deref().unwrap_or_default(), title].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+    let shown = if snippet == title { String::new() } else { format!("\nIt showed: {snippet}") };
+    let fact = format!("On {} you were in {place}.{shown}", local(time.instant));
+    Citation { during: Some([time.instant; 2]), ..cite(source.word(), format!("{place}, {}", local(time.instant)), fact) }
+}
+
+fn vitals() -> Citation {
+    let heat = nisse_sense::cpu_temperature().map_or("The CPU has no temperature sensor".to_owned(), |celsius| format!("The CPU is at {celsius:.0} °C"));
+    let disk = std::env::home_dir().and_then(|home| nisse_sense::disk_space(&home).ok());
+    let disk = disk.map(|disk| format!(" Your disk has {:.1} GB free of {:.0} GB.", disk.free_bytes as f64 / 1e9, disk.total_bytes as f64 / 1e9));
+    let (load, power) = (nisse_sense::load_per_core(), if nisse_sense::on_battery() { "battery" } else { "mains" });
+    let fact = format!("{heat}, and the load is {load:.2} for each core.{} The machine is on {power}.", disk.unwrap_or_default());
+    cite(VITALS, "the machine's vitals".to_owned(), fact)
+}
+
+/// The answer that needs no model: the best facts themselves.
+pub(super) fn told(sources: &[Citation]) -> String {
+    let facts: Vec<&str> = sources.iter().take(3).map(|source| source.fact.as_str()).collect();
+    if facts.is_empty() {
+        return "I found nothing on that. I can look in your filed documents and the journal, and tell you how the machine is.".to_owned();
+    }
+    facts.join("\n\n")
+}
