@@ -1,13 +1,15 @@
 //! Senses whether the owner is present, what is on their screen, and how the machine is doing.
 //!
-//! Input, windows, screenshots, the lock, the clock, CPU time, power, temperature and idle inhibitors go in; one
-//! notification goes out. This crate reports facts and decides nothing: thresholds belong to the gate, and
-//! exclusions to the journal.
+//! Input, windows, screenshots, the lock, the clock, CPU time, disk space, power, temperature, idle inhibitors, calls
+//! and Do Not Disturb go in; one notification goes out. This crate reports facts and decides nothing: thresholds
+//! belong to the gate and the remarks, and exclusions to the journal.
 //! Everything runs on the caller's tokio runtime, and starts no thread.
 
 mod bus;
 mod clock;
 mod cpu;
+mod disk;
+mod environment;
 mod error;
 mod extension;
 mod follow;
@@ -18,9 +20,11 @@ mod lock;
 mod notify;
 mod power;
 mod presence;
+mod program;
 mod screenshot;
 mod server;
 mod session;
+mod silence;
 mod sysfs;
 mod temperature;
 mod wayland;
@@ -28,7 +32,9 @@ mod windows;
 mod x11;
 
 pub use clock::ClockChanges;
-pub use cpu::{CpuMeter, CpuTimes};
+pub use cpu::{CpuMeter, CpuTimes, Process, busiest_processes};
+pub use disk::{Disk, disk_space};
+pub use environment::desktop_environment;
 pub use error::Error;
 pub use extension::{ExtensionState, install_gnome_extension, uninstall_gnome_extension};
 pub use inhibitors::Inhibitors;
@@ -37,7 +43,8 @@ pub use load::load_per_core;
 pub use lock::{follow_lock, is_locked};
 pub use notify::notify;
 pub use power::on_battery;
-pub use presence::{Listen, Presence, Source, follow_presence, probe_presence};
+pub use presence::{Listen, Presence, Source, follow_presence, idle_time, probe_presence};
 pub use screenshot::{Screenshot, screenshot};
+pub use silence::{Silence, reason_for_silence};
 pub use temperature::cpu_temperature;
 pub use windows::{Desk, Window, WindowSource, follow_windows, look_at_windows};

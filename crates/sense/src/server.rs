@@ -17,10 +17,15 @@ pub(crate) enum Server {
 impl Server {
     /// The first that is alive. Beside a running compositor, DISPLAY is its Xwayland, and is never tried.
     pub async fn find(bus: Option<&Connection>) -> Result<Self, Error> {
+        Ok(Self::among(&session::candidates(bus).await).await?.0)
+    }
+
+    /// The same, with the session that led to it.
+    pub async fn among(sessions: &[Session]) -> Result<(Self, &Session), Error> {
         let mut reasons = Vec::new();
-        for session in session::candidates(bus).await {
-            if let Some(server) = Self::connect(&session, &mut reasons).await {
-                return Ok(server);
+        for session in sessions {
+            if let Some(server) = Self::connect(session, &mut reasons).await {
+                return Ok((server, session));
             }
         }
         Err(Error::NoDesktop(session::explain(reasons)))

@@ -1,6 +1,7 @@
 //! Splits the CPU time used on the machine into ours, exempt programs' and the rest.
 
 mod account;
+mod busiest;
 mod census;
 mod machine;
 mod process;
@@ -11,8 +12,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use account::Account;
+pub use busiest::{Process, busiest_processes};
 use census::Census;
 use machine::Machine;
+pub(crate) use process::is_ours_or_our_child;
 
 /// If reading takes longer, we were interrupted, and `all` and `ours` would describe different moments.
 const MAX_SKEW: Duration = Duration::from_millis(4);

@@ -4,7 +4,10 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
+
+use crate::sysfs;
 
 /// The kernel keeps this much of a process's name.
 const COMM_BYTES: usize = 15;
@@ -89,6 +92,27 @@ fn reaped_by_us() -> Option<Duration> {
     let (user, system) = (usage.ru_utime, usage.ru_stime);
     let seconds = Duration::from_secs((user.tv_sec + system.tv_sec).try_into().ok()?);
     Some(seconds + Duration::from_micros((user.tv_usec + system.tv_usec).try_into().ok()?))
+}
+
+/// The kernel's name for the process, on one line. It is never taken from the command line.
+pub(super) fn name(pid: u32) -> Option<String> {
+    Some(sysfs::value(format!("/proc/{pid}/comm"))?.replace(char::is_control, " "))
+}
+
+pub(super) fn resident_bytes(pid: u32) -> Option<u64> {
+    let pages: u64 = sysfs::value(format!("/proc/{pid}/statm"))?.split(' ').nth(1)?.parse().ok()?;
+    Some(pages.saturating_mul(rustix::param::page_size() as u64))
+}
+
+/// Whether the process runs the same executable as this one, as the figure and the command line do.
+pub(super) fn is_this_program(pid: u32) -> bool {
+    let executable = |pid: u32| fs::metadata(format!("/proc/{pid}/exe")).map(|file| (file.dev(), file.ino())).ok();
+    executable(pid).is_some_and(|theirs| executable(std::process::id()) == Some(theirs))
+}
+
+/// Further descendants are left out: a browser in which we opened a link is the owner's.
+pub(crate) fn is_ours_or_our_child(pid: u32) -> bool {
+    is_this_program(pid) || stat(pid).is_some_and(|stat| is_this_program(stat.parent))
 }
 
 /// Whether the process goes by one of these names. Another user's executable cannot be seen, but its name can.

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{Gio: object, GLib: object, Meta: object, Main: object}} Modules
- * @typedef {{app_id: string, title: string, focused: boolean, visible: boolean}} Seen
+ * @typedef {{app_id: string, title: string, focused: boolean, visible: boolean, fullscreen: boolean}} Seen
  * @typedef {{x: number, y: number, width: number, height: number, scale: number, in_use: boolean}} Monitor
  */
 
@@ -52,6 +52,7 @@ function describe({Meta, Main}) {
                 title: window.get_title() ?? '',
                 focused: window === focused,
                 visible: allShown || drawn || (!window.minimized && window.located_on_workspace(workspace)),
+                fullscreen: window.is_fullscreen(),
             };
         });
     const inUse = focused?.get_monitor() >= 0 ? focused.get_monitor() : global.display.get_current_monitor();
@@ -100,7 +101,7 @@ function serve(modules) {
         handlers.delete(source);
     };
     const follow = window => {
-        on(window, ['notify::title', 'notify::wm-class', 'shown'], changed);
+        on(window, ['notify::title', 'notify::wm-class', 'notify::fullscreen', 'shown'], changed);
         on(window, ['notify::minimized', 'workspace-changed'], moved);
         on(window, ['unmanaged'], () => {
             release(window);

@@ -64,6 +64,16 @@ impl Desktop {
         }
     }
 
+    /// Wayland's protocols tell only when a threshold is passed.
+    pub async fn idle_time(self) -> Option<Duration> {
+        let ms = match self {
+            Self::Gnome(gnome) => gnome.idle_ms().await,
+            Self::Wayland(_) => return None,
+            Self::X11(mut x11) => within(TIMEOUT, x11.idle_ms()).await,
+        };
+        ms.ok().map(Duration::from_millis)
+    }
+
     /// Reports whether the owner is idle at each change, until the desktop is lost.
     pub async fn follow(self, threshold: Duration, report: impl Fn(bool)) -> Error {
         // With input ignored, the connection is kept only to know which desktop there is.

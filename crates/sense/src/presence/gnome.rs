@@ -68,7 +68,7 @@ impl Gnome {
         }
     }
 
-    async fn idle_ms(&self) -> Result<u64, Error> {
+    pub async fn idle_ms(&self) -> Result<u64, Error> {
         self.call("GetIdletime", &()).await
     }
 

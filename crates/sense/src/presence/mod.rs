@@ -77,6 +77,11 @@ pub async fn probe_presence() -> Result<Source, String> {
     Desktop::find().await.map(|desktop| desktop.source())
 }
 
+/// The time since the last input, on GNOME and X11. `None` on other Wayland desktops, and with no desktop.
+pub async fn idle_time() -> Option<Duration> {
+    Desktop::find().await.ok()?.idle_time().await
+}
+
 struct Follower {
     listen: watch::Receiver<Listen>,
     presence: watch::Sender<Presence>,

@@ -29,6 +29,12 @@ impl X11 {
         Ok(Self { display, opcode, alarm_event: extension.first_event.wrapping_add(sync::ALARM_NOTIFY_EVENT), counter })
     }
 
+    pub async fn idle_ms(&mut self) -> Result<u64, Error> {
+        let value =
+            self.display.ask(self.opcode, sync::QueryCounterRequest { counter: self.counter }).await?.counter_value;
+        Ok((u64::try_from(value.hi).map_err(Error::protocol)? << 32) | u64::from(value.lo))
+    }
+
     pub async fn follow(mut self, threshold_ms: u32, report: impl Fn(bool)) -> Result<Infallible, Error> {
         loop {
             self.until(TESTTYPE::POSITIVE_COMPARISON, threshold_ms).await?;

@@ -37,6 +37,7 @@ pub(crate) struct Toplevel {
     pub title: String,
     pub activated: bool,
     pub minimized: bool,
+    pub fullscreen: bool,
     pub outputs: Vec<WlOutput>,
 }
 
@@ -82,7 +83,10 @@ impl Dispatch<WlRegistry, ()> for Toplevels {
     ) {
         match event {
             wl_registry::Event::Global { name, interface, version } => match interface.as_str() {
-                "zwlr_foreign_toplevel_manager_v1" => state.manager = Some(registry.bind(name, 1, queue, ())),
+                // Version 2 added the full-screen state.
+                "zwlr_foreign_toplevel_manager_v1" => {
+                    state.manager = Some(registry.bind(name, version.min(2), queue, ()))
+                }
                 "zwlr_screencopy_manager_v1" => state.screencopy = Some(registry.bind(name, 1, queue, ())),
                 "zxdg_output_manager_v1" => state.layout = Some(registry.bind(name, 1, queue, ())),
                 "wl_shm" => state.shm = Some(registry.bind(name, 1, queue, ())),
@@ -132,6 +136,7 @@ impl Dispatch<Handle, ()> for Toplevels {
             handle::Event::State { state: flags } => {
                 let has = |flag: handle::State| flags.as_chunks().0.contains(&u32::from(flag).to_ne_bytes());
                 (pending.activated, pending.minimized) = (has(handle::State::Activated), has(handle::State::Minimized));
+                pending.fullscreen = has(handle::State::Fullscreen);
             }
             handle::Event::OutputEnter { output } if !pending.outputs.contains(&output) => pending.outputs.push(output),
             handle::Event::OutputLeave { output } => pending.outputs.retain(|other| *other != output),

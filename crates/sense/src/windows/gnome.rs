@@ -70,7 +70,13 @@ impl Gnome {
         let windows = listed.values().map(|window| {
             let text = |key| window.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or_default();
             let is = |key| window.get(key).and_then(|value| value.downcast_ref().ok()).unwrap_or(false);
-            Seen { app_id: text("wm-class"), title: text("title"), focused: is("has-focus"), visible: !is("is-hidden") }
+            Seen {
+                app_id: text("wm-class"),
+                title: text("title"),
+                focused: is("has-focus"),
+                visible: !is("is-hidden"),
+                fullscreen: false,
+            }
         });
         Ok(Report::of(windows.collect()).with_overview(overview_is_open(&self.0).await))
     }

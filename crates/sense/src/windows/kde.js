@@ -43,6 +43,7 @@ function report(closing) {
         title: String(window.caption || ''),
         focused: window === focused,
         visible: !window.minimized && onShownDesktop(window),
+        fullscreen: Boolean(window.fullScreen),
     }));
     const json = JSON.stringify({windows: windows, monitors: monitors(focused)});
     callDBus(LISTENER, '/local/nisse/Windows', 'local.nisse.Windows', 'Report', json);
@@ -54,7 +55,10 @@ function on(source, signals, handler) {
 }
 
 function follow(window) {
-    const signals = ['captionChanged', 'windowClassChanged', 'minimizedChanged', 'desktopsChanged', 'desktopChanged'];
+    const signals = [
+        'captionChanged', 'windowClassChanged', 'minimizedChanged', 'fullScreenChanged', 'desktopsChanged',
+        'desktopChanged',
+    ];
     on(window, signals, () => report(null));
 }
 

@@ -34,6 +34,9 @@ pub struct Window {
     pub focused: bool,
     /// It may be on some monitor, even if wholly behind another window. False only when that is ruled out.
     pub visible: bool,
+    /// It is in full-screen mode, focused or not. False where the desktop does not tell.
+    #[serde(default)]
+    pub fullscreen: bool,
 }
 
 /// Where knowledge of windows comes from.
@@ -79,6 +82,9 @@ struct Seen {
     title: String,
     focused: bool,
     visible: bool,
+    /// An extension that was installed by an older nisse does not tell.
+    #[serde(default)]
+    fullscreen: bool,
 }
 
 /// Follows the windows in a task on the current runtime, until the last receiver is dropped.
@@ -134,6 +140,7 @@ impl Desk {
                 title: one_line(&seen.title),
                 focused: seen.focused,
                 visible: seen.visible || seen.focused,
+                fullscreen: seen.fullscreen,
             }
         };
         Self { source: Some(source), windows: seen.into_iter().map(window).collect(), note: None }

@@ -43,6 +43,7 @@ impl Wlroots {
             title: window.title.clone(),
             focused: window.activated,
             visible: !window.minimized,
+            fullscreen: window.fullscreen,
         });
         windows.collect()
     }

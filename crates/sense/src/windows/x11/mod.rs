@@ -34,6 +34,7 @@ struct Atoms {
     kind: Atom,
     state: Atom,
     shaded: Atom,
+    fullscreen: Atom,
     wm_state: Atom,
     not_apps: Vec<Atom>,
 }
@@ -55,6 +56,7 @@ impl X11 {
             kind: display.atom("_NET_WM_WINDOW_TYPE").await?,
             state: display.atom("_NET_WM_STATE").await?,
             shaded: display.atom("_NET_WM_STATE_SHADED").await?,
+            fullscreen: display.atom("_NET_WM_STATE_FULLSCREEN").await?,
             wm_state: display.atom("WM_STATE").await?,
             not_apps: Vec::new(),
         };
@@ -159,7 +161,8 @@ impl X11 {
         if title.is_empty() {
             title = self.display.text(window, AtomEnum::WM_NAME.into()).await?;
         }
-        Ok(self.is_visible(window).await?.map(|visible| Seen { app_id, title, focused: false, visible }))
+        let fullscreen = self.display.numbers(window, self.atoms.state).await?.contains(&self.atoms.fullscreen);
+        Ok(self.is_visible(window).await?.map(|visible| Seen { app_id, title, focused: false, visible, fullscreen }))
     }
 
     /// `None` for a window that is gone. The workspace's number would not do: a tiling window manager shows several

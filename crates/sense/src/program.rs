@@ -1,0 +1,33 @@
+//! Asks a program a question, without blocking the runtime or starting a thread.
+
+use std::os::fd::OwnedFd;
+use std::process::{Child, Command, Stdio};
+
+use tokio::io::AsyncReadExt;
+use tokio::net::unix::pipe::Receiver;
+
+use crate::Error;
+use crate::error::{TIMEOUT, within};
+
+const MAX_OUTPUT_BYTES: u64 = 16 << 20;
+
+/// What the program prints, untranslated. One that fails usually prints nothing; one that hangs is killed.
+pub(crate) async fn output(program: &str, arguments: &[&str]) -> Result<String, Error> {
+    let mut command = Command::new(program);
+    command.args(arguments).env("LC_ALL", "C").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut running = Running(command.spawn()?);
+    let pipe = Receiver::from_owned_fd(OwnedFd::from(running.0.stdout.take().ok_or(Error::Closed)?))?;
+    let mut printed = Vec::new();
+    within(TIMEOUT, async { Ok(pipe.take(MAX_OUTPUT_BYTES).read_to_end(&mut printed).await?) }).await?;
+    Ok(String::from_utf8_lossy(&printed).into_owned())
+}
+
+/// Leaves no process behind, even if the question is cancelled.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
