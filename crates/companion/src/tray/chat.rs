@@ -1,0 +1,51 @@
+//! The chat box, and the dashboard that stands in for it.
+
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::json;
+
+use super::dialog::{self, Dialogs};
+use crate::{Daemon, Unreached};
+
+static BOX_IS_OPEN: AtomicBool = AtomicBool::new(false);
+
+/// Shows the chat box, unless it is open already, and returns at once. The daemon brings the answer to the balloon.
+pub fn open_chat(daemon: &Daemon) {
+    if BOX_IS_OPEN.swap(true, Ordering::SeqCst) {
+        return;
+    }
+    let daemon = daemon.clone();
+    let thread = std::thread::Builder::new().spawn(move || {
+        let question = take_question(&daemon);
+        BOX_IS_OPEN.store(false, Ordering::SeqCst);
+        let asked =
+            question.and_then(|text| text.map(|text| daemon.post("/api/chat", &json!({ "text": text }))).transpose());
+        if let Err(why) = asked {
+            dialog::notify("nisse cannot answer", &why.to_string());
+        }
+    });
+    if thread.is_err() {
+        BOX_IS_OPEN.store(false, Ordering::SeqCst);
+    }
+}
+
+fn take_question(daemon: &Daemon) -> Result<Option<String>, Unreached> {
+    let Some(dialogs) = Dialogs::find() else { return open_dashboard(daemon).map(|()| None) };
+    // Better to hear that nobody is there before typing than after.
+    daemon.get("/clippy/capabilities")?;
+    Ok(dialogs.ask("Ask nisse", "What would you like to know?", ""))
+}
+
+/// Hands a one-time link to the desktop's browser.
+pub fn open_dashboard(daemon: &Daemon) -> Result<(), Unreached> {
+    let link = daemon.post("/api/links", &json!({}))?;
+    let mut opener = Command::new("xdg-open");
+    opener.arg(link["url"].as_str().ok_or(Unreached::Away)?);
+    let opener = opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let mut opener =
+        opener.map_err(|_| Unreached::Refused("xdg-open is missing; `nisse open` prints a link.".into()))?;
+    // It may last as long as the browser does.
+    let _ = std::thread::Builder::new().spawn(move || opener.wait());
+    Ok(())
+}

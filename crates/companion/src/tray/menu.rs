@@ -1,0 +1,62 @@
+//! The menu. It keeps one shape in every state, so that an open one is not rebuilt under the pointer, and has one
+//! level of submenus, as GNOME shows no more.
+
+use ksni::MenuItem;
+use ksni::menu::{CheckmarkItem, StandardItem, SubMenu};
+use nisse_talk::ANIMATIONS;
+
+use super::action::Action;
+use super::item::Item;
+use super::state::{Health, State};
+
+type Entry = MenuItem<Item>;
+
+pub fn build(state: State) -> Vec<Entry> {
+    let (online, switches) = (state.health != Health::Unreachable, state.switches.unwrap_or_default());
+    let ask = |text: &str, action| entry(text, online, move |item| item.actions.start(action));
+    let switch = |text: &str, key, on: bool| {
+        let activate = Box::new(move |item: &mut Item| item.actions.start(Action::Switch(key, !on)));
+        Entry::from(CheckmarkItem { label: label(text), enabled: online, checked: on, activate, ..Default::default() })
+    };
+    let group = |text: &str, submenu| Entry::from(SubMenu { label: label(text), submenu, ..Default::default() });
+
+    let remarks = vec![
+        switch("Make remarks", "remarks.enabled", switches.remarks),
+        switch("Let the model word them", "remarks.model_prose", switches.model_prose),
+        ask("Thresholds…", Action::Thresholds),
+        Entry::Separator,
+        ask("Show their state", Action::RemarksState),
+        ask("Take a diagnostic sample", Action::Diagnostics),
+        Entry::Separator,
+        ask("Test a warm remark", Action::Test("warm")),
+        ask("Test an idle remark", Action::Test("idle")),
+        ask("Test a status remark", Action::Test("status")),
+    ];
+    let mut animations = ANIMATIONS;
+    animations.sort_unstable();
+    vec![
+        entry(state.journal_line(), false, |_| ()),
+        entry(state.health_line(), false, |_| ()),
+        Entry::Separator,
+        entry("Chat…", online, |item| super::open_chat(&item.actions.daemon)),
+        ask("Say…", Action::Say),
+        group("Play", animations.into_iter().map(|name| ask(name, Action::Play(name))).collect()),
+        ask("Clear the balloon", Action::Clear),
+        ask("Show the queue", Action::Queue),
+        group("Remarks", remarks),
+        Entry::Separator,
+        if switches.paused { ask("Resume", Action::Resume) } else { ask("Pause", Action::Pause) },
+        ask("Open the dashboard", Action::Dashboard),
+        entry("Refresh", true, |item| item.actions.stale.notify_one()),
+        entry("Quit", true, |item| item.actions.start(Action::Quit)),
+    ]
+}
+
+fn entry(text: &str, enabled: bool, activate: impl Fn(&mut Item) + Send + 'static) -> Entry {
+    StandardItem { label: label(text), enabled, activate: Box::new(activate), ..Default::default() }.into()
+}
+
+/// A single underscore would mark an access key, and vanish.
+fn label(text: &str) -> String {
+    text.replace('_', "__")
+}
