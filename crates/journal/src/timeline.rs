@@ -147,7 +147,8 @@ pub fn report_within(store: &Store, day: Date, time: &Range<Time>) -> Result<Rep
     let mut spans = spans(store, day, day)?;
     for span in &mut spans {
         let instant = |at: Time| span.began.offset.to_timestamp(day.to_datetime(at)).unwrap_or(span.began.instant);
-        (span.began.instant, span.ended) = (span.began.instant.max(instant(time.start)), span.ended.min(instant(time.end)));
+        (span.began.instant, span.ended) =
+            (span.began.instant.max(instant(time.start)), span.ended.min(instant(time.end)));
     }
     spans.retain(|span| span.length().is_positive());
     Ok(Report::of(&spans))

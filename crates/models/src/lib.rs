@@ -9,5 +9,5 @@ mod usage;
 pub use chat::{ChatError, ChatRequest, Prompt, Reply, json_in, said_in};
 pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding, LoadError};
 pub use hub::{DownloadError, Release};
-pub use usage::Usage;
 pub use numbers::{numbers_in, spelled};
+pub use usage::Usage;

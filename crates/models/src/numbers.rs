@@ -35,4 +35,3 @@ pub fn numbers_in(text: &str) -> BTreeSet<String> {
     }
     numbers
 }
-

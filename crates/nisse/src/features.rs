@@ -13,14 +13,16 @@ impl Feature {
     pub fn setting(self) -> &'static str {
         match self {
             Self::Journal => "journal.enabled",
-Self::Character => "character.enabled",
+            Self::Character => "character.enabled",
         }
     }
 
     pub fn described(self, settings: &Settings, paths: &Paths) -> nisse_web::Feature {
         let (name, title, enabled, saves) = match self {
             Self::Journal => ("journal", "The journal", settings.journal.enabled, journal_saves(settings, paths)),
-Self::Character => ("character", "The character", settings.character.enabled, CHARACTER.map(str::to_owned).into()),
+            Self::Character => {
+                ("character", "The character", settings.character.enabled, CHARACTER.map(str::to_owned).into())
+            }
         };
         nisse_web::Feature { name, title, setting: self.setting(), enabled, saves }
     }

@@ -20,14 +20,29 @@ const APPS: usize = 4;
 struct Known<'a>(&'a Store, &'a Reader);
 
 /// Asks in a conversation, or in the shared one.
-pub fn ask(home: &Home, settings: &Settings, reader: &Reader, bridge: &Bridge, conversation: Option<String>, question: &str) -> Result<Message, nisse_talk::Error> {
+pub fn ask(
+    home: &Home,
+    settings: &Settings,
+    reader: &Reader,
+    bridge: &Bridge,
+    conversation: Option<String>,
+    question: &str,
+) -> Result<Message, nisse_talk::Error> {
     let (store, name) = (home.store()?, conversation.unwrap_or_else(|| settings.character.conversation.clone()));
-    Conversation { name: &name, store: &store, settings, bridge, messenger: WORKERS.messenger }.ask(question, &Known(&store, reader))
+    Conversation { name: &name, store: &store, settings, bridge, messenger: WORKERS.messenger }
+        .ask(question, &Known(&store, reader))
 }
 
 impl Knowledge for Known<'_> {
     fn recall(&self, query: &str, limit: u32) -> Result<Vec<Hit>, String> {
-        let request = RecallRequest { query: query.to_owned(), since: None, until: None, app: None, limit: Some(limit), words_only: false };
+        let request = RecallRequest {
+            query: query.to_owned(),
+            since: None,
+            until: None,
+            app: None,
+            limit: Some(limit),
+            words_only: false,
+        };
         self.1.recall(&request).map_err(|why| why.to_string())
     }
 
@@ -38,7 +53,8 @@ impl Knowledge for Known<'_> {
     fn pastimes(&self, day: Date, time: &Range<Time>) -> nisse_store::Result<Option<String>> {
         let report = nisse_journal::report_within(self.0, day, time)?;
         let app = |app: &nisse_journal::AppTime| {
-            let title = app.titles.first().map(|longest| format!(", longest at “{}”", longest.title)).unwrap_or_default();
+            let title =
+                app.titles.first().map(|longest| format!(", longest at “{}”", longest.title)).unwrap_or_default();
             format!("\n{}: {}{title}", app.app, brief(app.seconds))
         };
         let apps: String = report.apps.iter().take(APPS).map(app).collect();

@@ -33,8 +33,8 @@ impl Store {
             Record::Span(id) => ("spans", id),
             Record::Digest(id) => ("digests", id),
             Record::Mission(id) => ("missions", id),
-Record::Message(id) => ("messages", id),
-Record::Command(id) => ("commands", id),
+            Record::Message(id) => ("messages", id),
+            Record::Command(id) => ("commands", id),
         };
         self.run(&format!("DELETE FROM {table} WHERE id = ?"), [id]).map(drop)
     }

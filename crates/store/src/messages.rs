@@ -79,7 +79,8 @@ impl Store {
     /// Adds a message, and gives it its number.
     pub fn add_message(&self, message: Message) -> Result<Message> {
         let Message { conversation, at, speaker, text, sources, note, .. } = &message;
-        let values = params![conversation, at.as_millisecond(), speaker, text, serde_json::json!(sources).to_string(), note];
+        let values =
+            params![conversation, at.as_millisecond(), speaker, text, serde_json::json!(sources).to_string(), note];
         let id = self.insert("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?)", values)?;
         self.run("DELETE FROM messages WHERE id <= ?", [id - i64::from(KEPT)])?;
         Ok(Message { id, ..message })

@@ -62,13 +62,27 @@ pub struct Bridge {
 
 impl Default for Bridge {
     fn default() -> Self {
-        Self { news: watch::Sender::new(News { revision: Timestamp::now().as_millisecond(), stage: None }), seen: Mutex::default() }
+        Self {
+            news: watch::Sender::new(News { revision: Timestamp::now().as_millisecond(), stage: None }),
+            seen: Mutex::default(),
+        }
     }
 }
 
 fn blank(kind: CommandKind) -> Command {
     let (state, queued_at) = (CommandState::Queued, Timestamp::now());
-    Command { id: 0, kind, text: None, animation: None, private: false, remark: false, state, queued_at, expires_at: None, applied_at: None }
+    Command {
+        id: 0,
+        kind,
+        text: None,
+        animation: None,
+        private: false,
+        remark: false,
+        state,
+        queued_at,
+        expires_at: None,
+        applied_at: None,
+    }
 }
 
 impl Bridge {
@@ -78,16 +92,24 @@ impl Bridge {
         self.say(store, push, remark)
     }
 
-    pub(crate) fn say(&self, store: &Store, Push { text, animation, private, lifetime }: Push, remark: bool) -> Result<Command> {
+    pub(crate) fn say(
+        &self,
+        store: &Store,
+        Push { text, animation, private, lifetime }: Push,
+        remark: bool,
+    ) -> Result<Command> {
         if text.as_ref().is_some_and(|text| text.chars().count() > LONGEST_TEXT) {
             return Err(Error::Refused("a text may be 2,000 characters at most"));
         }
         // Redaction may lengthen it.
-        let text = text.map(|text| clean(&text).chars().take(LONGEST_TEXT).collect::<String>()).filter(|text| !text.is_empty());
+        let text = text
+            .map(|text| clean(&text).chars().take(LONGEST_TEXT).collect::<String>())
+            .filter(|text| !text.is_empty());
         if text.is_none() && animation.is_none() {
             return Err(Error::Refused("give a text, an animation, or both"));
         }
-        let (animation, expires_at) = (animation.map(|animation| animation.name().to_owned()), lifetime.map(|life| Timestamp::now() + life));
+        let (animation, expires_at) =
+            (animation.map(|animation| animation.name().to_owned()), lifetime.map(|life| Timestamp::now() + life));
         self.queue(store, Command { text, animation, private, remark, expires_at, ..blank(CommandKind::Say) })
     }
 

@@ -77,12 +77,19 @@ impl Api {
         summary: &str,
         work: Work<R, A>,
     ) -> Self {
-        let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move { work_on(site, work, query(&uri)?).await });
+        let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move {
+            work_on(site, work, query(&uri)?).await
+        });
         self.get_by::<R, A>(path, summary, handler)
     }
 
     /// The same with a handler of its own, which takes an `R` and gives an `A`.
-    pub fn get_by<R: JsonSchema, A: JsonSchema>(self, path: &str, summary: &str, handler: MethodRouter<Arc<Site>>) -> Self {
+    pub fn get_by<R: JsonSchema, A: JsonSchema>(
+        self,
+        path: &str,
+        summary: &str,
+        handler: MethodRouter<Arc<Site>>,
+    ) -> Self {
         self.add::<A>([path, "get", summary, "application/json"], handler, || {
             let schema = schema_of_request::<R>();
             let required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));

@@ -67,15 +67,20 @@ pub(crate) async fn guard(State(site): State<Arc<Site>>, mut request: Request, n
 fn admit(headers: &HeaderMap, needed: Access, site: &Site) -> Result<Access, Refusal> {
     let header = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     // A page that has pointed its own name at 127.0.0.1 still sends that name. HTTP/1.0 need send none.
-    let from_a_guest = needed == Access::Bridge && header(HOST).is_none_or(|host| host.split(':').next() == Some(HOST_OF_A_GUEST));
+    let from_a_guest =
+        needed == Access::Bridge && header(HOST).is_none_or(|host| host.split(':').next() == Some(HOST_OF_A_GUEST));
     if !header(HOST).is_some_and(is_loopback) && !from_a_guest {
         return Err(Refusal::Foreign("Host"));
     }
-    if header(ORIGIN).is_some_and(|origin| origin.strip_prefix("http://").is_none_or(|from| Some(from) != header(HOST))) {
+    if header(ORIGIN).is_some_and(|origin| origin.strip_prefix("http://").is_none_or(|from| Some(from) != header(HOST)))
+    {
         return Err(Refusal::Foreign("Origin"));
     }
     let bearer = header(AUTHORIZATION).and_then(|value| value.split_once(' '));
-    let held = match bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, offered)| offered.trim()) {
+    let held = match bearer
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map_or("", |(_, offered)| offered.trim())
+    {
         offered if site.sessions.token.matches(offered) => Access::Token,
         offered if site.sessions.admits(offered, jiff::Timestamp::now()) => Access::Session,
         offered if site.bridge_token.matches(offered) => Access::Bridge,

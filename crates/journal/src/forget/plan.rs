@@ -82,9 +82,15 @@ impl Plan {
             let cited = message.sources.iter().flat_map(|source| [&source.name, &source.fact]);
             cited.chain([&message.text, &message.conversation]).chain(&message.note).any(|text| named(message.at, text))
         };
-        let is_gone = |source: &Citation| source.during.is_some_and(|time| self.touches(time)) || source.path.as_ref().is_some_and(|path| names.contains(path));
+        let is_gone = |source: &Citation| {
+            source.during.is_some_and(|time| self.touches(time))
+                || source.path.as_ref().is_some_and(|path| names.contains(path))
+        };
         let mut going = talk::messages(store, is_it, is_gone)?;
-        let commands = store.commands()?.into_iter().filter(|command| named(command.queued_at, command.text.as_deref().unwrap_or_default()));
+        let commands = store
+            .commands()?
+            .into_iter()
+            .filter(|command| named(command.queued_at, command.text.as_deref().unwrap_or_default()));
         going.extend(commands.map(|command| Record::Command(command.id)));
         Ok(going)
     }
@@ -196,7 +202,10 @@ impl Plan {
     pub fn carry_out(&self, store: &Store) -> nisse_store::Result<()> {
         let records =
             self.moments.iter().copied().map(Record::Moment).chain(self.digests.iter().copied().map(Record::Digest));
-        records.chain(self.missions.iter().copied().map(Record::Mission)).chain(self.talk.iter().copied()).try_for_each(|record| store.erase(record))?;
+        records
+            .chain(self.missions.iter().copied().map(Record::Mission))
+            .chain(self.talk.iter().copied())
+            .try_for_each(|record| store.erase(record))?;
         self.spans.iter().try_for_each(|span| store.cut_span(span, &self.time))?;
         self.documents.iter().try_for_each(|filing| store.erase_document(filing.id))?;
         for Moment { id, others, herald, .. } in &self.amended {
@@ -218,7 +227,10 @@ impl Plan {
             match uploaded.iter_mut().find(|known| (&known.receiver, known.what) == (&upload.receiver, upload.parcel)) {
                 _ if !concerned => {}
                 // One request may have a line for each thing that it drew on.
-                Some(known) => (known.times, known.last) = (known.times + usize::from(upload.bytes > 0 || upload.at != known.last), upload.at),
+                Some(known) => {
+                    (known.times, known.last) =
+                        (known.times + usize::from(upload.bytes > 0 || upload.at != known.last), upload.at)
+                }
                 None => uploaded.push(Uploaded {
                     receiver: upload.receiver,
                     what: upload.parcel,

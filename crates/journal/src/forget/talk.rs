@@ -3,13 +3,18 @@
 use nisse_store::{CONTEXT, Citation, Message, Record, Result, Speaker, Store};
 
 /// The messages that `is_it` picks or that cite what `is_gone`, and what a model wrote with any of those before it.
-pub(crate) fn messages(store: &Store, is_it: impl Fn(&Message) -> bool, is_gone: impl Fn(&Citation) -> bool) -> Result<Vec<Record>> {
+pub(crate) fn messages(
+    store: &Store,
+    is_it: impl Fn(&Message) -> bool,
+    is_gone: impl Fn(&Citation) -> bool,
+) -> Result<Vec<Record>> {
     let mut going = Vec::new();
     for conversation in store.conversations()? {
         let mut last_gone = None;
         for (number, message) in store.messages(&conversation, u32::MAX)?.iter().enumerate() {
             // A model sees the question, and the messages before that.
-            let has_seen = message.speaker == Speaker::Model && last_gone.is_some_and(|gone| number <= gone + CONTEXT + 1);
+            let has_seen =
+                message.speaker == Speaker::Model && last_gone.is_some_and(|gone| number <= gone + CONTEXT + 1);
             if has_seen || is_it(message) || message.sources.iter().any(&is_gone) {
                 going.push(Record::Message(message.id));
                 last_gone = Some(number);

@@ -21,7 +21,9 @@ pub struct Say {
 }
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  nisse ask where did my tax PDF go\n  nisse ask what was I doing on Tuesday afternoon")]
+#[command(
+    after_help = "Examples:\n  nisse ask where did my tax PDF go\n  nisse ask what was I doing on Tuesday afternoon"
+)]
 pub struct Ask {
     /// With none, the conversation so far is printed
     pub question: Vec<String>,

@@ -42,14 +42,19 @@ pub fn run(home: &Home, action: Character) -> anyhow::Result<()> {
 pub fn push(home: &Home, Say { text, animation, format }: Say) -> anyhow::Result<()> {
     let text = Some(text.join(" "));
     let command = match Client::find(home)? {
-        Some(daemon) => daemon.post("/clippy/push", &json!({ "text": text, "animation": animation.map(|animation| animation.name()) }))?,
+        Some(daemon) => daemon
+            .post("/clippy/push", &json!({ "text": text, "animation": animation.map(|animation| animation.name()) }))?,
         None => Bridge::default().push(&home.store()?, Push { text, animation, ..Push::default() })?,
     };
     queued(home, &command, format)
 }
 
 fn queued(home: &Home, command: &Command, format: Format) -> anyhow::Result<()> {
-    if format.json { say_json(command) } else { say(format_args!("Queued as command {}.", command.id)) }
+    if format.json {
+        say_json(command)
+    } else {
+        say(format_args!("Queued as command {}.", command.id))
+    }
     if state(home)?.character_seen_at.is_none() {
         note("It waits for a character. That needs the daemon, and `nisse enable character`.");
     }
@@ -57,15 +62,18 @@ fn queued(home: &Home, command: &Command, format: Format) -> anyhow::Result<()> 
 }
 
 fn state(home: &Home) -> anyhow::Result<BridgeState> {
-    Client::find(home)?.map_or_else(|| Ok(BridgeState::of(&home.store()?, &Bridge::default())?), |daemon| daemon.get("/clippy/state"))
+    Client::find(home)?
+        .map_or_else(|| Ok(BridgeState::of(&home.store()?, &Bridge::default())?), |daemon| daemon.get("/clippy/state"))
 }
 
 fn show_state(BridgeState { queued, applied, character_seen_at, .. }: &BridgeState) {
-    let seen = character_seen_at.map_or("No character has called".to_owned(), |at| format!("A character called at {}", local_time(at)));
+    let seen = character_seen_at
+        .map_or("No character has called".to_owned(), |at| format!("A character called at {}", local_time(at)));
     say(format_args!("{seen}; {} waiting.", count(queued.len(), "command")));
     for command in applied.iter().chain(queued) {
         let animation = command.animation.as_ref().map(|name| format!("({name}) ")).unwrap_or_default();
-        let (state, kind, text) = (command.state.word(), command.kind.word(), command.text.as_deref().unwrap_or_default().replace('\n', " "));
+        let (state, kind, text) =
+            (command.state.word(), command.kind.word(), command.text.as_deref().unwrap_or_default().replace('\n', " "));
         say(format_args!("{:>5}  {state:<7}  {kind:<5}  {animation}{text}", command.id));
     }
 }
@@ -73,9 +81,15 @@ fn show_state(BridgeState { queued, applied, character_seen_at, .. }: &BridgeSta
 pub fn ask(home: &Home, Ask { question, conversation, format }: Ask) -> anyhow::Result<()> {
     let (settings, text) = (home.settings()?, question.join(" "));
     if question.is_empty() {
-        for message in home.store()?.messages(conversation.as_ref().unwrap_or(&settings.character.conversation), u32::MAX)? {
+        for message in
+            home.store()?.messages(conversation.as_ref().unwrap_or(&settings.character.conversation), u32::MAX)?
+        {
             if !format.json {
-                say(format_args!("{}, {}:", if message.speaker == Speaker::Owner { "You" } else { "nisse" }, local_time(message.at)));
+                say(format_args!(
+                    "{}, {}:",
+                    if message.speaker == Speaker::Owner { "You" } else { "nisse" },
+                    local_time(message.at)
+                ));
             }
             show(&message, format, "  ");
         }
@@ -95,5 +109,8 @@ fn show(message: &Message, format: Format, indent: &str) {
         return say_json(message);
     }
     message.text.lines().for_each(|line| say(format_args!("{indent}{line}")));
-    message.sources.iter().for_each(|source| say(format_args!("{indent}  From: {}", source.path.as_ref().unwrap_or(&source.name))));
+    message
+        .sources
+        .iter()
+        .for_each(|source| say(format_args!("{indent}  From: {}", source.path.as_ref().unwrap_or(&source.name))));
 }

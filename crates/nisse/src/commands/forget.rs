@@ -72,7 +72,8 @@ fn amounts(gone: &Forgotten) -> Option<String> {
         (moments, "moment"),
         (spans, "timeline span"),
         (digests, "digest"),
-        (missions, "mission"), (messages, "chat message"),
+        (missions, "mission"),
+        (messages, "chat message"),
         (documents, "indexed document"),
     ];
     let amounts: Vec<String> =

@@ -38,8 +38,13 @@ async fn keep_companion(shared: &Arc<Shared>) -> Infallible {
         let (desktop, began) = (nisse_sense::desktop_environment().await, Instant::now());
         if !desktop.is_empty() {
             let inner = shared.clone();
-            let ended = tokio::task::spawn_blocking(move || accompany(&inner, desktop)).await.unwrap_or_else(|panic| Err(panic.into()));
-            let ended = shared.checked("companion", ended.map_err(|error| format!("cannot start the figure and the tray icon: {error}")));
+            let ended = tokio::task::spawn_blocking(move || accompany(&inner, desktop))
+                .await
+                .unwrap_or_else(|panic| Err(panic.into()));
+            let ended = shared.checked(
+                "companion",
+                ended.map_err(|error| format!("cannot start the figure and the tray icon: {error}")),
+            );
             // The owner has quit it. It stays away until they turn something on or off.
             if let Some((_, shown)) = ended.filter(|(end, _)| end.success()) {
                 let _ = settings.wait_for(|settings| wanted(settings) != shown).await;
@@ -68,7 +73,9 @@ async fn notify_remarks(shared: &Arc<Shared>) -> Infallible {
             && nisse_sense::notify("nisse", &remark.text.unwrap_or_default()).await.is_ok()
         {
             let inner = shared.clone();
-            let _ = shared.with_store(move |store| Ok(inner.bridge.settle(store, remark.id, CommandState::Notified).is_ok())).await;
+            let _ = shared
+                .with_store(move |store| Ok(inner.bridge.settle(store, remark.id, CommandState::Notified).is_ok()))
+                .await;
         }
         tokio::select! {
             _ = news.changed() => {}

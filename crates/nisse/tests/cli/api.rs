@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::support::{Scratch, files, sample};
 
 /// Sends a request with exactly these headers, and gives the status and the body.
-fn request(address: &str, line: &str, headers: &[&str], body: &str) -> (u16, Value) {
+pub fn request(address: &str, line: &str, headers: &[&str], body: &str) -> (u16, Value) {
     let mut stream = TcpStream::connect(address).unwrap();
     let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
     stream

@@ -1,10 +1,13 @@
 //! Drives the real binary in scratch folders, as a user would.
 
 mod api;
+mod ask;
+mod bridge;
 mod chat;
 mod daemon;
 mod desktops;
 mod faults;
+mod figure;
 mod jobs;
 mod journal;
 mod learning;
@@ -15,5 +18,6 @@ mod service;
 mod setup;
 mod support;
 mod tidy;
+mod tray;
 mod undo;
 mod windows;

@@ -15,8 +15,10 @@ use crate::{Result, clean};
 pub(super) const VITALS: &str = "vitals";
 const HITS: u32 = 4;
 
-const ABOUT_THE_MACHINE: &str = "battery, cpu, disk, disk space, fan, hot, how are you, load, machine, computer, slow, temperature, warm";
-const ABOUT_FILING: &str = "did you do, did you file, have you done, have you filed, was filed, were filed, want a look, wants a look";
+const ABOUT_THE_MACHINE: &str =
+    "battery, cpu, disk, disk space, fan, hot, how are you, load, machine, computer, slow, temperature, warm";
+const ABOUT_FILING: &str =
+    "did you do, did you file, have you done, have you filed, was filed, were filed, want a look, wants a look";
 const ABOUT_A_DAY: &str = "did i do, i doing, i work on, i working on, i up to, my day, spend my";
 const PARTS_OF_DAY: [(&str, i8, i8); 3] = [("morning", 0, 12), ("afternoon", 12, 18), ("evening", 18, 24)];
 
@@ -39,12 +41,20 @@ fn cite(source: &str, name: String, fact: String) -> Citation {
 }
 
 /// The facts, best first, and why there may be more.
-pub(super) fn gather(question: &str, store: &Store, knowledge: &dyn Knowledge) -> Result<(Vec<Citation>, Option<String>)> {
+pub(super) fn gather(
+    question: &str,
+    store: &Store,
+    knowledge: &dyn Knowledge,
+) -> Result<(Vec<Citation>, Option<String>)> {
     let says = |words: &str| Phrase::new(words).is_some_and(|words| words.stands_in(question));
     let is_about = |topic: &str| topic.split(", ").any(says);
     if is_about(ABOUT_A_DAY) {
-        let mut days = question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').filter(|word| word.len() > 4);
-        let day = days.find_map(|word| word.parse::<When>().ok().filter(|when| when.period().is_none())).unwrap_or(When::TODAY).day();
+        let mut days =
+            question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').filter(|word| word.len() > 4);
+        let day = days
+            .find_map(|word| word.parse::<When>().ok().filter(|when| when.period().is_none()))
+            .unwrap_or(When::TODAY)
+            .day();
         return Ok((vec![a_day(day, PARTS_OF_DAY.into_iter().find(|(part, ..)| says(part)), knowledge)?], None));
     }
     if is_about(ABOUT_FILING) {
@@ -53,16 +63,23 @@ pub(super) fn gather(question: &str, store: &Store, knowledge: &dyn Knowledge) -
     let (query, mut trouble) = (question.chars().take(LONGEST_QUERY).collect::<String>(), None);
     let mut sources = Vec::new();
     if let Ok(terms) = Query::new(&query).map(|query| query.terms().join(" ")) {
-        let hits = knowledge.recall(&query, HITS).map_err(|why| trouble = Some(clean(&format!("The search failed: {why}."))));
+        let hits =
+            knowledge.recall(&query, HITS).map_err(|why| trouble = Some(clean(&format!("The search failed: {why}."))));
         // A likeness would only muddy an answer about the machine.
-        for hit in hits.unwrap_or_default().iter().filter(|hit| hit.matched == Matched::Words || !is_about(ABOUT_THE_MACHINE)) {
+        for hit in
+            hits.unwrap_or_default().iter().filter(|hit| hit.matched == Matched::Words || !is_about(ABOUT_THE_MACHINE))
+        {
             let filing = hit.path.as_ref().map(|path| store.filing_at(path.as_ref())).transpose()?.flatten();
             sources.push(filing.map_or_else(|| seen(hit), |filing| filed(&filing, "document", &hit.snippet)));
         }
         // Duplicates, and files that were put back or have gone, are in the ledger alone.
         let lines = store.page(&Page { look: false, search: &terms, before: None, limit: 2 })?;
         let known = |path: &Path| sources.iter().any(|source| source.path.as_deref() == path.to_str());
-        let others: Vec<_> = lines.iter().filter(|line| terms.len() > 3 && !known(&line.file.place)).map(|line| filed(line, "ledger", "")).collect();
+        let others: Vec<_> = lines
+            .iter()
+            .filter(|line| terms.len() > 3 && !known(&line.file.place))
+            .map(|line| filed(line, "ledger", ""))
+            .collect();
         let exact = sources.iter().any(|source| Phrase::new(&terms).is_some_and(|terms| terms.is_in(&source.fact)));
         let at = if exact { sources.len() } else { 0 };
         sources.splice(at..at, others);
@@ -76,10 +93,19 @@ pub(super) fn gather(question: &str, store: &Store, knowledge: &dyn Knowledge) -
 fn a_day(day: Date, part: Option<(&str, i8, i8)>, knowledge: &dyn Knowledge) -> Result<Citation> {
     let clock = |hour: i8| if hour == 24 { Time::MAX } else { time(hour, 0, 0, 0) };
     let hours = part.map_or(Time::MIN..Time::MAX, |(_, from, to)| clock(from)..clock(to));
-    let when = format!("{}{}", day.strftime("%A %Y-%m-%d"), part.map(|(part, ..)| format!(", in the {part}")).unwrap_or_default());
-    let fact = knowledge.pastimes(day, &hours)?.map_or_else(|| format!("The journal holds nothing of {when}."), |spent| format!("On {when}: {spent}"));
+    let when = format!(
+        "{}{}",
+        day.strftime("%A %Y-%m-%d"),
+        part.map(|(part, ..)| format!(", in the {part}")).unwrap_or_default()
+    );
+    let fact = knowledge
+        .pastimes(day, &hours)?
+        .map_or_else(|| format!("The journal holds nothing of {when}."), |spent| format!("On {when}: {spent}"));
     let instant = |at: Time| TimeZone::system().to_timestamp(day.to_datetime(at)).unwrap_or(Timestamp::MIN);
-    Ok(Citation { during: Some([instant(hours.start), instant(hours.end)]), ..cite("timeline", format!("the journal for {day}"), fact) })
+    Ok(Citation {
+        during: Some([instant(hours.start), instant(hours.end)]),
+        ..cite("timeline", format!("the journal for {day}"), fact)
+    })
 }
 
 fn filed(Filing { at, state, file, .. }: &Filing, source: &str, snippet: &str) -> Citation {
@@ -95,18 +121,35 @@ fn filed(Filing { at, state, file, .. }: &Filing, source: &str, snippet: &str) -
 }
 
 fn seen(Hit { time, source, app, title, snippet, .. }: &Hit) -> Citation {
-    let place = [app.as_deref().unwrap_or_default(), title].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+    let place = [app.as_deref().unwrap_or_default(), title]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(": ");
     let shown = if snippet == title { String::new() } else { format!("\nIt showed: {snippet}") };
     let fact = format!("On {} you were in {place}.{shown}", local(time.instant));
-    Citation { during: Some([time.instant; 2]), ..cite(source.word(), format!("{place}, {}", local(time.instant)), fact) }
+    Citation {
+        during: Some([time.instant; 2]),
+        ..cite(source.word(), format!("{place}, {}", local(time.instant)), fact)
+    }
 }
 
 fn vitals() -> Citation {
-    let heat = nisse_sense::cpu_temperature().map_or("The CPU has no temperature sensor".to_owned(), |celsius| format!("The CPU is at {celsius:.0} °C"));
+    let heat = nisse_sense::cpu_temperature()
+        .map_or("The CPU has no temperature sensor".to_owned(), |celsius| format!("The CPU is at {celsius:.0} °C"));
     let disk = std::env::home_dir().and_then(|home| nisse_sense::disk_space(&home).ok());
-    let disk = disk.map(|disk| format!(" Your disk has {:.1} GB free of {:.0} GB.", disk.free_bytes as f64 / 1e9, disk.total_bytes as f64 / 1e9));
+    let disk = disk.map(|disk| {
+        format!(
+            " Your disk has {:.1} GB free of {:.0} GB.",
+            disk.free_bytes as f64 / 1e9,
+            disk.total_bytes as f64 / 1e9
+        )
+    });
     let (load, power) = (nisse_sense::load_per_core(), if nisse_sense::on_battery() { "battery" } else { "mains" });
-    let fact = format!("{heat}, and the load is {load:.2} for each core.{} The machine is on {power}.", disk.unwrap_or_default());
+    let fact = format!(
+        "{heat}, and the load is {load:.2} for each core.{} The machine is on {power}.",
+        disk.unwrap_or_default()
+    );
     cite(VITALS, "the machine's vitals".to_owned(), fact)
 }
 

@@ -57,7 +57,15 @@ impl Conversation<'_> {
     }
 
     fn message(&self, speaker: Speaker, text: String) -> Message {
-        Message { id: 0, conversation: self.name.to_owned(), at: Timestamp::now(), speaker, text, sources: Vec::new(), note: None }
+        Message {
+            id: 0,
+            conversation: self.name.to_owned(),
+            at: Timestamp::now(),
+            speaker,
+            text,
+            sources: Vec::new(),
+            note: None,
+        }
     }
 
     fn answer(&self, question: &Message, earlier: &[Message], knowledge: &dyn Knowledge) -> Result<Message> {
@@ -68,16 +76,30 @@ impl Conversation<'_> {
             true => plain,
             false => match self.consult(model, &question.text, earlier, &sources)? {
                 Ok(text) => Message { speaker: Speaker::Model, text, at: Timestamp::now(), ..plain },
-                Err(why) => Message { note: Some(clean(&format!("The model {} was not used, as {why}.", model.name))), ..plain },
+                Err(why) => {
+                    Message { note: Some(clean(&format!("The model {} was not used, as {why}.", model.name))), ..plain }
+                }
             },
         };
         Ok(Message { sources, ..answer })
     }
 
     /// The model's answer, or why there is none.
-    fn consult(&self, model: &Model, question: &str, earlier: &[Message], sources: &[Citation]) -> Result<Result<String, String>> {
+    fn consult(
+        &self,
+        model: &Model,
+        question: &str,
+        earlier: &[Message],
+        sources: &[Citation],
+    ) -> Result<Result<String, String>> {
         let known: String = sources.iter().map(|source| format!("- {}\n", source.fact)).collect();
-        let said = |message: &Message| format!("{}: {}\n", if message.speaker == Speaker::Owner { "Owner" } else { "You" }, shortened(&message.text));
+        let said = |message: &Message| {
+            format!(
+                "{}: {}\n",
+                if message.speaker == Speaker::Owner { "Owner" } else { "You" },
+                shortened(&message.text)
+            )
+        };
         let facts = format!("Facts:\n{known}\n{}Owner: {question}", earlier.iter().map(said).collect::<String>());
         let prompt = Prompt { instructions: INSTRUCTIONS, facts: &facts, jpeg: None, tokens: 250, temperature: 0.3 };
         let mut chat = Chat::new(model.clone(), Crew::new(Priority::Normal), self.messenger);
@@ -85,7 +107,11 @@ impl Conversation<'_> {
         let reply = chat.ask(|url| -> Result<_> {
             let request = ChatRequest::for_text(url, &model.name, &prompt);
             if model.is_remote() {
-                self.note_upload(model, request.size(), earlier.iter().flat_map(|message| &message.sources).chain(sources))?;
+                self.note_upload(
+                    model,
+                    request.size(),
+                    earlier.iter().flat_map(|message| &message.sources).chain(sources),
+                )?;
             }
             self.bridge.set_stage(Some(Stage::Thinking));
             Ok(request)
@@ -94,7 +120,9 @@ impl Conversation<'_> {
         self.store.count_model_use(ModelKind::Chat, milliseconds, tokens)?;
         Ok(reply.map_err(|why| why.to_string()).and_then(|reply| match clean(said_in(&reply)) {
             text if text.is_empty() => Err("its reply was empty".to_owned()),
-            text if !numbers_in(&text).is_subset(&numbers_in(&facts)) => Err("it had a number that is not in the facts".to_owned()),
+            text if !numbers_in(&text).is_subset(&numbers_in(&facts)) => {
+                Err("it had a number that is not in the facts".to_owned())
+            }
             text => Ok(text.chars().take(LONGEST_TEXT).collect()),
         }))
     }
@@ -113,12 +141,21 @@ impl Conversation<'_> {
     }
 
     fn deliver(&self, answer: Message, asked: Timestamp) -> Result<Message> {
-        let stale = || Ok::<_, nisse_store::Error>(self.store.note(Note::LastForgot)?.is_some_and(|at| (asked..=Timestamp::now()).contains(&at)));
+        let stale = || {
+            Ok::<_, nisse_store::Error>(
+                self.store.note(Note::LastForgot)?.is_some_and(|at| (asked..=Timestamp::now()).contains(&at)),
+            )
+        };
         let stored = self.store.atomically(|| (!stale()?).then(|| self.store.add_message(answer)).transpose())?;
         let answer = stored.ok_or(Error::Refused("something was forgotten meanwhile; ask again"))?;
         // A model has seen the earlier answers too.
-        let private = answer.speaker == Speaker::Model || answer.sources.iter().any(|source| source.source != facts::VITALS);
-        let cited = answer.sources.first().filter(|_| answer.speaker == Speaker::Model).map(|source| format!("\nFrom: {}", source.name));
+        let private =
+            answer.speaker == Speaker::Model || answer.sources.iter().any(|source| source.source != facts::VITALS);
+        let cited = answer
+            .sources
+            .first()
+            .filter(|_| answer.speaker == Speaker::Model)
+            .map(|source| format!("\nFrom: {}", source.name));
         let (text, animation) = (Some(shortened(&answer.text) + &cited.unwrap_or_default()), "Explain".parse().ok());
         match self.bridge.say(self.store, Push { text, animation, private, lifetime: Some(BALLOON_LIFE) }, false) {
             Ok(_) | Err(Error::Full) => Ok(answer),
@@ -131,7 +168,8 @@ impl Conversation<'_> {
 fn shortened(text: &str) -> String {
     let Some((end, _)) = text.char_indices().nth(BALLOON) else { return text.to_owned() };
     let late = |at: &usize| *at > end / 3;
-    let sentence = ["\n", ". ", "。"].iter().filter_map(|stop| Some(text[..end].rfind(stop)? + stop.len())).max().filter(late);
+    let sentence =
+        ["\n", ". ", "。"].iter().filter_map(|stop| Some(text[..end].rfind(stop)? + stop.len())).max().filter(late);
     format!("{} …", text[..sentence.or(text[..end].rfind(' ').filter(late)).unwrap_or(end)].trim_end())
 }
 

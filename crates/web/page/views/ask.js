@@ -29,12 +29,22 @@ function said({ speaker, at, text, sources, note }) {
 /** @returns {View} */
 export function askView() {
   const [list, stage] = [h("div"), h("p.soft", { role: "status" })];
-  const input = h("input.grow", { required: true, maxlength: 2000, placeholder: "Where did my tax PDF go?", "aria-label": "Your question" });
+  const input = h("input.grow", {
+    required: true,
+    maxlength: 2000,
+    placeholder: "Where did my tax PDF go?",
+    "aria-label": "Your question",
+  });
   const refresh = latest(
     () => get("/api/chat"),
     (messages) => {
       const hint = "Ask where a file went, what you were doing on Tuesday, or how the machine is.";
-      patch(list, messages.length ? h("ol.stack", {}, messages.toReversed().map(said)) : empty("Nothing has been asked yet", hint));
+      patch(
+        list,
+        messages.length
+          ? h("ol.stack", {}, messages.toReversed().map(said))
+          : empty("Nothing has been asked yet", hint),
+      );
     },
   );
 

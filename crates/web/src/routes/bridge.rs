@@ -74,9 +74,15 @@ pub struct BridgeState {
 impl BridgeState {
     /// The state of a bridge.
     pub fn of(store: &nisse_store::Store, bridge: &nisse_talk::Bridge) -> nisse_store::Result<Self> {
-        let (queued, applied) = store.at_one_instant(|| Ok((store.queued_commands(Timestamp::now())?, store.commands()?)))?;
+        let (queued, applied) =
+            store.at_one_instant(|| Ok((store.queued_commands(Timestamp::now())?, store.commands()?)))?;
         let applied = applied.into_iter().filter(|command| command.state == CommandState::Applied).collect();
-        Ok(Self { queued, applied, stage: bridge.listen().borrow().stage, character_seen_at: bridge.character_seen_at() })
+        Ok(Self {
+            queued,
+            applied,
+            stage: bridge.listen().borrow().stage,
+            character_seen_at: bridge.character_seen_at(),
+        })
     }
 }
 
@@ -107,10 +113,16 @@ struct History {
 
 pub(super) fn add(api: Api) -> Api {
     api.post("/clippy/push", "Queue a text, an animation, or both", |site, Say { text, animation }| {
-        let animation = animation.filter(|name| !name.is_empty()).map(|name| name.parse()).transpose().map_err(Refusal::BadRequest)?;
+        let animation = animation
+            .filter(|name| !name.is_empty())
+            .map(|name| name.parse())
+            .transpose()
+            .map_err(Refusal::BadRequest)?;
         Ok(site.daemon.bridge().push(&site.store()?, Push { text, animation, ..Push::default() })?)
     })
-    .post("/clippy/clear", "Queue the removal of the text", |site, Nothing {}| Ok(site.daemon.bridge().clear(&site.store()?)?))
+    .post("/clippy/clear", "Queue the removal of the text", |site, Nothing {}| {
+        Ok(site.daemon.bridge().clear(&site.store()?)?)
+    })
     .post("/clippy/ack", "Say that a character has accepted a command", |site, Ack { id }| {
         let command = site.daemon.bridge().settle(&site.store()?, id, CommandState::Applied)?;
         command.map(withheld).ok_or_else(|| Refusal::NotFound(format!("there is no command {id}")))
@@ -121,12 +133,16 @@ pub(super) fn add(api: Api) -> Api {
     })
     .get_by::<Nothing, BridgeState>("/clippy/state", "The commands that wait, and those applied", get(state))
     .get_by::<Poll, Next>("/clippy/next", "Wait for something to do", get(next))
-    .post("/api/chat", "Ask a question, and wait for the answer", |site, Question { text, conversation }| site.daemon.ask(conversation, &text))
+    .post("/api/chat", "Ask a question, and wait for the answer", |site, Question { text, conversation }| {
+        site.daemon.ask(conversation, &text)
+    })
     .get("/api/chat", "A conversation's last 100 messages", |site, History { conversation }| {
         let name = conversation.unwrap_or_else(|| site.daemon.settings().character.conversation.clone());
         Ok(site.store()?.messages(&name, HISTORY)?)
     })
-    .get("/api/conversations", "The conversations' names, the latest first", |site, Nothing {}| Ok(site.store()?.conversations()?))
+    .get("/api/conversations", "The conversations' names, the latest first", |site, Nothing {}| {
+        Ok(site.store()?.conversations()?)
+    })
 }
 
 fn withheld(command: Command) -> Command {
@@ -138,7 +154,9 @@ async fn seen_by(site: Arc<Site>, held: Access) -> Answer<BridgeState> {
     let look = move || {
         let mut state = BridgeState::of(&site.store()?, site.daemon.bridge())?;
         if held == Access::Bridge && !site.daemon.settings().character.share_with_bridge {
-            [&mut state.queued, &mut state.applied].into_iter().for_each(|list| *list = list.drain(..).map(withheld).collect());
+            [&mut state.queued, &mut state.applied]
+                .into_iter()
+                .for_each(|list| *list = list.drain(..).map(withheld).collect());
         }
         Ok(state)
     };

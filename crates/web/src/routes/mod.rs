@@ -13,7 +13,8 @@ pub use bridge::BridgeState;
 pub use files::Undone;
 
 pub(crate) fn add(api: Api) -> Api {
-    let api =
-        [now::add, files::add, journal::add, settings::add, signing_in::add, bridge::add].into_iter().fold(api, |api, add| add(api));
+    let api = [now::add, files::add, journal::add, settings::add, signing_in::add, bridge::add]
+        .into_iter()
+        .fold(api, |api, add| add(api));
     api.get("/api/openapi.json", "This description", |_, Nothing {}| Ok(crate::openapi()))
 }

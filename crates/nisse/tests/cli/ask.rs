@@ -1,0 +1,104 @@
+//! Chat: from the facts alone, with a stand-in for chosen replies and faults, and with a real server.
+
+use serde_json::{Value, json};
+
+use crate::bridge::Guest;
+use crate::servers::{Act, shared_server, stand_in, tiny_gguf};
+use crate::support::{Running, Scratch, eventually, sample};
+
+fn filed() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.download("download.pdf", sample("invoice.pdf"));
+    scratch.download("a.md", sample("plan.md"));
+    scratch.download("2025 tax.txt", "Tax return\nIncome tax due 5.00\nRefund to the zeppelin account");
+    scratch.tidy(&[]);
+    scratch
+}
+
+fn ask(scratch: &Scratch, question: &str) -> Value {
+    scratch.json_lines(&["ask", question]).remove(0)
+}
+
+#[test]
+fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
+    let scratch = filed();
+    for (question, source, fact) in [
+        ("Where did my Fernhill PDF go?", "document", "download.pdf was filed on "),
+        ("How hot is the CPU?", "vitals", "GB free of"),
+        ("What did you file?", "ledger", "I filed 3 files"),
+        ("What was I doing on Tuesday afternoon?", "timeline", "The journal holds nothing of Tuesday"),
+    ] {
+        let answer = ask(&scratch, question);
+        assert!(
+            answer["sources"][0]["source"] == source && answer["text"].as_str().unwrap().contains(fact),
+            "{answer}"
+        );
+    }
+    assert!(scratch.run(&["ask", "volcano eruption"]).starts_with("I found nothing"));
+    scratch.run(&["undo", "download.pdf"]);
+    assert!(
+        scratch
+            .run(&["ask", "--conversation", "other", "where is fernhill"])
+            .starts_with("download.pdf was filed, and then put back")
+    );
+    assert_eq!([&["ask"][..], &["ask", "-c", "other"]].map(|words| scratch.json_lines(words).len()), [10, 2]);
+    assert!(scratch.refused(&["ask", "-c", "a/b", "hello"]).contains("conversation's name"));
+}
+
+#[test]
+fn an_answer_reaches_the_balloon_but_not_the_bridge_token_and_can_be_forgotten() {
+    let scratch = filed();
+    let (_daemon, guest) = (scratch.daemon(), Guest(&scratch));
+    assert!(ask(&scratch, "where is my tax refund")["text"].as_str().unwrap().contains("zeppelin"));
+    assert!(scratch.run(&["character", "state"]).contains("zeppelin"));
+    let told = || [guest.get("state"), guest.get("next")].map(|answer| answer.to_string().contains("zeppelin"));
+    assert_eq!(told(), [false; 2]);
+    scratch.set("character.share_with_bridge", "true");
+    assert_eq!(told(), [true; 2]);
+    assert_eq!(scratch.json_lines(&["forget", "zeppelin"])[0]["messages"], 1);
+    assert_eq!(scratch.traces("zeppelin"), [""; 0]);
+}
+
+#[test]
+fn a_model_is_believed_only_within_the_facts_and_its_errors_stay_out_of_the_balloon() {
+    let scratch = filed();
+    let say = |text: &str| Act::Say(text.to_owned());
+    let _told = stand_in(
+        &scratch,
+        vec![say("It is under money."), say("You paid 987 pounds."), say("As I said."), Act::Status(500), Act::Hang],
+    );
+    for (key, value) in [("model.name", "big:cloud"), ("model.allow_remote", "true"), ("gate.idle_seconds", "86400")] {
+        scratch.set(key, value);
+    }
+    let (_daemon, guest) = (scratch.daemon(), Guest(&scratch));
+    let answers = ["where is my tax refund", "where is fernhill", "really?", "where is fernhill"]
+        .map(|question| ask(&scratch, question));
+    assert_eq!(answers.each_ref().map(|answer| answer["speaker"].clone()), ["model", "nisse", "model", "nisse"]);
+    assert!(
+        answers[1]["note"].to_string().contains("not in the facts")
+            && answers[3]["note"].to_string().contains("HTTP 500")
+    );
+    let balloon = scratch.run(&["character", "state"]);
+    assert!(
+        balloon.contains("It is under money. From: ") && !balloon.contains("500 (") && !balloon.contains("pounds"),
+        "{balloon}"
+    );
+
+    let forgotten = scratch.json_lines(&["forget", "zeppelin"]).remove(0);
+    assert_eq!(forgotten["uploaded"][0]["what"], "chat");
+    assert!(!scratch.run(&["ask"]).contains("As I said"), "the model had seen the forgotten answer");
+    let _asking = Running::start(&mut scratch.command(&["ask", "hello"]));
+    eventually("the balloon is told", || (guest.get("next")["stage"] == json!("thinking")).then_some(()));
+}
+
+#[test]
+fn a_real_server_answers_and_its_tokens_are_counted() {
+    let scratch = filed();
+    let _server = shared_server(&scratch, false, &["--model", &tiny_gguf()]);
+    scratch.set("model.name", "tiny");
+    eventually("it is ready", || scratch.run(&["doctor"]).contains("tiny answers").then_some(()));
+    let answer = ask(&scratch, "Where did my Fernhill PDF go?");
+    assert!(answer["speaker"] == "model" || answer["note"].to_string().contains("not in the facts"), "{answer}");
+    let store = nisse_store::Store::open(&scratch.path("home/data/nisse.db")).unwrap();
+    assert!(store.model_use(nisse_store::ModelKind::Chat).unwrap().tokens > 100);
+}

@@ -1,0 +1,1 @@
+//! The figure on real desktops.
