@@ -17,7 +17,7 @@ impl Manager {
     }
 }
 
-async fn start_manager(environment: Vec<String>) -> (Running, zbus::Connection) {
+pub async fn start_manager(environment: Vec<String>) -> (Running, zbus::Connection) {
     let bus = start("exec dbus-daemon --session --nofork --address=unix:path=$XDG_RUNTIME_DIR/bus");
     eventually("the bus listens", async || zbus::Connection::session().await.is_ok()).await;
     let manager = zbus::connection::Builder::session().unwrap().name("org.freedesktop.systemd1").unwrap();
@@ -25,7 +25,7 @@ async fn start_manager(environment: Vec<String>) -> (Running, zbus::Connection) 
 }
 
 /// A server that admits only those who hold the cookie in `$XDG_RUNTIME_DIR/cookies`, and its display.
-async fn start_x_server() -> (Running, String) {
+pub async fn start_x_server() -> (Running, String) {
     let cookie = "00112233445566778899aabbccddeeff";
     sh(&format!("cd; rm -f display; xauth -f cookies add :0 . {cookie}"));
     let server = start("cd; exec Xvfb -displayfd 3 -auth cookies -nolisten tcp -noreset 3>display");

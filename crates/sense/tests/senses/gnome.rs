@@ -7,7 +7,8 @@ use nisse_sense::{
 
 use crate::rig::{becomes, on, sh, start};
 use crate::screen::{
-    Terminal, has_focus, is_orange, is_visible, pictures_on_disk, terminal_shows_on_monitor, windows_come_change_and_go,
+    Terminal, full_screen_comes_and_goes, has_focus, is_orange, is_visible, pictures_on_disk,
+    terminal_shows_on_monitor, windows_come_change_and_go,
 };
 
 pub const LEAVE_UNSAFE_MODE: &str = "shell-eval 'global.context.unsafe_mode = false'";
@@ -19,7 +20,9 @@ fn the_extension_tells_of_windows_outside_unsafe_mode() {
         assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::NeedsLogout);
         sh(&format!("shell-load windows@nisse.local && {LEAVE_UNSAFE_MODE}"));
         assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::Active);
+        sh(r#"gsettings set org.gnome.desktop.wm.keybindings toggle-fullscreen "['F11']""#);
         let (barn, mut desk) = windows_come_change_and_go(WindowSource::Gnome, "Foot").await;
+        full_screen_comes_and_goes(&mut desk, "shell-key F11").await;
 
         sh("gsettings set org.gnome.desktop.interface enable-animations true");
         for (keys, visible) in

@@ -24,7 +24,9 @@ fn the_script_reports_and_is_cleared_away() {
             );
             assert_eq!(look_at_windows().await, first);
             sh(&format!("{SCRIPTING}.Retitle"));
-            has_focus(&mut desk, "Loft").await;
+            assert!(has_focus(&mut desk, "Loft").await.windows.iter().all(|it| !it.fullscreen));
+            sh(&format!("{SCRIPTING}.Fill"));
+            becomes(&mut desk, "full screen", |desk| desk.windows.iter().any(|it| it.focused && it.fullscreen)).await;
 
             drop(desk);
             eventually("no script is left", async || sh(&format!("{SCRIPTING}.Count")) == "(0,)\n").await;

@@ -10,7 +10,7 @@ const screen = {geometry: area};
 function run(script) {
     const signal = name => ({connect: handler => script.handlers.push([name, handler])});
     const window = (caption, on, rest) => ({
-        caption, resourceClass: 'foot', captionChanged: signal(caption),
+        caption, resourceClass: 'foot', captionChanged: signal(caption), fullScreenChanged: signal(`${caption} fills`),
         ...six ? {desktops: [desktop(on)], output: screen} : {desktop: on, screen: 0}, ...rest,
     });
     const windows = [window('Barn', 1), window('Field', 2), window('Panel', 1, {dock: true})];
@@ -27,7 +27,8 @@ function run(script) {
 const service = Gio.DBusExportedObject.wrapJSObject(`<node><interface name="org.kde.kwin.Scripting">
     <method name="loadScript"><arg type="s"/><arg type="s"/><arg type="i" direction="out"/></method>
     <method name="unloadScript"><arg type="s"/><arg type="b" direction="out"/></method>
-    <method name="start"/><method name="Retitle"/><method name="Count"><arg type="i" direction="out"/></method>
+    <method name="start"/><method name="Retitle"/><method name="Fill"/>
+    <method name="Count"><arg type="i" direction="out"/></method>
 </interface></node>`, {
     loadScript: (file, name) => scripts.set(name, {file}).size,
     unloadScript: name => scripts.delete(name),
@@ -35,6 +36,10 @@ const service = Gio.DBusExportedObject.wrapJSObject(`<node><interface name="org.
     Retitle: () => scripts.forEach(script => {
         script.windows[0].caption = 'Loft';
         script.handlers.forEach(([name, handler]) => name === 'Barn' && handler());
+    }),
+    Fill: () => scripts.forEach(script => {
+        script.windows[0].fullScreen = true;
+        script.handlers.forEach(([name, handler]) => name === 'Barn fills' && handler());
     }),
     Count: () => scripts.size,
 });

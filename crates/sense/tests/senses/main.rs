@@ -1,10 +1,11 @@
-//! The senses against real desktops, terminals and processes. `scripts/desktop packages x11 sway gnome` lists
-//! what must be installed.
+//! The senses against real desktops, terminals and processes. `scripts/desktop packages x11 sway gnome audio`
+//! lists what must be installed.
 
 mod compositor;
 mod cpu;
 mod desktops;
 mod discovery;
+mod environment;
 mod gnome;
 mod inhibitors;
 mod kde;
@@ -12,6 +13,8 @@ mod lock;
 mod notifications;
 mod rig;
 mod screen;
+mod silence;
 mod sway;
 mod terminal;
+mod vitals;
 mod x11;

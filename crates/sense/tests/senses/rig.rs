@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 const DEADLINE: Duration = Duration::from_secs(90);
 const INSIDE: &str = "NISSE_SENSE_TEST_INSIDE";
 
-/// `desktop` is "x11", "sway" or "gnome".
+/// `desktop` is "x11", "sway" or "gnome", with " --audio" after it for a sound server.
 pub fn on(desktop: &str, test: impl AsyncFnOnce()) {
     on_without(desktop, &[], test);
 }
@@ -21,7 +21,7 @@ pub fn on(desktop: &str, test: impl AsyncFnOnce()) {
 /// On a desktop, with some of its variables hidden from the test.
 pub fn on_without(desktop: &str, hidden: &[&str], test: impl AsyncFnOnce()) {
     let mut rig = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/desktop"));
-    rig.args([desktop, "--", "env"]).args(hidden.iter().flat_map(|name| ["-u", name]));
+    rig.args(desktop.split(' ')).args(["--", "env"]).args(hidden.iter().flat_map(|name| ["-u", name]));
     run(rig, test);
 }
 

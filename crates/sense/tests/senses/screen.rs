@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use nisse_sense::{Desk, Screenshot, Window, WindowSource, follow_windows, look_at_windows, screenshot};
+use nisse_sense::{
+    Desk, Screenshot, Silence, Window, WindowSource, follow_windows, look_at_windows, reason_for_silence, screenshot,
+};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
@@ -74,6 +76,15 @@ pub async fn windows_come_change_and_go(source: WindowSource, app: &str) -> (Ter
     becomes(&mut desk, "closed", |desk| desk.windows.len() == 1 && desk.windows[0].focused).await;
     rests(&mut desk).await;
     (barn, desk)
+}
+
+/// The command `toggle` takes the focused window into full screen, and out again.
+pub async fn full_screen_comes_and_goes(desk: &mut watch::Receiver<Desk>, toggle: &str) {
+    for fullscreen in [true, false] {
+        sh(toggle);
+        becomes(desk, &format!("full screen: {fullscreen}"), |desk| desk.windows[0].fullscreen == fullscreen).await;
+        assert_eq!(reason_for_silence().await, fullscreen.then_some(Silence::FullScreen));
+    }
 }
 
 /// The test's thread is the follower's too, and is woken for nothing but its own timer.

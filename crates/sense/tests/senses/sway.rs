@@ -2,25 +2,35 @@
 
 use std::process::Command;
 
-use nisse_sense::{WindowSource, follow_lock, follow_windows, is_locked, look_at_windows, screenshot};
+use nisse_sense::{
+    Silence, WindowSource, follow_lock, follow_windows, is_locked, look_at_windows, reason_for_silence, screenshot,
+};
 
 use crate::rig::{becomes, eventually, on, on_without, sh, start};
-use crate::screen::{Terminal, has_focus, is_visible, terminal_shows_on_monitor, windows_come_change_and_go};
+use crate::screen::{
+    Terminal, full_screen_comes_and_goes, has_focus, is_visible, terminal_shows_on_monitor, windows_come_change_and_go,
+};
 
 #[test]
 fn windows_and_the_lock_are_seen() {
     on("sway", async || {
         let (_barn, mut desk) = windows_come_change_and_go(WindowSource::Wlroots, "Foot").await;
+        full_screen_comes_and_goes(&mut desk, "swaymsg fullscreen toggle").await;
         let mut locked = follow_lock();
         assert!(!is_locked().await);
         let locker = start("exec swaylock");
         becomes(&mut locked, "locked", |locked| *locked).await;
         assert!(is_locked().await);
+        assert_eq!(reason_for_silence().await, Some(Silence::Locked));
         becomes(&mut desk, "unfocused", |desk| !desk.windows[0].focused).await;
         drop(locker);
         becomes(&mut locked, "unlocked", |locked| !locked).await;
 
-        sh("swaymsg '[title=Barn] focus; layout tabbed'");
+        sh("swaymsg '[title=Barn] fullscreen enable; focus output HEADLESS-2'");
+        becomes(&mut desk, "left in full screen", |desk| desk.windows[0].fullscreen && !desk.windows[0].focused).await;
+        assert_eq!(reason_for_silence().await, None);
+
+        sh("swaymsg '[title=Barn] fullscreen disable, focus; layout tabbed'");
         let field = Terminal::open("Field");
         has_focus(&mut desk, "Field").await;
         is_visible("Barn", true).await;

@@ -3,12 +3,16 @@
 use nisse_sense::{Error, WindowSource, follow_lock, follow_windows, is_locked, look_at_windows, screenshot};
 
 use crate::rig::{alone, becomes, eventually, on, sh, start};
-use crate::screen::{has_focus, is_orange, is_visible, terminal_shows_on_monitor, titled, windows_come_change_and_go};
+use crate::screen::{
+    full_screen_comes_and_goes, has_focus, is_orange, is_visible, terminal_shows_on_monitor, titled,
+    windows_come_change_and_go,
+};
 
 #[test]
 fn windows_and_the_screen_are_seen() {
     on("x11", async || {
         let (_barn, mut desk) = windows_come_change_and_go(WindowSource::X11, "XTerm").await;
+        full_screen_comes_and_goes(&mut desk, "xdotool key alt+F11").await;
         let barn = sh("xdotool getactivewindow");
         let barn = barn.trim();
         for (hide, show) in
