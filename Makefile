@@ -3,7 +3,7 @@
 export PATH := $(CURDIR)/target/node/bin:$(PATH):$(HOME)/.cargo/bin
 NISSE := target/release/nisse
 TOOLS := target/tools/bin
-PYTHON := bench scripts crates/nisse/tests
+PYTHON := bench scripts crates/*/tests
 
 .PHONY: run test lint openapi build install train bench
 

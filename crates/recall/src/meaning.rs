@@ -26,15 +26,23 @@ impl Meaning {
         all.iter().flat_map(|meaning| &meaning.0).map(|part| part.cast_unsigned()).collect()
     }
 
-    /// Which of the stored vectors is nearest, and the cosine of the angle to it.
-    pub(crate) fn nearest(&self, stored: &[u8]) -> Option<(usize, f32)> {
-        let product = |vector: &[u8]| -> i32 {
-            vector.iter().zip(&self.0).map(|(theirs, ours)| i32::from(theirs.cast_signed()) * i32::from(*ours)).sum()
-        };
-        let (index, product) =
-            stored.chunks_exact(WIDTH).map(product).enumerate().max_by_key(|(_, product)| *product)?;
-        Some((index, product as f32 / (SCALE * SCALE)))
+    /// Gives, for stored vectors, which of them is nearest and the cosine of the angle to it.
+    pub(crate) fn nearest(&self) -> impl Fn(&[u8]) -> Option<(usize, f32)> {
+        let ours: [i16; WIDTH] = std::array::from_fn(|part| self.0.get(part).copied().unwrap_or(0).into());
+        move |stored| {
+            let products = stored.as_chunks::<WIDTH>().0.iter().map(|theirs| product(&ours, theirs));
+            products
+                .enumerate()
+                .max_by_key(|(_, product)| *product)
+                .map(|(index, product)| (index, product as f32 / (SCALE * SCALE)))
+        }
     }
+}
+
+/// A search does this 200,000 times for a year of moments. In 16 bits and at a fixed length, it becomes vector code.
+fn product(ours: &[i16; WIDTH], theirs: &[u8; WIDTH]) -> i32 {
+    let theirs = theirs.map(|part| i16::from(part.cast_signed()));
+    ours.iter().zip(&theirs).map(|(ours, theirs)| i32::from(*ours) * i32::from(*theirs)).sum()
 }
 
 /// The parts of a text that get a vector: all of a short one, and an even spread over a long one. A stored vector

@@ -116,13 +116,10 @@ fn nearest(
     within: &Within,
     limit: u32,
 ) -> nisse_store::Result<Vec<(i64, usize)>> {
-    let mut related = Vec::new();
+    let (mut related, nearest) = (Vec::new(), meaning.nearest());
     store.each_meaning(within, |id, vectors| {
         related.extend(
-            meaning
-                .nearest(vectors)
-                .filter(|(_, cosine)| *cosine >= least)
-                .map(|(vector, cosine)| (cosine, id, vector)),
+            nearest(vectors).filter(|(_, cosine)| *cosine >= least).map(|(vector, cosine)| (cosine, id, vector)),
         );
     })?;
     related.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1)));

@@ -155,12 +155,16 @@ impl Store {
 
     /// Shows `visit` the number and the vectors of each entry that has any.
     pub fn each_meaning(&self, within: &Within, mut visit: impl FnMut(i64, &[u8])) -> Result<()> {
-        let sql = "SELECT id, vectors FROM entry_meanings CROSS JOIN entries USING (id)
-                   WHERE at >= ? AND at < ? AND instr(app_key, ?)";
-        self.each(sql, within.columns(), |row| {
+        let row = |row: &Row<'_>| {
             visit(row.get(0)?, row.get_ref(1)?.as_blob()?);
             Ok(())
-        })
+        };
+        if within.time == (Timestamp::MIN..Timestamp::MAX) && within.app.is_empty() {
+            return self.each("SELECT id, vectors FROM entry_meanings", [], row);
+        }
+        let sql = "SELECT id, vectors FROM entries CROSS JOIN entry_meanings USING (id)
+                   WHERE at >= ? AND at < ? AND instr(app_key, ?)";
+        self.each(sql, within.columns(), row)
     }
 
     /// The newest entry that waits for its vectors.

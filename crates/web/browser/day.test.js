@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { test } from "node:test";
-import { House, assertAccessible, eventually, sees } from "./house.js";
+import { House, assertAccessible, eventually, sample, sees } from "./house.js";
 
 const TITLE = "<img src=x onerror=alert(1)>";
 
@@ -80,6 +80,20 @@ test("settings are saved, and a wrong one is refused in place", async (t) => {
   await sees(page.getByRole("listitem"), "Out of service");
 });
 
+test("a question is answered, with its source, in the conversation that the command shares", async (t) => {
+  const house = new House(t);
+  house.download("download.pdf", sample("invoice.pdf"));
+  house.run("tidy", house.inbox);
+  const page = await house.open("Ask");
+  await sees(page, "Nothing has been asked yet");
+  await page.keyboard.type("where did <b>fernhill</b> invoice go?\n");
+  await sees(page.getByRole("listitem"), /From: .*Fernhill Energy invoice\.pdf/);
+  house.run("ask", "how is the machine?");
+  await sees(page, "GB free");
+  assert.equal(await page.locator("main b").count(), 0);
+  await assertAccessible(page, "a conversation");
+});
+
 test("the demo ends on a page with something in each view, and axe finds nothing", async (t) => {
   const house = new House(t);
   const link = house.run("demo").split("\n").at(-1);
@@ -95,6 +109,7 @@ test("the demo ends on a page with something in each view, and axe finds nothing
       files: "Fernhill Energy",
       day: "Thunderbird",
       "day//week": "Time by app",
+      ask: "download.pdf",
       settings: "loads and runs",
     };
     for (const [colorScheme, width] of [

@@ -50,7 +50,7 @@ fn commands_are_offered_in_order_until_each_is_acknowledged() {
         (&state["applied"][0]["text"], &state["queued"][1]["kind"]),
         (&json!("before the daemon"), &json!("clear"))
     );
-    [2, 3].map(|id| guest.call("POST /clippy/ack", json!({ "id": id })));
+    assert_eq!([2, 3].map(|id| guest.call("POST /clippy/ack", json!({ "id": id })).0), [200; 2]);
 
     let revision = guest.get("next")["revision"].clone();
     assert_eq!(

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use nisse_settings::{Paths, Settings};
 use nisse_store::Outcome;
+use nisse_talk::Bridge;
 use nisse_work::{Crew, Priority};
 
 use super::open::detached;
@@ -17,6 +18,8 @@ use crate::client::Client;
 use crate::daemon::DEMO_LIFE;
 use crate::home::Home;
 use crate::jobs::Workshop;
+use crate::knowledge;
+use crate::library::Reader;
 use crate::terminal::{note, say};
 
 macro_rules! sample {
@@ -95,6 +98,14 @@ pub fn run(real: &Home, with_page: bool) -> anyhow::Result<ExitCode> {
 
 fn show_page(home: &Home, its_home: &Path, inbox: &Path, settings: &Settings) -> anyhow::Result<()> {
     days::write(&Workshop::new(home.paths.clone()).journal(&home.store()?, settings, &Crew::new(Priority::Normal)))?;
+    knowledge::ask(
+        home,
+        settings,
+        &Reader::new(home.clone()),
+        &Bridge::default(),
+        None,
+        "Where did my Fernhill bill go?",
+    )?;
     LATECOMERS.iter().try_for_each(|(name, content)| std::fs::write(inbox.join(name), content))?;
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["run", "--demo", "--listen", "127.0.0.1:0"]).env("NISSE_HOME", its_home);
