@@ -9,11 +9,17 @@ const CHARACTER: [&str; 2] = [
     "It saves where it stands, the last things that it said, and your conversation.",
 ];
 
+const REMARKS: [&str; 2] = [
+    "Now and then nisse says a word on the heat, the load, the disk or what it filed: by the character, or as a notification.",
+    "It saves its last remarks and the latest vitals. A chat model on this machine may be shown the names of the busiest processes.",
+];
+
 impl Feature {
     pub fn setting(self) -> &'static str {
         match self {
             Self::Journal => "journal.enabled",
             Self::Character => "character.enabled",
+Self::Remarks => "remarks.enabled",
         }
     }
 
@@ -23,6 +29,7 @@ impl Feature {
             Self::Character => {
                 ("character", "The character", settings.character.enabled, CHARACTER.map(str::to_owned).into())
             }
+Self::Remarks => ("remarks", "Remarks", settings.remarks.enabled, REMARKS.map(str::to_owned).into()),
         };
         nisse_web::Feature { name, title, setting: self.setting(), enabled, saves }
     }

@@ -10,6 +10,7 @@ mod home;
 mod jobs;
 mod knowledge;
 mod library;
+mod remarks;
 mod terminal;
 
 use std::process::ExitCode;
@@ -52,6 +53,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Ask(options) => commands::character::ask(&home()?, options)?,
         Command::Say(options) => commands::character::push(&home()?, options)?,
         Command::Character(action) => commands::character::run(&home()?, action)?,
+        Command::Remarks(action) => commands::remarks::run(&home()?, action)?,
         Command::Mcp => commands::recall::mcp(home()?)?,
         Command::Status(format) => commands::status::show(&home()?, format)?,
         Command::Pause { duration } => commands::status::pause(&home()?, duration)?,

@@ -120,7 +120,7 @@ impl Indexer {
     /// The cosine between a short text and the nearest of some others, if the model is at hand and there are any.
     pub fn likeness(&mut self, text: &str, others: &[String]) -> Result<Option<f32>, Error> {
         let mut meanings = self.embed(|folder| Job::Embed(folder, [others, &[text.to_owned()]].concat()))?;
-        Ok(meanings.pop().and_then(|meaning| meaning.nearest(&Meaning::stored(&meanings))).map(|(_, cosine)| cosine))
+        Ok(meanings.pop().and_then(|meaning| meaning.nearest()(&Meaning::stored(&meanings))).map(|(_, cosine)| cosine))
     }
 
     /// Adds what the model has done to the counters.

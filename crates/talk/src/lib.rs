@@ -3,6 +3,7 @@
 mod animation;
 mod bridge;
 mod chat;
+pub mod remarks;
 
 pub use animation::{ANIMATIONS, Animation};
 pub use bridge::{Bridge, LONGEST_QUEUE, LONGEST_TEXT, LONGEST_WAIT, News, Push, Stage};

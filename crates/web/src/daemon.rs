@@ -8,6 +8,7 @@ use nisse_journal::{Forgetting, Forgotten};
 use nisse_settings::{Paths, Settings};
 use nisse_store::{JobRun, Message};
 use nisse_talk::{Bridge, Stage};
+use nisse_talk::remarks::{self, Diagnostics, Remark, Trial};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,12 @@ pub trait Daemon: Library {
     fn bridge(&self) -> &Bridge;
     /// Answers a question, in the shared conversation unless another is named.
     fn ask(&self, conversation: Option<String>, question: &str) -> Result<Message, Refusal>;
+    /// How the remarks stand.
+    fn remarks(&self) -> Result<remarks::Report, Refusal>;
+    /// A fresh sample of the vitals.
+    fn diagnostics(&self) -> Result<Diagnostics, Refusal>;
+    /// Makes a remark now.
+    fn test_remark(&self, trial: Trial, dry_run: bool) -> Result<Remark, Refusal>;
     /// Forgets.
     fn forget(&self, what: &Forgetting) -> Result<Forgotten, Refusal>;
 }

@@ -55,6 +55,15 @@ impl From<tokio::task::JoinError> for Refusal {
     }
 }
 
+impl From<nisse_talk::remarks::Error> for Refusal {
+    fn from(error: nisse_talk::remarks::Error) -> Self {
+        match error {
+            nisse_talk::remarks::Error::Bridge(error) => error.into(),
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}
+
 impl From<nisse_store::Error> for Refusal {
     fn from(error: nisse_store::Error) -> Self {
         Self::Failed(error.to_string())

@@ -13,6 +13,8 @@ pub enum Feature {
     Journal,
     /// A small figure on the desktop, which answers questions
     Character,
+    /// A rare word on the heat, the load, the disk and what was filed
+    Remarks,
 }
 
 #[derive(Subcommand)]

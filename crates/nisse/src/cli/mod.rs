@@ -2,6 +2,7 @@
 
 mod character;
 mod journal;
+mod remarks;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use nisse_settings::{CategoryName, Period, When};
 
 pub use self::character::{Ask, Character, Say};
 pub use self::journal::{Bounds, DayPart, Feature, Forget, Jobs, Journal, Mission, Recall};
+pub use self::remarks::{Remarks, Trial};
 
 /// Files your downloads while you are away, and gets out of the way when you return.
 #[derive(Parser)]
@@ -104,6 +106,9 @@ pub enum Command {
     /// Clear the character's balloon, see its queue, or check an Agent file
     #[command(subcommand)]
     Character(Character),
+    /// See how the remarks stand, take a sample, or try one
+    #[command(subcommand)]
+    Remarks(Remarks),
     /// List the periodic jobs, run one, or silence one
     Jobs {
         #[command(subcommand)]

@@ -12,8 +12,10 @@ pub fn run(home: &Home, action: Config) -> anyhow::Result<()> {
         Config::Path => say(file.display()),
         Config::Set { key, value } => {
             nisse_settings::set(&file, &key, &value)?;
-            if let Err(error) = home.settings() {
-                note(format_args!("nisse: {key} is set, but a mistake remains: {error}"));
+            match home.settings().map(|settings| settings.remarks.warning()) {
+                Err(error) => note(format_args!("nisse: {key} is set, but a mistake remains: {error}")),
+                Ok(Some(warning)) if key.starts_with("remarks.") => note(format_args!("nisse: {warning}")),
+                Ok(_) => {}
             }
         }
         Config::Get { key } => {

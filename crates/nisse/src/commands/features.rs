@@ -8,10 +8,16 @@ use crate::terminal::say;
 pub fn switch(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
     nisse_settings::set(&home.paths.config_file(), feature.setting(), &on.to_string())?;
     let described = feature.described(&home.settings()?, &home.paths);
-    say(format_args!("{} is {}.", described.title, if on { "on" } else { "off" }));
+    let verb = if matches!(feature, Feature::Remarks) { "are" } else { "is" };
+    say(format_args!("{} {verb} {}.", described.title, if on { "on" } else { "off" }));
     described.saves.iter().filter(|_| on).for_each(say);
     match (feature, on) {
         (Feature::Character, _) => {}
+(Feature::Remarks, false) => {}
+(Feature::Remarks, true) => {
+let (Ok(advice) | Err(advice)) = super::remarks::thresholds(&home.settings()?);
+say(format_args!("Temperature: {advice}."));
+}
         (Feature::Journal, false) => say("What it holds stays; `nisse forget --until today` removes it all."),
         (Feature::Journal, true) => {
             say("`nisse pause` stops it, and `nisse forget` removes a time, an app or a phrase.");

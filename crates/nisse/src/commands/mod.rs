@@ -13,6 +13,7 @@ pub mod ledger;
 pub mod mission;
 pub mod open;
 pub mod recall;
+pub mod remarks;
 pub mod service;
 pub mod status;
 pub mod teach;
@@ -39,7 +40,7 @@ fn exit_code(all_well: bool) -> ExitCode {
     if all_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn block_on<T>(work: impl Future<Output = T>) -> std::io::Result<T> {
+pub fn block_on<T>(work: impl Future<Output = T>) -> std::io::Result<T> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(work);
     runtime.shutdown_background();

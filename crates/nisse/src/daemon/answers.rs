@@ -10,6 +10,7 @@ use nisse_recall::Hit;
 use nisse_settings::{Paths, Settings};
 use nisse_store::{JobRun, Message, RunKind};
 use nisse_talk::Bridge;
+use nisse_talk::remarks::{Diagnostics, Remark, Report, Trial};
 use nisse_web::{
     Daemon, DayRequest, Finding, GateState, JobStatus, JournalStatus, Library, Preview, Pulse, RecallRequest, Refusal,
     Status,
@@ -146,6 +147,19 @@ impl Daemon for Shared {
     fn ask(&self, conversation: Option<String>, question: &str) -> Result<Message, Refusal> {
         let _turn = lock(&self.answering);
         Ok(knowledge::ask(&self.home, &self.fresh_settings(), &self.reader, &self.bridge, conversation, question)?)
+    }
+
+    fn remarks(&self) -> Result<Report, Refusal> {
+        let settings = self.fresh_settings();
+        Ok(self.workshop.remarks.report(&self.store(), &settings, true)?)
+    }
+
+    fn diagnostics(&self) -> Result<Diagnostics, Refusal> {
+        Ok(self.workshop.remarks.diagnostics(&self.home.store()?, &self.fresh_settings())?)
+    }
+
+    fn test_remark(&self, trial: Trial, dry_run: bool) -> Result<Remark, Refusal> {
+        Ok(self.workshop.remarks.test(&self.home.store()?, &self.fresh_settings(), trial, dry_run)?)
     }
 
     fn forget(&self, what: &Forgetting) -> Result<Forgotten, Refusal> {

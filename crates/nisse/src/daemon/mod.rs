@@ -8,6 +8,7 @@ mod company;
 mod filing;
 mod keeper;
 mod pulse;
+mod remarks;
 mod schedule;
 mod shared;
 mod vitals;
@@ -92,11 +93,13 @@ async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<()
         never = schedule::keep(&shared, subscriber) => match never {},
         never = company.keep(&shared) => match never {},
         never = voice::keep(&shared) => match never {},
+        never = remarks::keep(&shared) => match never {},
         never = changes.follow(&shared) => match never {},
         failure = answer(&shared, listener, token, listen.is_none().then_some(address)) => failure.context("the API stopped"),
     };
     shared.dismiss();
-    let _ = tokio::time::timeout(GRACE, async { tokio::join!(filing, company.leave()) }).await;
+    let remarks = remarks::rest(&shared, Some(crate::remarks::NO_DAEMON));
+    let _ = tokio::time::timeout(GRACE, async { tokio::join!(filing, company.leave(), remarks) }).await;
     result
 }
 

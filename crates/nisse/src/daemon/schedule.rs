@@ -39,19 +39,19 @@ pub async fn keep(shared: &Arc<Shared>, mut subscriber: Subscriber) -> Infallibl
         for (job, due) in plan.iter().filter(|(job, _)| !running.contains_key(job)).copied().collect::<Vec<_>>() {
             let manner = match due {
                 Due::At(at) if at <= now => Manner::Due,
-                Due::WhenAway if may_work && running.values().all(|(_, gated)| !gated) => {
+                Due::WhenAway | Due::WhenAwayOr(_) if may_work && running.values().all(|(_, gated)| !gated) => {
                     Manner::Away(shared.crew.clone())
                 }
-                Due::At(at) => {
+                Due::At(at) | Due::WhenAwayOr(at) => {
                     next = next.min(at);
                     continue;
                 }
                 _ => continue,
             };
-            let (shared, gated) = (shared.clone(), due == Due::WhenAway);
+            let (shared, gated) = (shared.clone(), due.waits_for_gate());
             running.insert(job, (runs.spawn_blocking(move || run(&shared, job, manner)).id(), gated));
         }
-        let chores = plan.iter().any(|(_, due)| *due == Due::WhenAway) || running.values().any(|(_, gated)| *gated);
+        let chores = plan.iter().any(|(_, due)| due.waits_for_gate()) || running.values().any(|(_, gated)| *gated);
         shared.chores.send_if_modified(|current| std::mem::replace(current, chores) != chores);
 
         let wait = Duration::try_from(next.duration_since(Timestamp::now())).unwrap_or_default();

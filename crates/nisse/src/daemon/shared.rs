@@ -37,7 +37,7 @@ pub struct Shared {
     pub stirred: Notify,
     pub workshop: Workshop,
     pub reader: Reader,
-    pub bridge: Bridge,
+    pub bridge: Arc<Bridge>,
     /// Held while a question is answered, so that the stage is that question's.
     pub answering: Mutex<()>,
     pub demo: bool,
@@ -79,10 +79,11 @@ impl Shared {
         let crew = Crew::new(Priority::Background);
         crew.freeze();
         let (poke, pokes) = sync_channel(1);
+        let workshop = Workshop::new(home.paths.clone());
         let shared = Self {
-            workshop: Workshop::new(home.paths.clone()),
+            bridge: workshop.remarks.bridge.clone(),
+            workshop,
             reader: Reader::new(home.clone()),
-            bridge: Bridge::default(),
             answering: Mutex::default(),
             demo,
             home,

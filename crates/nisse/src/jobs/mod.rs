@@ -1,9 +1,10 @@
 //! All periodic work: which jobs there are, when each is due, and running one.
 
 mod due;
+mod remarks;
 mod run;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -17,6 +18,7 @@ use nisse_work::Crew;
 pub use self::due::{Circumstances, Due};
 pub use self::run::Manner;
 use crate::home::JOURNAL_WORKERS;
+use crate::remarks::Remarks;
 
 /// A job. The names are public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -37,6 +39,8 @@ pub enum Job {
     Index,
     /// Lets old days and deleted documents go
     Upkeep,
+    /// Takes a sample of the vitals, and makes a remark if one is due
+    Remarks,
 }
 
 impl Job {
@@ -57,7 +61,7 @@ impl Job {
         match self {
             Self::Moment | Self::Screenshots => Some(Duration::from_secs(45)),
             Self::Digest | Self::Yesterday | Self::Upkeep => Some(Duration::from_secs(120)),
-            Self::Describe | Self::Prose | Self::Index => None,
+            Self::Describe | Self::Prose | Self::Index | Self::Remarks => None,
         }
     }
 
@@ -66,6 +70,7 @@ impl Job {
         match self {
             Self::Describe => settings.model.for_vision(),
             Self::Prose => settings.model.for_prose(&settings.prose),
+Self::Remarks => settings.remarks_model(),
             _ => None,
         }
     }
@@ -74,6 +79,7 @@ impl Job {
     pub fn why_off(self, settings: &Settings) -> Option<&'static str> {
         match self {
             Self::Index | Self::Upkeep => None,
+Self::Remarks => (!settings.remarks.enabled).then_some("remarks are off; `nisse enable remarks` turns them on"),
             _ if !settings.journal.enabled => Some("the journal is off; `nisse enable journal` turns it on"),
             Self::Screenshots if settings.journal.screenshots_folder.path().is_none() => {
                 Some("journal.screenshots_folder is not set")
@@ -87,7 +93,7 @@ impl Job {
     /// Why it may not be run on request just now.
     pub fn refusal(self, store: &Store, settings: &Settings) -> nisse_store::Result<Option<&'static str>> {
         let paused = store.note(Note::PausedUntil)?.is_some_and(|until| until > Timestamp::now());
-        let looks = matches!(self, Self::Moment | Self::Screenshots);
+        let looks = matches!(self, Self::Moment | Self::Screenshots | Self::Remarks);
         Ok(self.why_off(settings).or((paused && looks).then_some("nisse is paused; `nisse resume` ends the pause")))
     }
 
@@ -116,6 +122,7 @@ pub fn fires(store: &Store, settings: &Settings) -> nisse_store::Result<Vec<JobS
 pub struct Workshop {
     paths: Paths,
     pub memory: Memory,
+    pub remarks: Remarks,
     /// The last run of each job, since a full disk must not make one forget that it has just run.
     last_runs: Mutex<std::collections::BTreeMap<Job, JobRun>>,
     /// Two looks at the screenshots folder at once would add an image twice.
@@ -128,7 +135,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Workshop {
     pub fn new(paths: Paths) -> Self {
-        Self { paths, memory: Memory::default(), last_runs: Mutex::default(), screenshots: Mutex::default() }
+        let remarks = Remarks::new(paths.clone(), Arc::default());
+        Self { paths, remarks, memory: Memory::default(), last_runs: Mutex::default(), screenshots: Mutex::default() }
     }
 
     /// The journal, for something that the owner has asked for.

@@ -13,6 +13,7 @@ mod journal;
 mod learning;
 mod prose;
 mod recall;
+mod remarks;
 mod servers;
 mod service;
 mod setup;

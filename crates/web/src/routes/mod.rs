@@ -4,6 +4,7 @@ mod bridge;
 mod files;
 mod journal;
 mod now;
+mod remarks;
 mod settings;
 mod signing_in;
 
@@ -13,7 +14,7 @@ pub use bridge::BridgeState;
 pub use files::Undone;
 
 pub(crate) fn add(api: Api) -> Api {
-    let api = [now::add, files::add, journal::add, settings::add, signing_in::add, bridge::add]
+    let api = [now::add, files::add, journal::add, settings::add, signing_in::add, bridge::add, remarks::add]
         .into_iter()
         .fold(api, |api, add| add(api));
     api.get("/api/openapi.json", "This description", |_, Nothing {}| Ok(crate::openapi()))
