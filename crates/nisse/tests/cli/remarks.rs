@@ -143,7 +143,6 @@ fn real_servers_answer_the_request_for_a_remark() {
         scratch.set("model.timeout_seconds", "600");
         let output = with_servers(&mut scratch.command(&["remarks", "test", "status", "-n", "--json"])).output().unwrap();
         let remark: Value = serde_json::from_slice(&output.stdout).unwrap();
-        println!("{remark}");
         let rejected = remark["rejected"].to_string();
         assert!(remark["by_model"] == true || remark["rejected"][1].is_string(), "{remark}");
         assert!(!rejected.contains("there was none") && !rejected.contains("animation"), "{remark}");
@@ -176,7 +175,6 @@ fn the_embedded_model_tells_a_paraphrase_from_a_new_remark() {
         ("The bridge has a character connected, and nothing is pending.", false),
     ] {
         let likeness = indexer.likeness(text, &recent.map(str::to_owned)).unwrap().unwrap();
-        println!("{likeness} {text}");
         wrong.extend(((likeness >= CLOSE_IN_MEANING) != close).then_some((likeness, text)));
     }
     assert_eq!(wrong, []);

@@ -8,7 +8,7 @@ use super::facts::{Facts, Focus};
 use super::rules::Occasion;
 
 /// The cosine, by the embedded model, from which two remarks mean the same.
-pub const CLOSE_IN_MEANING: f32 = 0.95;
+pub const CLOSE_IN_MEANING: f32 = 0.86;
 /// The share of their words that two remarks may have in common.
 const CLOSE_IN_WORDS: f64 = 0.6;
 const OPENING_WORDS: usize = 3;
@@ -16,7 +16,8 @@ pub(super) const LONGEST: usize = 240;
 
 // Phrases between bars. One that ends in * stands for every word that starts so.
 const GUEST: &str = "vm|vms|guest|guests|virtual*|windows|win98|win9x|emulat*";
-const DIAGNOSES: &str = "throttl*|fan|fans|overheat*|heatsink*|heat sink|thermal paste|airflow|vent|vents|cooler|rpm";
+const DIAGNOSES: &str = "throttl*|fan|fans|overheat*|heatsink*|heat sink|thermal paste|airflow|vent|vents|cooler|rpm|\
+    not working|broken|faulty|failing|failed|malfunction*";
 const USED: &str = "used|use|uses|using|usage|full|filled|occup*|taken|consum*|gone";
 const FREE: &str = "free|left|available|spare|remain*|empty|unused";
 const CRAMPED: &str = "nearly full|almost full|is full|running out|running low|out of space|low on";
@@ -40,7 +41,7 @@ pub enum Fault {
     #[error("it spoke of a VM, and there is none")]
     NoVm,
     /// It claims what no sensor told.
-    #[error("it diagnosed throttling or fans")]
+    #[error("it diagnosed throttling, fans or a fault")]
     Diagnosis,
     /// It has the disk the wrong way round.
     #[error("it confused free with used disk")]

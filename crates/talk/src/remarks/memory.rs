@@ -155,20 +155,24 @@ impl Memory {
         (self.left_at, self.back_at) = (None, None);
     }
 
-    /// Whether to write it down in place of `saved`. A count that has only gone on can wait for a checkpoint:
+    /// What to write down in place of `saved`, if anything. A count that has only gone on can wait for a checkpoint:
     /// losing it in a crash makes nisse claim less and rearm later. One that was broken off cannot.
-    pub fn is_worth_saving(&self, saved: &Self) -> bool {
-        let lasting = |memory: &Self| Self {
-            sampled_at: None,
+    pub(super) fn worth_saving(&self, saved: &Self) -> Option<Self> {
+        let without_counts = |memory: &Self| Self {
+            sampled_at: self.sampled_at,
             spell: memory.spell.map(|spell| Spell { warm_since: None, clear_seconds: None, ..spell }),
             ..memory.clone()
         };
-        let age = saved.sampled_at.zip(self.sampled_at).map_or(0, |(then, now)| seconds(then, now).abs());
-        lasting(self) != lasting(saved)
-            || self.spell.zip(saved.spell).is_some_and(|(now, then)| {
-                age >= CHECKPOINT_SECONDS
-                    || now.clear_seconds < then.clear_seconds
-                    || then.warm_since.is_some() && now.warm_since != then.warm_since
-            })
+        if without_counts(self) != without_counts(saved) {
+            return Some(self.clone());
+        }
+        let (now, then) = self.spell.zip(saved.spell)?;
+        if seconds(saved.sampled_at?, self.sampled_at?).abs() >= CHECKPOINT_SECONDS {
+            return Some(self.clone());
+        }
+        // With no new count written, a temperature that wavers cannot break one at every sample.
+        let broken =
+            now.clear_seconds < then.clear_seconds || then.warm_since.is_some() && now.warm_since != then.warm_since;
+        broken.then(|| without_counts(self))
     }
 }

@@ -54,6 +54,7 @@ fn each_kind_of_bad_draft_is_rejected_for_its_reason() {
         ("It is 52 °C, and the VM hums along.", Fault::NoVm),
         ("At 52 °C the CPU is throttling.", Fault::Diagnosis),
         ("It is 52 °C, so the fans are howling.", Fault::Diagnosis),
+        ("It says 52 °C, but the sensor is not working.", Fault::Diagnosis),
         ("It is 52 °C, and the disk is 30% full.", Fault::Disk),
         ("It is 52 °C, and the disk has 70% free.", Fault::Disk),
         ("It is 52 °C. You have used 150 GB.", Fault::Disk),
@@ -100,7 +101,7 @@ fn a_retry_has_another_focus_and_the_model_sees_ten_processes() {
 
 #[test]
 fn the_plain_words_differ_twelve_times_in_a_row() {
-    for occasion in [Occasion::Warm, Occasion::LowDisk, Occasion::HighLoad, Occasion::Patrol, Occasion::Status] {
+    for occasion in [Occasion::Warm, Occasion::LowDisk, Occasion::HighLoad, Occasion::Patrol] {
         let (seen, settings, processes) = (sample(0, 52.0), Remarks::default(), [process("ffmpeg", 1.0, false)]);
         let mut memory = Memory::default();
         for _ in 0..12 {

@@ -62,8 +62,12 @@ struct Live {
 
 impl Live {
     fn save(&mut self, store: &Store) -> nisse_store::Result<()> {
-        store.set_remark_memory(&serde_json::json!(self.memory).to_string())?;
-        self.saved = Some(self.memory.clone());
+        self.write(store, self.memory.clone())
+    }
+
+    fn write(&mut self, store: &Store, memory: Memory) -> nisse_store::Result<()> {
+        store.set_remark_memory(&serde_json::json!(memory).to_string())?;
+        self.saved = Some(memory);
         Ok(())
     }
 }
@@ -126,8 +130,8 @@ impl Remarker {
         let round = self.consider(store, settings, house, leave);
         let mut live = self.live(store)?;
         live.held = if let Ok(Round::Held(why)) = &round { Some(why.clone()) } else { None };
-        if live.saved.as_ref().is_some_and(|saved| live.memory.is_worth_saving(saved)) {
-            live.save(store)?;
+        if let Some(memory) = live.saved.as_ref().and_then(|saved| live.memory.worth_saving(saved)) {
+            live.write(store, memory)?;
         }
         drop(live);
         self.publish(store, settings, None)?;
