@@ -8,8 +8,8 @@ use nisse_privacy::Exclusions;
 use nisse_settings::{Paths, Server, Settings};
 use nisse_store::{Note, Store};
 use nisse_talk::remarks::{
-    Author, BridgeHealth, Diagnostics, Disk, Error, House, Leave, ModelAuthor, Process, Remark, Remarker, Report, Round,
-    Sample, Trial,
+    Author, BridgeHealth, Diagnostics, Disk, Error, House, Leave, ModelAuthor, Process, Remark, Remarker, Report,
+    Round, Sample, Trial,
 };
 use nisse_talk::{Bridge, Push};
 use nisse_work::{Chat, Crew, Priority};
@@ -101,8 +101,10 @@ impl Remarks {
 
     pub fn test(&self, store: &Store, settings: &Settings, trial: Trial, dry_run: bool) -> Result<Remark, Error> {
         let mut author = author(store, settings, &Crew::new(Priority::Normal));
-        let (author, here) =
-            (author.as_mut().map(|author| author as &mut dyn Author), Here { remarks: self, store, settings, asked: true });
+        let (author, here) = (
+            author.as_mut().map(|author| author as &mut dyn Author),
+            Here { remarks: self, store, settings, asked: true },
+        );
         self.remarker.test(store, settings, &here, author, (trial, dry_run))
     }
 }
@@ -137,7 +139,10 @@ impl House for Here<'_> {
             own_work: heard.gate_open || heard.gate_closed.is_some_and(|at| at.elapsed() < AFTERGLOW),
             disk: disk.map(|disk| Disk { free_bytes: disk.free_bytes, total_bytes: disk.total_bytes }),
             idle_seconds: idle.map(|idle| idle.as_secs().try_into().unwrap_or(u32::MAX)),
-            bridge: BridgeHealth { character_seen_at: bridge.character_seen_at(), pending: bridge.pending(self.store)? },
+            bridge: BridgeHealth {
+                character_seen_at: bridge.character_seen_at(),
+                pending: bridge.pending(self.store)?,
+            },
             vm: None,
             silence: None,
         })
@@ -158,11 +163,14 @@ impl House for Here<'_> {
         let port = model.local_port().filter(|_| model.server == Server::Shared && !model.name.is_empty());
         let mut ours = port.map(nisse_sense::listeners).unwrap_or_default();
         for _ in 0..=GENERATIONS {
-            let kin = |one: &&nisse_sense::Process| one.ours || ours.contains(&one.pid) || ours.contains(&one.parent_pid);
+            let kin =
+                |one: &&nisse_sense::Process| one.ours || ours.contains(&one.pid) || ours.contains(&one.parent_pid);
             ours = all.iter().filter(kin).map(|one| one.pid).collect();
         }
         let excluded = Exclusions { apps: &privacy.excluded_apps, titles: &[], trust_unmarked_browsers: false };
-        let shown = |name: &str| if excluded.names_an_app(name) { "[excluded]".to_owned() } else { nisse_privacy::redact(name) };
+        let shown = |name: &str| {
+            if excluded.names_an_app(name) { "[excluded]".to_owned() } else { nisse_privacy::redact(name) }
+        };
         let describe = |one: &nisse_sense::Process| Process {
             pid: one.pid,
             parent_pid: one.parent_pid,
@@ -184,6 +192,6 @@ impl House for Here<'_> {
     fn push(&self, remark: &Remark, lifetime: Duration) -> Result<(), Error> {
         let (text, animation) = (Some(remark.text.clone()), remark.animation.parse().ok());
         let push = Push { text, animation, private: false, lifetime: Some(lifetime) };
-Ok(self.remarks.bridge.push(self.store, push).map(drop)?)
+        Ok(self.remarks.bridge.push(self.store, push).map(drop)?)
     }
 }

@@ -84,7 +84,9 @@ impl Remarks {
     pub fn warning(&self) -> Option<String> {
         (self.clear_celsius >= self.warm_celsius).then(|| {
             let (set, warm, used) = (self.clear_celsius, self.warm_celsius, self.clear());
-            format!("remarks.clear_celsius ({set}) must be below remarks.warm_celsius ({warm}); until it is, {used} is used")
+            format!(
+                "remarks.clear_celsius ({set}) must be below remarks.warm_celsius ({warm}); until it is, {used} is used"
+            )
         })
     }
 

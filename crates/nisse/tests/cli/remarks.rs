@@ -19,12 +19,21 @@ fn one(scratch: &Scratch, arguments: &[&str]) -> Value {
 /// Every text that has been queued on the bridge, and has not expired.
 fn queued(scratch: &Scratch) -> Vec<Value> {
     let state = one(scratch, &["character", "state"]);
-    ["applied", "queued"].iter().flat_map(|list| state[list].as_array().unwrap()).map(|command| command["text"].clone()).collect()
+    ["applied", "queued"]
+        .iter()
+        .flat_map(|list| state[list].as_array().unwrap())
+        .map(|command| command["text"].clone())
+        .collect()
 }
 
 /// Remarks are on, and whatever machine runs the tests gives no cause for one.
 fn enable(scratch: &Scratch) {
-    let figures = [("poll_seconds", "1"), ("warm_celsius", "120"), ("high_load_per_cpu", "1000"), ("disk_free_warning_percent", "0")];
+    let figures = [
+        ("poll_seconds", "1"),
+        ("warm_celsius", "120"),
+        ("high_load_per_cpu", "1000"),
+        ("disk_free_warning_percent", "0"),
+    ];
     figures.iter().for_each(|(key, value)| scratch.set(&format!("remarks.{key}"), value));
     assert!(scratch.run(&["enable", "remarks"]).contains("Temperature: "));
 }
@@ -58,7 +67,9 @@ fn the_daemon_tells_of_a_low_disk_once_and_rests_when_paused_or_off() {
     enable(&scratch);
     scratch.set("remarks.event_cooldown_seconds", "0");
     let daemon = scratch.daemon();
-    let sampled = |before: &Value| live(&scratch, "a new sample", |now| now["sample"].is_object() && now["sample"] != before["sample"]);
+    let sampled = |before: &Value| {
+        live(&scratch, "a new sample", |now| now["sample"].is_object() && now["sample"] != before["sample"])
+    };
     sampled(&sampled(&sampled(&Value::Null)));
     assert_eq!(scratch.json_lines(&["jobs", "history", "remarks"]).len(), 1, "quiet runs are not written down");
 
@@ -105,15 +116,22 @@ fn a_model_writes_a_patrol_behind_the_gate_and_sees_no_command_line() {
     let _busy = Running::start(Command::new("sh").args(["-c", "while :; do :; done", "hunter2"]));
     let say = |text: &str| Act::Say(json!({ "animation": "Searching", "text": text }).to_string());
     // Whatever the sensor, the first focus is the temperature, then the time, then the disk.
-    let told = stand_in(&scratch, vec![say("The fans are roaring away."), say("It is 99:99 exactly, I think."), Act::Status(500)]);
+    let told = stand_in(
+        &scratch,
+        vec![say("The fans are roaring away."), say("It is 99:99 exactly, I think."), Act::Status(500)],
+    );
     scratch.set("model.name", "scribe");
     scratch.set("remarks.idle_seconds", "0");
     let _daemon = scratch.daemon();
     eventually("it has patrolled", || {
-        (scratch.job("remarks")["last_run"]["outcome"] == "told of a patrol in its own words; drafts not used: 3").then_some(())
+        (scratch.job("remarks")["last_run"]["outcome"] == "told of a patrol in its own words; drafts not used: 3")
+            .then_some(())
     });
     let requests: Vec<String> = told.try_iter().map(|request| request.to_string()).collect();
-    assert!(requests.len() == 3 && requests[0].contains("(PID ") && !requests.concat().contains("hunter2"), "{requests:?}");
+    assert!(
+        requests.len() == 3 && requests[0].contains("(PID ") && !requests.concat().contains("hunter2"),
+        "{requests:?}"
+    );
 }
 
 #[test]
@@ -141,7 +159,8 @@ fn real_servers_answer_the_request_for_a_remark() {
         scratch.set("model.name", &if ollama { "tiny".to_owned() } else { tiny_gguf() });
         scratch.set("model.server", if ollama { "shared" } else { "llama-server" });
         scratch.set("model.timeout_seconds", "600");
-        let output = with_servers(&mut scratch.command(&["remarks", "test", "status", "-n", "--json"])).output().unwrap();
+        let output =
+            with_servers(&mut scratch.command(&["remarks", "test", "status", "-n", "--json"])).output().unwrap();
         let remark: Value = serde_json::from_slice(&output.stdout).unwrap();
         let rejected = remark["rejected"].to_string();
         assert!(remark["by_model"] == true || remark["rejected"][1].is_string(), "{remark}");

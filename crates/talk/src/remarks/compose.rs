@@ -91,8 +91,7 @@ pub fn compose(facts: &Facts, author: Option<&mut (dyn Author + '_)>) -> Result<
     };
     let Some(author) = author else { return Ok(remark) };
     let fields = json!({ "animation": { "enum": animations }, "text": { "type": "string", "maxLength": LONGEST } });
-    let schema =
-        json!({ "type": "object", "properties": fields, "required": ["animation", "text"], "additionalProperties": false });
+    let schema = json!({ "type": "object", "properties": fields, "required": ["animation", "text"], "additionalProperties": false });
     let recent: Vec<String> = facts.memory.recent.iter().map(|said| said.text.clone()).collect();
     for focus in foci.into_iter().take(DRAFTS) {
         let reply = match author.draft([&instructions(facts, focus), &facts.written()], &schema)? {
@@ -111,7 +110,13 @@ pub fn compose(facts: &Facts, author: Option<&mut (dyn Author + '_)>) -> Result<
         }
         match checked {
             Ok((text, animation)) => {
-                return Ok(Remark { focus: Some(focus), text, animation: animation.to_owned(), by_model: true, ..remark });
+                return Ok(Remark {
+                    focus: Some(focus),
+                    text,
+                    animation: animation.to_owned(),
+                    by_model: true,
+                    ..remark
+                });
             }
             Err(fault) => remark.rejected.push(fault.to_string()),
         }
@@ -127,6 +132,7 @@ fn instructions(facts: &Facts, focus: Focus) -> String {
     };
     let also = if facts.occasion == Occasion::Warm { " Give the CPU temperature." } else { "" };
     let openings: Vec<String> = facts.memory.recent.iter().map(|said| draft::opening(&said.text)).collect();
-    let worn = if openings.is_empty() { String::new() } else { format!(" Do not start with: {}.", openings.join("; ")) };
+    let worn =
+        if openings.is_empty() { String::new() } else { format!(" Do not start with: {}.", openings.join("; ")) };
     format!("{VOICE} The animation is one of: {}.{worn}\n{subject}{also}", facts.animations().join(", "))
 }

@@ -61,7 +61,10 @@ pub enum Fault {
 }
 
 fn words(text: &str) -> Vec<String> {
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    text.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 fn says(text: &str, phrases: &str) -> bool {
@@ -82,12 +85,19 @@ pub(super) fn opening(text: &str) -> String {
     words(text).into_iter().take(OPENING_WORDS).collect::<Vec<_>>().join(" ")
 }
 
+/// A server cuts a text off at the schema's length. What came before the last sentence may still do.
+fn whole_sentences(text: &str) -> &str {
+    let ends = text.match_indices(' ').map(|(at, _)| at).chain([text.len()]);
+    let whole = |part: &&str| part.trim_end_matches(['"', '”', '\'', ')']).ends_with(['.', '!', '?']);
+    ends.map(|end| &text[..end]).rfind(whole).unwrap_or_default()
+}
+
 /// The text and the animation of a reply that passes every check but the one by the embedded model.
 pub(super) fn check(reply: &str, facts: &Facts, focus: Focus) -> Result<(String, &'static str), Fault> {
     let draft = json_in(reply).ok_or(Fault::Shape)?;
     let text = draft["text"].as_str().ok_or(Fault::Shape)?.split_whitespace().collect::<Vec<_>>().join(" ");
-    let whole = text.trim_end_matches(['"', '”', '\'', ')']).ends_with(['.', '!', '?']);
-    if !whole || text.chars().count() > LONGEST || words(&text).len() < 4 || text.contains(char::is_control) {
+    let text = whole_sentences(&text).to_owned();
+    if text.chars().count() > LONGEST || words(&text).len() < 4 || text.contains(char::is_control) {
         return Err(Fault::Shape);
     }
     let animation = facts.animations().into_iter().find(|name| draft["animation"] == *name).ok_or(Fault::Animation)?;
@@ -141,7 +151,9 @@ fn confuses_disk(text: &str, facts: &Facts) -> bool {
 fn misstates_degrees(text: &str, facts: &Facts) -> bool {
     let known = facts.sample.celsius.map(|celsius| format!("{celsius:.0} {}", facts.settings.warm_celsius));
     let known = numbers_in(&known.unwrap_or_default());
-    let marked = [" degree", "celsius", " c ", " c.", " c,"].iter().fold(text.to_lowercase(), |text, unit| text.replace(unit, "°"));
+    let marked = [" degree", "celsius", " c ", " c.", " c,"]
+        .iter()
+        .fold(text.to_lowercase(), |text, unit| text.replace(unit, "°"));
     let mut figures = marked.split_inclusive('°').filter_map(|part| part.strip_suffix('°')?.split_whitespace().last());
     figures.any(|figure| !numbers_in(figure).is_subset(&known))
 }
@@ -153,7 +165,8 @@ fn keeps_to(text: &str, facts: &Facts, focus: Focus) -> bool {
         None => says(text, "sensor*|thermometer*") && says(text, "no|not|without|cannot|t|lack*|missing"),
     };
     let load = says(text, "load*") && states(text, &format!("{:.2}", sample.load_per_cpu));
-    let disk = |figure: usize| says(text, DISK) && sample.disk.is_some_and(|disk| states(text, &disk.figures()[figure]));
+    let disk =
+        |figure: usize| says(text, DISK) && sample.disk.is_some_and(|disk| states(text, &disk.figures()[figure]));
     (temperature || facts.occasion != Occasion::Warm)
         && match focus {
             Focus::Temperature => temperature,
@@ -171,7 +184,8 @@ fn keeps_to(text: &str, facts: &Facts, focus: Focus) -> bool {
 
 /// The share of their telling words that two texts have in common. Figures change by themselves, and do not count.
 fn overlap(one: &str, other: &str) -> f64 {
-    let telling = |word: &String| !word.starts_with(char::is_numeric) && !FILLERS.split(' ').any(|filler| filler == word);
+    let telling =
+        |word: &String| !word.starts_with(char::is_numeric) && !FILLERS.split(' ').any(|filler| filler == word);
     let [one, other] = [one, other].map(|text| words(text).into_iter().filter(telling).collect::<BTreeSet<_>>());
     one.intersection(&other).count() as f64 / one.union(&other).count().max(1) as f64
 }

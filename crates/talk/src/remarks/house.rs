@@ -39,4 +39,3 @@ pub trait House {
     /// Queues a remark, which expires after `lifetime`.
     fn push(&self, remark: &Remark, lifetime: Duration) -> Result<(), Error>;
 }
-

@@ -42,7 +42,10 @@ fn patrols_begin_after_fifteen_idle_minutes_and_the_digest_is_given_once() {
     let unknown = rig.run(110..120, |second| Sample { idle_seconds: None, ..away(second) });
     assert_eq!(unknown, [], "a restart is no return");
     let back = rig.run(120..200, |second| sample(second, 30.0));
-    assert_eq!(back.iter().map(|(minute, remark)| (*minute, &*remark.text)).collect::<Vec<_>>(), [(120, "I filed a file.")]);
+    assert_eq!(
+        back.iter().map(|(minute, remark)| (*minute, &*remark.text)).collect::<Vec<_>>(),
+        [(120, "I filed a file.")]
+    );
 }
 
 #[test]
@@ -101,7 +104,8 @@ fn a_model_that_is_put_aside_is_not_waited_for_again() {
 #[test]
 fn a_test_tells_the_truth_and_moves_no_timer() {
     let mut rig = Rig::new();
-    let test = |rig: &Rig, dry_run| rig.remarker.test(&rig.store, &rig.settings, &rig.house, None, (Trial::Warm, dry_run));
+    let test =
+        |rig: &Rig, dry_run| rig.remarker.test(&rig.store, &rig.settings, &rig.house, None, (Trial::Warm, dry_run));
     rig.house.sample = Sample { celsius: None, ..sample(0, 0.0) };
     assert!(test(&rig, true).unwrap().text.contains("no CPU temperature sensor"));
     assert_eq!((rig.house.pushed.borrow().len(), rig.store.remark_memory().unwrap()), (0, None));

@@ -22,7 +22,14 @@ pub fn disk(free_gb: u64) -> Option<Disk> {
 /// A machine that is in use, and well but perhaps for its temperature.
 pub fn sample(second: i64, celsius: f64) -> Sample {
     let idle_seconds = Some(0);
-    Sample { at: at(second), celsius: Some(celsius), load_per_cpu: 0.25, disk: disk(150), idle_seconds, ..Sample::default() }
+    Sample {
+        at: at(second),
+        celsius: Some(celsius),
+        load_per_cpu: 0.25,
+        disk: disk(150),
+        idle_seconds,
+        ..Sample::default()
+    }
 }
 
 pub fn process(name: &str, cores: f64, ours: bool) -> Process {

@@ -83,7 +83,19 @@ fn live_a_week(seed: u64) -> Vec<Tick> {
         let pending = time < pending_until;
         seen.bridge.pending = pending.into();
         let (remark, their_load) = (rig.take(seen), load == 0);
-        ticks.push(Tick { time, started, crashed_at, celsius, idle, low_disk, their_load, pending, silent_at, back_at, remark });
+        ticks.push(Tick {
+            time,
+            started,
+            crashed_at,
+            celsius,
+            idle,
+            low_disk,
+            their_load,
+            pending,
+            silent_at,
+            back_at,
+            remark,
+        });
 
         time += 15;
         match dice.below(3000) {
@@ -102,7 +114,8 @@ fn live_a_week(seed: u64) -> Vec<Tick> {
 fn check_restraint(ticks: &[Tick]) {
     let spoken: Vec<&Tick> = ticks.iter().filter(|tick| tick.remark.is_some()).collect();
     let apart = |occasion: Option<Occasion>, least: i64| {
-        let times = spoken.iter().filter(|tick| occasion.is_none_or(|occasion| tick.said(occasion))).map(|tick| tick.time);
+        let times =
+            spoken.iter().filter(|tick| occasion.is_none_or(|occasion| tick.said(occasion))).map(|tick| tick.time);
         let times: Vec<i64> = times.collect();
         assert!(times.len() >= 4, "{occasion:?} was hardly tried");
         times.windows(2).for_each(|pair| assert!(pair[1] - pair[0] >= least, "{occasion:?} at {pair:?}"));
@@ -164,7 +177,9 @@ fn check_timing(ticks: &[Tick]) {
             (fewest, most, repeats) = (fewest + 1, most + 1, repeats + usize::from(fewest >= 4));
             if remark.focus == Some(Focus::TimeWarm) {
                 let words: Vec<&str> = remark.text.split(' ').collect();
-                let part = |unit| words.windows(2).find(|pair| pair[1].starts_with(unit)).map(|pair| pair[0].parse::<i64>().unwrap());
+                let part = |unit| {
+                    words.windows(2).find(|pair| pair[1].starts_with(unit)).map(|pair| pair[0].parse::<i64>().unwrap())
+                };
                 let claimed = part("hour").unwrap_or(0) * HOUR + part("minute").unwrap_or(0) * MINUTE;
                 assert!((MINUTE..=tick.time - warm_since.unwrap()).contains(&claimed), "{remark:?}");
             }

@@ -42,7 +42,11 @@ fn remark(occasion: Occasion, sample: &Sample, author: &mut Scripted) -> Remark 
     let text = "Goodness me, the processor sits at 44 degrees and feels toasty.".to_owned();
     let memory = Memory { recent: vec![Said { at: at(0), occasion, text }], ..Memory::default() };
     let processes: Vec<_> = (0..12).map(|number| process(&format!("ffmpeg{number}"), 0.63, false)).collect();
-    compose(&Facts { occasion, sample, processes: &processes, memory: &memory, settings: &Remarks::default() }, Some(author)).unwrap()
+    compose(
+        &Facts { occasion, sample, processes: &processes, memory: &memory, settings: &Remarks::default() },
+        Some(author),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -73,16 +77,25 @@ fn each_kind_of_bad_draft_is_rejected_for_its_reason() {
     let good = "A cosy 52 °C in here, with 30% of the disk free.";
     let first = |mut author: Scripted| remark(Occasion::Warm, &warm, &mut author).rejected.into_iter().next();
     assert_eq!(first(author(&[reply("Alert", good)])), None);
+    let cut_off = reply("Alert", &format!("{good} As for the fa"));
+    assert_eq!(remark(Occasion::Warm, &warm, &mut author(&[cut_off])).text, good);
     assert_eq!(first(author(&[reply("Wave", good)])), Some(Fault::Animation.to_string()));
     assert_eq!(first(author(&[good.to_owned()])), Some(Fault::Shape.to_string()));
-    assert_eq!(first(Scripted { likeness: Some(0.99), ..author(&[reply("Alert", good)]) }), Some(Fault::Repetition.to_string()));
+    assert_eq!(
+        first(Scripted { likeness: Some(0.99), ..author(&[reply("Alert", good)]) }),
+        Some(Fault::Repetition.to_string())
+    );
 }
 
 #[test]
 fn with_a_vm_its_state_may_be_told_but_no_process_put_in_it() {
     let (seen, texts) = (
         Sample { vm: Some(Vm::Running), ..sample(0, 52.0) },
-        ["It is 52 °C, as ffmpeg0 toils in the guest.", "Nothing much to report today.", "The VM is running, at 52 °C."],
+        [
+            "It is 52 °C, as ffmpeg0 toils in the guest.",
+            "Nothing much to report today.",
+            "The VM is running, at 52 °C.",
+        ],
     );
     let made = remark(Occasion::Warm, &seen, &mut author(&texts.map(|text| reply("Alert", text))));
     assert_eq!((made.focus, &*made.text, &made.rejected[0]), (Some(Focus::Vm), texts[2], &Fault::Guest.to_string()));

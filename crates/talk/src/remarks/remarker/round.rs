@@ -39,7 +39,13 @@ pub enum Round {
 }
 
 impl Remarker {
-    pub(super) fn consider(&self, store: &Store, settings: &Settings, house: &dyn House, leave: Leave) -> Result<Round, Error> {
+    pub(super) fn consider(
+        &self,
+        store: &Store,
+        settings: &Settings,
+        house: &dyn House,
+        leave: Leave,
+    ) -> Result<Round, Error> {
         let (rules, mut sample) = (&settings.remarks, house.sample()?);
         let mut live = self.live(store)?;
         let started = live.started.map_or(sample.at, |started| started.min(sample.at));
@@ -59,7 +65,9 @@ impl Remarker {
         drop(live);
 
         let processes = self.look_closer(&mut sample, house, settings, |sample| judge(sample, &memory, rules, started));
-        let held = |occasion: Occasion, why: &dyn std::fmt::Display| Ok(Round::Held(format!("{}, as {why}", occasion.words())));
+        let held = |occasion: Occasion, why: &dyn std::fmt::Display| {
+            Ok(Round::Held(format!("{}, as {why}", occasion.words())))
+        };
         let occasion = match judge(&sample, &memory, rules, started) {
             Verdict::Quiet => return Ok(Round::Quiet),
             Verdict::Held(occasion, hold) => return held(occasion, &hold),
@@ -73,7 +81,9 @@ impl Remarker {
         let until = waiting_until.unwrap_or(sample.at + PATIENCE);
         let away = sample.idle_seconds.unwrap_or(0) >= settings.gate.idle_seconds;
         let author = match leave {
-            Leave::WhenAway if can_wait && away && (1..=PATIENCE.as_secs() as i64).contains(&seconds(sample.at, until)) => {
+            Leave::WhenAway
+                if can_wait && away && (1..=PATIENCE.as_secs() as i64).contains(&seconds(sample.at, until)) =>
+            {
                 lock(&self.live).waiting_until = Some(until);
                 return held(occasion, &"its model waits for the gate");
             }
@@ -128,5 +138,4 @@ impl Remarker {
         (live.sample, live.trusted, live.own_load) = (Some(sample.clone()), TRUSTED_SAMPLES, own_load);
         processes
     }
-
 }
