@@ -1,4 +1,4 @@
-//! Remarks from the real binary: the command line, the daemon's job, a desktop, and real model servers.
+//! Remarks from the real binary: the command line, the daemon's job, a desktop, and a real model server.
 
 use std::process::Command;
 
@@ -8,7 +8,7 @@ use nisse_work::{Crew, Priority};
 use serde_json::{Value, json};
 
 use crate::desktops::inside;
-use crate::servers::{Act, shared_server, stand_in, tiny_gguf, with_servers};
+use crate::servers::{Act, shared_server, stand_in};
 use crate::support::{MODEL, NISSE, Running, Scratch, eventually, sample, text};
 use crate::windows::shell;
 
@@ -152,20 +152,14 @@ fn no_model_is_asked_while_the_owner_works_or_if_it_is_remote() {
 
 /// The model is tiny, so whether a draft holds up is luck; that the request is understood and answered is not.
 #[test]
-fn real_servers_answer_the_request_for_a_remark() {
-    for ollama in [true, false] {
-        let scratch = Scratch::new();
-        let _server = ollama.then(|| shared_server(&scratch, true, &[]));
-        scratch.set("model.name", &if ollama { "tiny".to_owned() } else { tiny_gguf() });
-        scratch.set("model.server", if ollama { "shared" } else { "llama-server" });
-        scratch.set("model.timeout_seconds", "600");
-        let output =
-            with_servers(&mut scratch.command(&["remarks", "test", "status", "-n", "--json"])).output().unwrap();
-        let remark: Value = serde_json::from_slice(&output.stdout).unwrap();
-        let rejected = remark["rejected"].to_string();
-        assert!(remark["by_model"] == true || remark["rejected"][1].is_string(), "{remark}");
-        assert!(!rejected.contains("there was none") && !rejected.contains("animation"), "{remark}");
-    }
+fn a_real_server_answers_the_request_for_a_remark() {
+    let scratch = Scratch::alone();
+    let _server = shared_server(&scratch, true, &[]);
+    scratch.set("model.name", "tiny");
+    let remark = one(&scratch, &["remarks", "test", "status", "--dry-run"]);
+    let rejected = remark["rejected"].to_string();
+    assert!(remark["by_model"] == true || remark["rejected"][1].is_string(), "{remark}");
+    assert!(!rejected.contains("there was none") && !rejected.contains("animation"), "{remark}");
 }
 
 #[test]

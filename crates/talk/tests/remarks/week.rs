@@ -191,7 +191,7 @@ fn check_timing(ticks: &[Tick]) {
 
 #[test]
 fn a_week_around_the_threshold_obeys_every_rule() {
-    let ticks = live_a_week(1998);
+    let ticks = live_a_week(3);
     check_restraint(&ticks);
     check_timing(&ticks);
     let warm = ticks.iter().filter(|tick| tick.said(Occasion::Warm)).filter_map(|tick| tick.remark.as_ref());

@@ -53,8 +53,8 @@ struct Live {
     started: Option<Timestamp>,
     sample: Option<Sample>,
     held: Option<String>,
-    /// The samples for which `silence` and `own_work` of the last are still trusted.
-    trusted: u32,
+    /// When the silence of the last sample, and whose the load is, were asked.
+    asked_at: Option<Timestamp>,
     own_load: bool,
     /// Until when a remark waits for the gate.
     waiting_until: Option<Timestamp>,

@@ -55,8 +55,8 @@ impl Remarker {
         if digest.is_none() && live.memory.back_at.is_some() {
             live.memory.drop_digest();
         }
-        live.trusted = live.trusted.saturating_sub(1);
-        if live.trusted > 0 {
+        let trusted = 0..i64::from(TRUSTED_SAMPLES * rules.poll_seconds);
+        if live.asked_at.is_some_and(|asked| trusted.contains(&seconds(asked, sample.at))) {
             sample.silence = live.sample.as_ref().and_then(|last| last.silence.clone());
             sample.own_work |= live.own_load;
         }
@@ -135,7 +135,7 @@ impl Remarker {
         });
         sample.own_work |= own_load;
         let mut live = lock(&self.live);
-        (live.sample, live.trusted, live.own_load) = (Some(sample.clone()), TRUSTED_SAMPLES, own_load);
+        (live.sample, live.asked_at, live.own_load) = (Some(sample.clone()), Some(sample.at), own_load);
         processes
     }
 }
