@@ -76,9 +76,7 @@ fn main() -> anyhow::Result<()> {
     let mut indexer = Indexer::new(Crew::new(Priority::Normal), worker, Some(model.into()), Default::default());
     (0..EMBEDDED).try_for_each(|_| indexer.embed_one(&store).map(drop))?;
     let mut real = Vec::new();
-    store.each_meaning(&Within { time: Timestamp::MIN..Timestamp::MAX, app: String::new() }, |_, vectors| {
-        real.push(vectors.to_vec())
-    })?;
+    store.each_meaning(&Within::default(), |_, vectors| real.push(vectors.to_vec()))?;
     store.atomically(|| {
         while let Some(id) = store.entry_wanting_meaning()? {
             store.set_meaning(id, &real[lines.below(real.len())])?;

@@ -16,6 +16,8 @@ use crate::library::Reader;
 
 /// Apps that an answer names.
 const APPS: usize = 4;
+/// Hits that its sources are chosen from.
+const HITS: u32 = 20;
 
 struct Known<'a>(&'a Store, &'a Reader);
 
@@ -34,15 +36,9 @@ pub fn ask(
 }
 
 impl Knowledge for Known<'_> {
-    fn recall(&self, query: &str, limit: u32) -> Result<Vec<Hit>, String> {
-        let request = RecallRequest {
-            query: query.to_owned(),
-            since: None,
-            until: None,
-            app: None,
-            limit: Some(limit),
-            words_only: false,
-        };
+    fn recall(&self, query: &str, documents_only: bool) -> Result<Vec<Hit>, String> {
+        let request =
+            RecallRequest { query: query.to_owned(), limit: Some(HITS), documents_only, ..RecallRequest::default() };
         self.1.recall(&request).map_err(|why| why.to_string())
     }
 

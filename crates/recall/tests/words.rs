@@ -42,10 +42,6 @@ fn filled() -> (tempfile::TempDir, Store) {
     (folder, store)
 }
 
-fn all() -> Within {
-    Within { time: Timestamp::MIN..Timestamp::MAX, app: String::new() }
-}
-
 fn find(store: &Store, query: &str, within: &Within) -> Result<Vec<Hit>, Error> {
     search(store, &Query::new(query)?, within, 10, || Ok(None))
 }
@@ -81,22 +77,22 @@ fn quotes_slashes_apostrophes_accents_and_unspaced_scripts_just_work() {
         ("invoice rejection", &[7]),
         ("error giraffe", &[]),
     ] {
-        assert_eq!(numbers(&find(&store, query, &all()).unwrap()), expected, "{query}");
+        assert_eq!(numbers(&find(&store, query, &Within::default()).unwrap()), expected, "{query}");
     }
-    let hits = find(&store, "where was that borrow error in the giraffe?", &all()).unwrap();
+    let hits = find(&store, "where was that borrow error in the giraffe?", &Within::default()).unwrap();
     assert_eq!((numbers(&hits), hits[0].matched), (vec![0, 4], Matched::SomeWords));
-    assert_eq!(find(&store, "請求書", &all()).unwrap()[0].snippet, SCREENS[2].1);
+    assert_eq!(find(&store, "請求書", &Within::default()).unwrap()[0].snippet, SCREENS[2].1);
 }
 
 #[test]
 fn a_search_keeps_to_its_time_and_app() {
     let (_folder, store) = filled();
     let found = |within| numbers(&find(&store, "borrow", &within).unwrap());
-    assert_eq!(found(Within { time: at(1)..at(5), ..all() }), [4]);
-    assert_eq!(found(Within { time: at(0)..at(4), ..all() }), [0]);
-    assert_eq!(found(Within { app: "TERM".into(), ..all() }), [0]);
-    assert_eq!(found(Within { app: "example.editor".into(), ..all() }), [4]);
-    assert_eq!(found(Within { app: "%".into(), ..all() }), [0; 0]);
+    assert_eq!(found(Within { time: at(1)..at(5), ..Within::default() }), [4]);
+    assert_eq!(found(Within { time: at(0)..at(4), ..Within::default() }), [0]);
+    assert_eq!(found(Within { app: "TERM".into(), ..Within::default() }), [0]);
+    assert_eq!(found(Within { app: "example.editor".into(), ..Within::default() }), [4]);
+    assert_eq!(found(Within { app: "%".into(), ..Within::default() }), [0; 0]);
 }
 
 proptest! {
@@ -106,7 +102,7 @@ proptest! {
     fn no_query_is_a_syntax_error(queries in prop::collection::vec("([\"'*^:(){}+\\\\/\u{0}é請の -]|NEAR|AND|borrow|\\PC){1,12}", 60)) {
         let (_folder, store) = filled();
         for query in queries {
-            prop_assert!(matches!(find(&store, &query, &all()), Ok(_) | Err(Error::Query(_))), "{query}");
+            prop_assert!(matches!(find(&store, &query, &Within::default()), Ok(_) | Err(Error::Query(_))), "{query}");
         }
     }
 }

@@ -64,6 +64,14 @@ pub struct Within {
     pub time: Range<Timestamp>,
     /// Those whose app's name or id holds this. Empty is any, and documents too.
     pub app: String,
+    /// Documents alone.
+    pub documents: bool,
+}
+
+impl Default for Within {
+    fn default() -> Self {
+        Self { time: Timestamp::MIN..Timestamp::MAX, app: String::new(), documents: false }
+    }
 }
 
 impl Within {
@@ -136,7 +144,7 @@ impl Store {
     pub fn entries_matching(&self, expression: &str, within: &Within, limit: u32) -> Result<Vec<i64>> {
         let (since, until, app) = within.columns();
         let mut found: Vec<(i64, f64)> = Vec::new();
-        for (ids, newest_first) in [(JOURNAL, "DESC"), (DOCUMENTS, "ASC")] {
+        for (ids, newest_first) in [(JOURNAL, "DESC"), (DOCUMENTS, "ASC")].into_iter().skip(within.documents.into()) {
             let sql = format!(
                 "SELECT * FROM (
                      SELECT entry_words.rowid AS id, bm25(entry_words, 3.0, 1.0) AS score
@@ -159,12 +167,14 @@ impl Store {
             visit(row.get(0)?, row.get_ref(1)?.as_blob()?);
             Ok(())
         };
+        let last = if within.documents { DOCUMENTS.end() } else { JOURNAL.end() };
         if within.time == (Timestamp::MIN..Timestamp::MAX) && within.app.is_empty() {
-            return self.each("SELECT id, vectors FROM entry_meanings", [], row);
+            return self.each("SELECT id, vectors FROM entry_meanings WHERE id <= ?", [last], row);
         }
         let sql = "SELECT id, vectors FROM entries CROSS JOIN entry_meanings USING (id)
-                   WHERE at >= ? AND at < ? AND instr(app_key, ?)";
-        self.each(sql, within.columns(), row)
+                   WHERE at >= ? AND at < ? AND instr(app_key, ?) AND id <= ?";
+        let (since, until, app) = within.columns();
+        self.each(sql, params![since, until, app, last], row)
     }
 
     /// The newest entry that waits for its vectors.

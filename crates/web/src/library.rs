@@ -28,7 +28,7 @@ pub trait Library: Send + Sync + 'static {
 }
 
 /// A search.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RecallRequest {
     /// Words, or a description. Words in double quotes must stand exactly so.
@@ -43,6 +43,9 @@ pub struct RecallRequest {
     pub app: Option<String>,
     /// How many hits: 10 unless given, and 200 at most.
     pub limit: Option<u32>,
+    /// Only filed documents.
+    #[serde(default)]
+    pub documents_only: bool,
     /// Search by words alone, not by meaning.
     #[serde(default)]
     pub words_only: bool,
@@ -70,7 +73,7 @@ impl RecallRequest {
         if time.is_empty() {
             return Err(Refusal::BadRequest("the time to search ends before it begins".to_owned()));
         }
-        Ok(Within { time, app: self.app.clone().unwrap_or_default() })
+        Ok(Within { time, app: self.app.clone().unwrap_or_default(), documents: self.documents_only })
     }
 
     /// How many hits it wants.

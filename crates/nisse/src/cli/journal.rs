@@ -87,6 +87,9 @@ pub struct Recall {
     /// How many hits [default: 10]
     #[arg(long, short = 'n', value_name = "N")]
     pub limit: Option<u32>,
+    /// Only filed documents
+    #[arg(long, conflicts_with = "app")]
+    pub documents: bool,
     /// Search by words alone, not by meaning
     #[arg(long)]
     pub words: bool,

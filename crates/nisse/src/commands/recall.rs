@@ -12,8 +12,16 @@ use crate::library::Reader;
 use crate::terminal::{local_time, note, say, say_json};
 
 pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
-    let Recall { query, bounds: Bounds { since, until, app }, limit, words, format } = options;
-    let request = RecallRequest { query: query.join(" "), since, until, app, limit, words_only: words };
+    let Recall { query, bounds: Bounds { since, until, app }, limit, documents, words, format } = options;
+    let request = RecallRequest {
+        query: query.join(" "),
+        since,
+        until,
+        app,
+        limit,
+        documents_only: documents,
+        words_only: words,
+    };
     let hits = Reader::new(home.clone()).recall(&request)?;
     hits.iter().for_each(|hit| if format.json { say_json(hit) } else { show(hit) });
     if hits.is_empty() {

@@ -24,6 +24,8 @@ fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
     let scratch = filed();
     for (question, source, fact) in [
         ("Where did my Fernhill PDF go?", "document", "download.pdf was filed on "),
+        ("Where did my electricity bill go?", "document", "Fernhill Energy invoice.pdf"),
+        ("Where is the warehouse disk?", "document", "a.md was filed"),
         ("How hot is the CPU?", "vitals", "GB free of"),
         ("What did you file?", "ledger", "I filed 3 files"),
         ("What was I doing on Tuesday afternoon?", "timeline", "The journal holds nothing of Tuesday"),
@@ -41,7 +43,7 @@ fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
             .run(&["ask", "--conversation", "other", "where is fernhill"])
             .starts_with("download.pdf was filed, and then put back")
     );
-    assert_eq!([&["ask"][..], &["ask", "-c", "other"]].map(|words| scratch.json_lines(words).len()), [10, 2]);
+    assert_eq!([&["ask"][..], &["ask", "-c", "other"]].map(|words| scratch.json_lines(words).len()), [14, 2]);
     assert!(scratch.refused(&["ask", "-c", "a/b", "hello"]).contains("conversation's name"));
 }
 

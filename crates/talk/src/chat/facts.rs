@@ -13,19 +13,20 @@ use nisse_store::{Citation, Filing, Page, State, Store};
 use crate::{Result, clean};
 
 pub(super) const VITALS: &str = "vitals";
-const HITS: u32 = 4;
+/// Things found that an answer draws on.
+const FOUND: usize = 3;
 
-const ABOUT_THE_MACHINE: &str =
-    "battery, cpu, disk, disk space, fan, hot, how are you, load, machine, computer, slow, temperature, warm";
+const ABOUT_THE_MACHINE: &str = "battery, cpu, disk, disk space, fan, hot, how are you, load average, the load, machine, computer, slow, temperature, warm";
 const ABOUT_FILING: &str =
     "did you do, did you file, have you done, have you filed, was filed, were filed, want a look, wants a look";
+const ABOUT_A_FILE: &str = "document, download, file, filed, go, gone, pdf, put, went, where is, where s";
 const ABOUT_A_DAY: &str = "did i do, i doing, i work on, i working on, i up to, my day, spend my";
 const PARTS_OF_DAY: [(&str, i8, i8); 3] = [("morning", 0, 12), ("afternoon", 12, 18), ("evening", 18, 24)];
 
 /// What the other features know.
 pub trait Knowledge {
     /// The best hits for a query, or why it could not be searched for.
-    fn recall(&self, query: &str, limit: u32) -> Result<Vec<Hit>, String>;
+    fn recall(&self, query: &str, documents_only: bool) -> Result<Vec<Hit>, String>;
     /// The two lines on what was filed.
     fn digest(&self) -> nisse_store::Result<String>;
     /// Where the time went in a part of a day; none if nothing is known of it.
@@ -61,33 +62,51 @@ pub(super) fn gather(
         return Ok((vec![cite("ledger", "the ledger".to_owned(), knowledge.digest()?)], None));
     }
     let (query, mut trouble) = (question.chars().take(LONGEST_QUERY).collect::<String>(), None);
+    let (machine, file) = (is_about(ABOUT_THE_MACHINE) && !says("where"), is_about(ABOUT_A_FILE));
     let mut sources = Vec::new();
     if let Ok(terms) = Query::new(&query).map(|query| query.terms().join(" ")) {
-        let hits =
-            knowledge.recall(&query, HITS).map_err(|why| trouble = Some(clean(&format!("The search failed: {why}."))));
-        // A likeness would only muddy an answer about the machine.
-        for hit in
-            hits.unwrap_or_default().iter().filter(|hit| hit.matched == Matched::Words || !is_about(ABOUT_THE_MACHINE))
-        {
-            let filing = hit.path.as_ref().map(|path| store.filing_at(path.as_ref())).transpose()?.flatten();
-            sources.push(filing.map_or_else(|| seen(hit), |filing| filed(&filing, "document", &hit.snippet)));
-        }
+        let mut recall = |documents| {
+            knowledge
+                .recall(&query, documents)
+                .map_err(|why| trouble = Some(clean(&format!("The search failed: {why}."))))
+                .ok()
+        };
+        let hits = file
+            .then(|| recall(true))
+            .flatten()
+            .filter(|hits| !hits.is_empty())
+            .or_else(|| recall(false))
+            .unwrap_or_default();
+        let (sure, likely): (Vec<Hit>, Vec<Hit>) = hits.into_iter().partition(|hit| hit.matched == Matched::Words);
+        sources = cited(store, &sure)?;
         // Duplicates, and files that were put back or have gone, are in the ledger alone.
-        let lines = store.page(&Page { look: false, search: &terms, before: None, limit: 2 })?;
-        let known = |path: &Path| sources.iter().any(|source| source.path.as_deref() == path.to_str());
-        let others: Vec<_> = lines
-            .iter()
-            .filter(|line| terms.len() > 3 && !known(&line.file.place))
-            .map(|line| filed(line, "ledger", ""))
-            .collect();
-        let exact = sources.iter().any(|source| Phrase::new(&terms).is_some_and(|terms| terms.is_in(&source.fact)));
-        let at = if exact { sources.len() } else { 0 };
-        sources.splice(at..at, others);
+        let mut lines = store.page(&Page { look: false, search: &terms, before: None, limit: FOUND as u32 })?;
+        lines.retain(|line| {
+            terms.len() > 3 && sources.iter().all(|source| source.path.as_deref() != line.file.place.to_str())
+        });
+        let at = if file { sources.iter().take_while(|source| source.path.is_some()).count() } else { sources.len() };
+        sources.splice(at..at, lines.iter().map(|line| filed(line, "ledger", "")));
+        // A mere likeness would only muddy a better answer.
+        if sources.is_empty() && !machine {
+            sources = cited(store, &likely)?;
+            sources.iter_mut().for_each(|source| source.fact.insert_str(0, "Perhaps this: "));
+        }
     }
-    if is_about(ABOUT_THE_MACHINE) {
-        sources.insert(0, vitals());
-    }
+    sources.truncate(FOUND);
+    sources.splice(0..0, machine.then(vitals));
     Ok((sources, trouble))
+}
+
+/// The same screen on several days is cited once.
+fn cited(store: &Store, hits: &[Hit]) -> Result<Vec<Citation>> {
+    let is_new = |(number, hit): &(usize, &Hit)| {
+        hits[..*number].iter().all(|other| (&other.title, &other.path) != (&hit.title, &hit.path))
+    };
+    let cite = |(_, hit): (usize, &Hit)| {
+        let filing = hit.path.as_ref().map(|path| store.filing_at(path.as_ref())).transpose()?.flatten();
+        Ok(filing.map_or_else(|| seen(hit), |filing| filed(&filing, "document", &hit.snippet)))
+    };
+    hits.iter().enumerate().filter(is_new).take(FOUND).map(cite).collect()
 }
 
 fn a_day(day: Date, part: Option<(&str, i8, i8)>, knowledge: &dyn Knowledge) -> Result<Citation> {
@@ -155,7 +174,7 @@ fn vitals() -> Citation {
 
 /// The answer that needs no model: the best facts themselves.
 pub(super) fn told(sources: &[Citation]) -> String {
-    let facts: Vec<&str> = sources.iter().take(3).map(|source| source.fact.as_str()).collect();
+    let facts: Vec<&str> = sources.iter().map(|source| source.fact.as_str()).collect();
     if facts.is_empty() {
         return "I found nothing on that. I can look in your filed documents and the journal, and tell you how the machine is.".to_owned();
     }
