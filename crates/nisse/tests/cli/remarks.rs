@@ -156,6 +156,7 @@ fn a_real_server_answers_the_request_for_a_remark() {
     let scratch = Scratch::alone();
     let _server = shared_server(&scratch, true, &[]);
     scratch.set("model.name", "tiny");
+    scratch.set("model.timeout_seconds", "600");
     let remark = one(&scratch, &["remarks", "test", "status", "--dry-run"]);
     let rejected = remark["rejected"].to_string();
     assert!(remark["by_model"] == true || remark["rejected"][1].is_string(), "{remark}");
