@@ -1,6 +1,168 @@
 //! Puts the figure on the screen, and carries out the bridge's commands.
+//!
+//! One thread draws, and sleeps in `poll` between pictures. The others wait on the daemon and on the desktop, and
+//! wake it through its mailbox.
+
+mod cast;
+mod director;
+mod layout;
+mod link;
+mod mailbox;
+mod memory;
+mod pointer;
+mod screen;
+mod senses;
+mod theatre;
+
+use std::fs::TryLockError;
+use std::io;
+use std::time::Instant;
+
+use nisse_settings::{Paths, Settings, open_lock};
+
+use crate::Daemon;
+use crate::tray::{self, Health, Tray};
+use cast::Cast;
+use link::{Acknowledger, Command, News};
+use mailbox::{Mailbox, Message};
+use memory::Memory;
+use screen::Screen;
+use senses::Senses;
+use theatre::{Request, Theatre};
 
 /// The whole life of the companion process.
-pub fn run(_paths: nisse_settings::Paths) -> std::io::Result<()> {
-    Ok(())
+///
+/// It ends well when another one runs, when nothing is enabled, and at the tray's Quit. After an error, such as a lost
+/// display, it is worth starting again.
+pub fn run(paths: Paths) -> io::Result<()> {
+    let lock = open_lock(&paths.companion_lock())?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => return Ok(()),
+        taken => taken?,
+    }
+    let settings = Settings::load(&paths.config_file()).map_err(io::Error::other)?;
+    if !is_wanted(&settings) {
+        return Ok(());
+    }
+
+    let (mailbox, daemon) = (Mailbox::new()?, Daemon::new(paths.clone()));
+    let quit = mailbox.sender();
+    let mut companion = Companion {
+        tray: Tray::start(daemon.clone(), move || quit.send(Message::Quit)),
+        senses: Senses::start(mailbox.sender())?,
+        acknowledger: Acknowledger::start(daemon.clone())?,
+        memory: Memory::read(paths.companion_memory()),
+        screen: screen::connect(false),
+        theatre: None,
+        news: News::default(),
+        withdrawn: true,
+        daemon: daemon.clone(),
+    };
+    companion.adopt(&settings);
+    link::follow(paths, daemon, settings, mailbox.sender())?;
+    companion.serve(&mailbox)
+}
+
+fn is_wanted(settings: &Settings) -> bool {
+    settings.character.enabled || settings.journal.enabled
+}
+
+struct Companion {
+    daemon: Daemon,
+    tray: Tray,
+    senses: Senses,
+    acknowledger: Acknowledger,
+    memory: Memory,
+    screen: Box<dyn Screen>,
+    /// None while only the tray is wanted.
+    theatre: Option<Theatre>,
+    /// The daemon's last word, less a command that has been carried out since.
+    news: News,
+    /// The screen is locked or filled by one window, or that is not known yet.
+    withdrawn: bool,
+}
+
+impl Companion {
+    fn serve(&mut self, mailbox: &Mailbox) -> io::Result<()> {
+        loop {
+            for message in mailbox.take() {
+                match message {
+                    Message::Settings(settings) if !is_wanted(&settings) => return Ok(()),
+                    Message::Settings(settings) => self.adopt(&settings),
+                    Message::News(news) => self.hear(news),
+                    Message::Withdraw(withdrawn) => self.withdrawn = withdrawn,
+                    Message::Quit => return Ok(()),
+                    Message::GiveUp(why) => return Err(io::Error::other(why)),
+                }
+            }
+            let due = self.perform()?;
+            // Drawing may have read events, which would then never wake the poll. So they are taken last.
+            let inputs = self.screen.inputs()?;
+            if inputs.is_empty() {
+                mailbox.wait(self.screen.socket(), due)?;
+            }
+            let Some(theatre) = &mut self.theatre else { continue };
+            for input in inputs {
+                match theatre.handle(input, self.screen.monitors(), Instant::now()) {
+                    Some(Request::OpenChat) => tray::open_chat(&self.daemon),
+                    Some(Request::KeepPlace(place)) => self.memory.keep_place(place),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    fn adopt(&mut self, settings: &Settings) {
+        let wanted = settings.character.enabled.then(|| Cast::of(&settings.character));
+        if wanted.as_ref() != self.theatre.as_ref().map(Theatre::cast) {
+            // The old windows go with the old connection.
+            self.screen = screen::connect(wanted.is_some());
+            self.senses.follow(wanted.is_some());
+            self.withdrawn = true;
+            self.theatre = wanted.map(|cast| {
+                let figure = cast.figure(|complaint| self.senses.notify_soon(complaint));
+                Theatre::new(cast, figure, self.memory.place(), Instant::now())
+            });
+        }
+        self.tray.refresh();
+    }
+
+    fn hear(&mut self, news: Option<News>) {
+        self.tray.show(match &news {
+            None => Health::Unreachable,
+            Some(news) if news.pending > 0 => Health::Pending,
+            Some(_) => Health::Online,
+        });
+        self.news = news.unwrap_or_default();
+        if let Some(command) = self.news.command.take_if(|command| self.memory.has_shown(command)) {
+            self.acknowledger.send(command.id);
+        }
+    }
+
+    /// Brings the screen up to date, and says when that is next needed.
+    fn perform(&mut self) -> io::Result<Option<Instant>> {
+        let Some(theatre) = &mut self.theatre else { return Ok(None) };
+        if self.withdrawn || self.screen.monitors().is_empty() {
+            theatre.withdraw(&mut *self.screen)?;
+            if let Some(command) = self.news.command.take_if(|_| !self.withdrawn) {
+                // One that fails stays queued, and the next long poll offers it again.
+                if command.text.as_deref().is_none_or(|text| self.senses.notify(text)) {
+                    self.settle(&command);
+                }
+            }
+            return Ok(None);
+        }
+        let (begun, due) = theatre.perform(&mut self.news, &mut *self.screen, Instant::now())?;
+        if let Some(command) = begun {
+            self.screen.catch_up()?;
+            self.settle(&command);
+        }
+        Ok(due)
+    }
+
+    /// In this order, so that a command whose acknowledgement is lost is not shown again.
+    fn settle(&mut self, command: &Command) {
+        self.memory.keep_shown(command);
+        self.acknowledger.send(command.id);
+    }
 }

@@ -1,0 +1,115 @@
+//! The threads that wait on the daemon, so that a slow one never holds up a picture.
+
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
+
+use nisse_settings::{Paths, Settings};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::mailbox::{Message, Sender};
+use crate::Daemon;
+
+const RETRY: Duration = Duration::from_millis(400);
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// An answer to the long poll.
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct News {
+    /// The oldest that is queued.
+    pub command: Option<Command>,
+    pub stage: Option<Stage>,
+    pub pending: u64,
+    revision: u64,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Command {
+    pub id: i64,
+    pub kind: Kind,
+    pub text: Option<String>,
+    pub animation: Option<String>,
+    /// Only ever compared: it tells this command from one of the same number in an earlier database.
+    pub queued_at: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Kind {
+    Say,
+    Clear,
+}
+
+/// How far an answer to the owner's question has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Stage {
+    Connecting,
+    Looking,
+    Thinking,
+}
+
+/// Reports each change of the queue, the stage and the settings, until it gives up.
+pub(super) fn follow(paths: Paths, daemon: Daemon, mut settings: Settings, mailbox: Sender) -> io::Result<()> {
+    let work = move || {
+        let (mut revision, mut away_since) = (None, None);
+        let why = loop {
+            let news = ask(&daemon, revision, settings.character.enabled);
+            revision = news.as_ref().map(|news| news.revision);
+            if !paths.companion_lock().exists() {
+                break "nisse's home has gone";
+            }
+            if let Some(changed) = read_settings(&paths).filter(|read| *read != settings) {
+                // Ask again at once: a figure that was just enabled has yet to make itself known.
+                (settings, revision) = (changed.clone(), None);
+                mailbox.send(Message::Settings(Box::new(changed)));
+            }
+            if news.is_some() {
+                away_since = None;
+                mailbox.send(Message::News(news));
+                continue;
+            }
+            let since = away_since.get_or_insert_with(|| {
+                mailbox.send(Message::News(None));
+                Instant::now()
+            });
+            if since.elapsed() >= PATIENCE {
+                break "the daemon has been away for ten minutes";
+            }
+            thread::sleep(RETRY);
+        };
+        mailbox.send(Message::GiveUp(why));
+    };
+    thread::Builder::new().name("link".to_owned()).spawn(work).map(drop)
+}
+
+fn ask(daemon: &Daemon, revision: Option<u64>, as_figure: bool) -> Option<News> {
+    let revision = revision.map(|revision| format!("&revision={revision}")).unwrap_or_default();
+    let peek = if as_figure { "" } else { "&peek=true" };
+    serde_json::from_value(daemon.get(&format!("/clippy/next?wait=60{revision}{peek}")).ok()?).ok()
+}
+
+/// None for a file that is missing or wrong; the daemon tells the owner of that.
+fn read_settings(paths: &Paths) -> Option<Settings> {
+    let file = paths.config_file();
+    Settings::parse(&fs::read_to_string(&file).ok()?, &file).ok()
+}
+
+/// Tells the daemon which commands have been shown.
+///
+/// It tries once. The daemon goes on offering a command until it hears, and each offer is acknowledged again.
+pub(super) struct Acknowledger(SyncSender<i64>);
+
+impl Acknowledger {
+    pub fn start(daemon: Daemon) -> io::Result<Self> {
+        let (sender, ids) = sync_channel(8);
+        let work = move || ids.iter().for_each(|id: i64| drop(daemon.post("/clippy/ack", &json!({ "id": id }))));
+        thread::Builder::new().name("acknowledger".to_owned()).spawn(work)?;
+        Ok(Self(sender))
+    }
+
+    pub fn send(&self, id: i64) {
+        let _ = self.0.try_send(id);
+    }
+}
