@@ -8,13 +8,21 @@ from functools import partial
 from pathlib import Path
 
 import dashboard
+import figure
 import gate
 import journal
 import throughput
 from scratch import scratch
 
 DESKTOP = Path(__file__).resolve().parent.parent / "scripts/desktop"
-ON_DESKTOPS = {"input": list(gate.KEYS), "managed": ["x11"], "load": ["x11"], "rest": ["x11"], "hour": ["x11"]}
+ON_DESKTOPS = {
+    "input": list(gate.KEYS),
+    "managed": ["x11"],
+    "load": ["x11"],
+    "rest": ["x11"],
+    "hour": ["x11"],
+    "figure": ["x11"],
+}
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
 ALL = [*ON_DESKTOPS, "scaling", "year", "views", *WITH_CORPUS]
 
@@ -51,6 +59,8 @@ def main() -> None:
                     gate.foreign_load(home)
                 case "rest":
                     gate.rest(home)
+                case "figure":
+                    figure.costs(home)
                 case "hour":
                     journal.working_hour(home)
                 case "year":
