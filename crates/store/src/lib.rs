@@ -4,6 +4,7 @@
 
 mod browsing;
 mod columns;
+mod commands;
 mod database;
 mod digests;
 mod documents;
@@ -15,6 +16,7 @@ mod intents;
 mod jobs;
 mod lessons;
 mod local_time;
+mod messages;
 mod missions;
 mod moments;
 mod notes;
@@ -26,6 +28,7 @@ mod yields;
 
 pub use browsing::Page;
 pub use columns::Stamp;
+pub use commands::{Command, CommandKind, CommandState};
 pub use database::{Error, Result, Store};
 pub use digests::Digest;
 pub use documents::{Document, Standing};
@@ -37,6 +40,7 @@ pub use intents::{Intent, Purpose};
 pub use jobs::{JobHealth, JobRun};
 pub use lessons::Lesson;
 pub use local_time::LocalTime;
+pub use messages::{CONTEXT, Citation, Message, Speaker};
 pub use missions::Mission;
 pub use moments::{Moment, OpenApp, Sight};
 pub use notes::Note;

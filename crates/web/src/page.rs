@@ -28,6 +28,7 @@ const FILES: &[(&str, &str)] = files![
     "parts/range.js",
     "parts/search.js",
     "parts/timeline.js",
+    "views/ask.js",
     "views/day.js",
     "views/files.js",
     "views/now.js",

@@ -97,7 +97,8 @@ fn terminal(scratch: &Scratch, state: &str) -> Running {
     terminal.args(["sh", "-c", r#"stty raw -echo; printf '\033[?1000h\033[?1006h'; exec cat >"$0""#]);
     let terminal = Running::start(terminal.arg(scratch.path(state)).stderr(Stdio::null()));
     eventually("the terminal has the focus", || {
-        let ready = |it: &nisse_sense::Window| it.focused && it.title == state && it.fullscreen == (state == "fullscreen");
+        let ready =
+            |it: &nisse_sense::Window| it.focused && it.title == state && it.fullscreen == (state == "fullscreen");
         (scratch.path(state).exists() && windows().iter().any(ready)).then_some(())
     });
     terminal
