@@ -49,15 +49,16 @@ impl Theatre {
         }
         let moved = self.drawn.replace((monitor, area)) != Some((monitor, area));
         let step = self.director.step(news, now);
+        if moved || step.changed.figure {
+            let picture = self.director.figure.draw(monitor.scale() * self.cast.size);
+            screen.show(Pane::Figure, &picture, area.corner(), monitor)?;
+        }
+        // Last, so that nothing slow comes between a new text and the note that it was shown.
         if !self.director.is_speaking() {
             screen.hide(Pane::Balloon)?;
         } else if moved || step.changed.balloon {
             let (area, tail) = layout::hang(self.director.balloon.size(), area, monitor);
             screen.show(Pane::Balloon, &self.director.balloon.draw(monitor.scale(), tail), area.corner(), monitor)?;
-        }
-        if moved || step.changed.figure {
-            let picture = self.director.figure.draw(monitor.scale() * self.cast.size);
-            screen.show(Pane::Figure, &picture, area.corner(), monitor)?;
         }
         Ok((step.begun, step.due))
     }

@@ -1,6 +1,7 @@
 //! The figure on real desktops, judged by screenshots and worked with a real pointer.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -71,10 +72,12 @@ fn await_applied(scratch: &Scratch, first_words: &[&str]) {
 
 /// The process that holds this home's companion lock.
 fn companion(scratch: &Scratch) -> Option<u32> {
-    use std::os::unix::fs::MetadataExt;
     let inode = format!(":{} ", scratch.path("home/data/companion.lock").metadata().ok()?.ino());
     let locks = fs::read_to_string("/proc/locks").unwrap();
-    locks.lines().find(|line| line.contains(&inode) && line.contains("WRITE"))?.split_whitespace().nth(4)?.parse().ok()
+    let holder = locks.lines().find(|line| line.contains(&inode))?.split_whitespace().nth(4)?;
+    // The daemon takes the lock for a moment, to see that it is free.
+    fs::read_to_string(format!("/proc/{holder}/cmdline")).ok().filter(|it| it.contains("\0character\0"))?;
+    holder.parse().ok()
 }
 
 fn await_end(pid: u32) {
@@ -231,4 +234,23 @@ fn with_no_display_texts_and_a_bad_character_file_are_notifications() {
     await_applied(&scratch, &["Wombat"]);
     eventually("both are heard", || (heard().contains("Wombat") && heard().contains("broken.acs")).then_some(()));
     assert_eq!((heard().matches("Wombat").count(), heard().matches("stands in").count()), (1, 1));
+}
+
+#[test]
+fn it_follows_the_scale_and_ends_with_its_display() {
+    let Some(scratch) = inside("sway", "figure::it_follows_the_scale_and_ends_with_its_display") else { return };
+    scratch.run(&["enable", "character"]);
+    let mut figure = Running::start(&mut scratch.command(&["character", "run"]));
+    let (.., small) = at_rest(&scratch);
+    shell("swaymsg -q output '*' scale 2");
+    eventually("it is twice as large", || cap(&screenshot(&scratch)).filter(|(.., large)| *large > small * 3));
+    // Enlarging a picture would only repeat its pixels, two by two.
+    let (x, y, _) = at_rest(&scratch);
+    let screen = screenshot(&scratch);
+    let differs = |x: i32, y: i32| screen.pixel(x as u32 & !1, y as u32) != screen.pixel(x as u32 | 1, y as u32);
+    assert!((y - 40..y + 40).any(|y| (x - 100..x + 100).any(|x| differs(x, y))));
+
+    // sway may be gone before it can answer.
+    Command::new("swaymsg").args(["-q", "exit"]).status().unwrap();
+    assert_eq!(eventually("it has ended", || figure.0.try_wait().unwrap()).code(), Some(1));
 }

@@ -1,4 +1,4 @@
-//! What the compositor has told us: its globals, its monitors and the pointer.
+//! What the compositor has told us: its globals, its monitors, and the state of our surfaces.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -6,14 +6,15 @@ use std::io;
 use wayland_client::protocol::wl_buffer::WlBuffer;
 use wayland_client::protocol::wl_compositor::WlCompositor;
 use wayland_client::protocol::wl_output::{self, WlOutput};
-use wayland_client::protocol::wl_pointer::{self, ButtonState, WlPointer};
+use wayland_client::protocol::wl_pointer::WlPointer;
 use wayland_client::protocol::wl_region::WlRegion;
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
-use wayland_client::protocol::wl_seat::{self, Capability, WlSeat};
+use wayland_client::protocol::wl_seat::WlSeat;
 use wayland_client::protocol::wl_shm::WlShm;
 use wayland_client::protocol::wl_shm_pool::WlShmPool;
 use wayland_client::protocol::wl_surface::WlSurface;
-use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, WEnum, delegate_noop};
+use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, delegate_noop};
+use wayland_protocols::wp::cursor_shape::v1::client::wp_cursor_shape_manager_v1::WpCursorShapeManagerV1;
 use wayland_protocols::xdg::xdg_output::zv1::client::zxdg_output_manager_v1::ZxdgOutputManagerV1;
 use wayland_protocols::xdg::xdg_output::zv1::client::zxdg_output_v1::{self, ZxdgOutputV1};
 use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_shell_v1::ZwlrLayerShellV1;
@@ -21,11 +22,9 @@ use wayland_protocols_wlr::layer_shell::v1::client::zwlr_layer_surface_v1::{self
 
 use super::surface::{Surface, Tools};
 use crate::stage::layout::{Area, Monitor, Point};
-use crate::stage::screen::{Input, Pane};
+use crate::stage::screen::Input;
 
-const BTN_LEFT: u32 = 0x110;
-
-type Queue = QueueHandle<Desktop>;
+pub(super) type Queue = QueueHandle<Desktop>;
 
 #[derive(Default)]
 pub(super) struct Desktop {
@@ -33,17 +32,18 @@ pub(super) struct Desktop {
     memory: Option<WlShm>,
     shell: Option<ZwlrLayerShellV1>,
     layout: Option<ZxdgOutputManagerV1>,
+    pub cursors: Option<WpCursorShapeManagerV1>,
     /// By their names in the registry, as are the seats' pointers.
     outputs: BTreeMap<u32, Output>,
-    pointers: BTreeMap<u32, WlPointer>,
+    pub pointers: BTreeMap<u32, WlPointer>,
     /// By pane.
     pub panes: [Option<Surface>; 2],
     /// The surface on which the button went down, until it comes up.
     pub held: Option<WlSurface>,
     /// That surface, once it no longer shows a pane.
-    anchor: Option<Surface>,
+    pub anchor: Option<Surface>,
     /// The surface under the pointer, and the place within it.
-    hovered: Option<(WlSurface, Point)>,
+    pub hovered: Option<(WlSurface, Point)>,
     pub inputs: Vec<Input>,
 }
 
@@ -78,26 +78,6 @@ impl Desktop {
         }
         Ok(())
     }
-
-    /// Where the pointer is on the whole desktop.
-    fn pointer(&self) -> Option<Point> {
-        let (hovered, within) = self.hovered.as_ref()?;
-        let area = self.panes.iter().chain([&self.anchor]).flatten().find(|surface| surface.is(Some(hovered)))?.area;
-        Some(Point { x: area.x + within.x, y: area.y + within.y })
-    }
-
-    fn press(&mut self) -> Option<()> {
-        let (at, (hovered, _)) = (self.pointer()?, self.hovered.clone()?);
-        let on_figure = self.panes[Pane::Figure as usize].as_ref().is_some_and(|figure| figure.is(Some(&hovered)));
-        self.inputs.push(Input::Press(if on_figure { Pane::Figure } else { Pane::Balloon }, at));
-        self.held = Some(hovered);
-        Some(())
-    }
-
-    fn release(&mut self) {
-        self.anchor = None;
-        self.inputs.extend(self.held.take().map(|_| Input::Release));
-    }
 }
 
 impl Dispatch<WlRegistry, ()> for Desktop {
@@ -108,6 +88,7 @@ impl Dispatch<WlRegistry, ()> for Desktop {
                 "wl_shm" => this.memory = Some(registry.bind(name, 1, queue, ())),
                 "zwlr_layer_shell_v1" => this.shell = Some(registry.bind(name, 1, queue, ())),
                 "zxdg_output_manager_v1" => this.layout = Some(registry.bind(name, 1, queue, ())),
+                "wp_cursor_shape_manager_v1" => this.cursors = Some(registry.bind(name, 1, queue, ())),
                 "wl_seat" => drop(registry.bind::<WlSeat, _, _>(name, version.min(3), queue, name)),
                 "wl_output" => {
                     let handle = registry.bind(name, version.min(2), queue, name);
@@ -145,41 +126,6 @@ impl Dispatch<ZxdgOutputV1, u32> for Desktop {
     }
 }
 
-impl Dispatch<WlSeat, u32> for Desktop {
-    fn event(this: &mut Self, seat: &WlSeat, event: wl_seat::Event, name: &u32, _: &Connection, queue: &Queue) {
-        let wl_seat::Event::Capabilities { capabilities: WEnum::Value(capabilities) } = event else { return };
-        if capabilities.contains(Capability::Pointer) {
-            this.pointers.entry(*name).or_insert_with(|| seat.get_pointer(queue, ()));
-        } else if let Some(pointer) = this.pointers.remove(name).filter(|pointer| pointer.version() >= 3) {
-            pointer.release();
-        }
-    }
-}
-
-impl Dispatch<WlPointer, ()> for Desktop {
-    fn event(this: &mut Self, _: &WlPointer, event: wl_pointer::Event, _: &(), _: &Connection, _: &Queue) {
-        let at = |x: f64, y: f64| Point { x: x as i32, y: y as i32 };
-        match event {
-            wl_pointer::Event::Enter { surface, surface_x, surface_y, .. } => {
-                this.hovered = Some((surface, at(surface_x, surface_y)));
-            }
-            wl_pointer::Event::Leave { .. } => {
-                this.hovered = None;
-                this.release();
-            }
-            wl_pointer::Event::Motion { surface_x, surface_y, .. } => {
-                this.hovered = this.hovered.take().map(|(surface, _)| (surface, at(surface_x, surface_y)));
-                this.inputs.extend(this.pointer().filter(|_| this.held.is_some()).map(Input::Move));
-            }
-            wl_pointer::Event::Button { button: BTN_LEFT, state: WEnum::Value(ButtonState::Pressed), .. } => {
-                this.press();
-            }
-            wl_pointer::Event::Button { button: BTN_LEFT, .. } => this.release(),
-            _ => {}
-        }
-    }
-}
-
 impl Dispatch<ZwlrLayerSurfaceV1, ()> for Desktop {
     fn event(this: &mut Self, layer: &ZwlrLayerSurfaceV1, event: layer::Event, _: &(), _: &Connection, _: &Queue) {
         let is_it = |slot: &&mut Option<Surface>| slot.as_ref().is_some_and(|surface| surface.layer == *layer);
@@ -206,6 +152,7 @@ impl Dispatch<WlBuffer, ()> for Desktop {
 delegate_noop!(Desktop: WlCompositor);
 delegate_noop!(Desktop: WlRegion);
 delegate_noop!(Desktop: WlShmPool);
+delegate_noop!(Desktop: WpCursorShapeManagerV1);
 delegate_noop!(Desktop: ZwlrLayerShellV1);
 delegate_noop!(Desktop: ZxdgOutputManagerV1);
 delegate_noop!(Desktop: ignore WlShm);

@@ -1,6 +1,7 @@
 //! sway, KDE, Hyprland and their kin: surfaces on the top layer of `wlr-layer-shell`.
 
 mod events;
+mod seat;
 mod surface;
 
 use std::io::{self, ErrorKind};
