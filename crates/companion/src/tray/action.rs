@@ -122,17 +122,12 @@ fn thresholds(daemon: &Daemon) -> Result<(), Unreached> {
         return Err(Unreached::Refused("The thresholds must be numbers, the second below the first.".into()));
     };
 
-    // They are set one at a time, and must be in order after each.
-    let mut changes = [(WARM, warm), (CLEAR, clear)];
-    if old[CLEAR].as_f64().is_some_and(|old_clear| warm <= old_clear) {
-        changes.reverse();
-    }
     let set = |key: &str, value: String| {
         daemon.post("/api/settings", &json!({ "key": format!("remarks.{key}"), "value": value })).map(drop)
     };
-    let [(first, first_value), (second, second_value)] = changes;
-    set(first, first_value.to_string())?;
-    set(second, second_value.to_string()).inspect_err(|_| drop(set(first, old[first].to_string())))
+    // Both change, or neither.
+    set(WARM, warm.to_string())?;
+    set(CLEAR, clear.to_string()).inspect_err(|_| drop(set(WARM, old[WARM].to_string())))
 }
 
 fn list(value: &Value) -> impl Iterator<Item = &Value> {
