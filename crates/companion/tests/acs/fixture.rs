@@ -72,7 +72,7 @@ pub struct Fixture {
     /// Whether it has a voice, a balloon and a tray icon, which the reader has to step over.
     pub extras: bool,
     pub images: Vec<Vec<u8>>,
-    animations: Vec<(String, Vec<u8>)>,
+    pub animations: Vec<(String, Vec<u8>)>,
 }
 
 impl Fixture {
