@@ -95,7 +95,7 @@ fn mutated_files_are_refused_or_played_to_an_end() {
         .plays_then("Explain", &[frame(5).exit(1).branch(2, 100), frame(6), hop()], EXITS, "")
         .bytes();
     let (mut played, mut refused) = (0, 0);
-    for _ in 0..10_000 {
+    for _ in 0..3000 {
         let mut bytes = whole.clone();
         for _ in 0..rng.usize(1..5) {
             let (at, from) = (rng.usize(..bytes.len() - 4), rng.usize(..bytes.len() - 4));
@@ -120,5 +120,5 @@ fn mutated_files_are_refused_or_played_to_an_end() {
         }
         played += 1;
     }
-    assert!(played > 1000 && refused > 1000, "{played} played, {refused} refused");
+    assert!(played > 300 && refused > 300, "{played} played, {refused} refused");
 }

@@ -79,7 +79,7 @@ impl Icon {
 /// Waits for a command of the bridge that has `value` in `field`.
 fn await_command(scratch: &Scratch, field: &str, value: &str) -> Value {
     eventually(&format!("a command's {field} is {value}"), || {
-        let state = scratch.get("/clippy/state");
+        let state = scratch.json_lines(&["character", "state"]).remove(0);
         let mut commands = ["queued", "applied"].into_iter().flat_map(|list| state[list].as_array().unwrap());
         commands.find(|command| command[field] == value).cloned()
     })
@@ -87,7 +87,8 @@ fn await_command(scratch: &Scratch, field: &str, value: &str) -> Value {
 
 fn await_setting(scratch: &Scratch, key: &str, value: impl Into<Value>) {
     let value = value.into();
-    eventually(key, || (scratch.get("/api/settings")["remarks"][key] == value).then_some(()));
+    let key = format!("remarks.{key}");
+    eventually(&key, || (scratch.run(&["config", "get", &key]).parse().ok() == Some(value.clone())).then_some(()));
 }
 
 fn it_follows_the_daemon_and_commands_it(scratch: &Scratch) -> (Running, Icon) {
@@ -209,7 +210,7 @@ fn what_is_typed_into_its_dialogs_reaches_the_daemon() {
         answer(title, "", "Escape");
     }
     let commands = || {
-        let state = scratch.get("/clippy/state");
+        let state = scratch.json_lines(&["character", "state"]).remove(0);
         ["queued", "applied"].map(|list| state[list].as_array().unwrap().len()).iter().sum::<usize>()
     };
     let before = commands();
@@ -220,4 +221,32 @@ fn what_is_typed_into_its_dialogs_reaches_the_daemon() {
     eventually("the chat box is open", || dialogs("Ask nisse").pop());
     quit(&icon);
     eventually("the chat box goes too", || dialogs("Ask nisse").is_empty().then_some(()));
+}
+
+#[test]
+fn without_dialogs_the_dashboard_and_notifications_stand_in() {
+    let Some(scratch) = inside("x11", "tray::without_dialogs_the_dashboard_and_notifications_stand_in") else { return };
+    shell(&format!(
+        r#"cd {} && mkdir bin && printf '#!/bin/sh\necho "$1" >"$0.link"' >bin/xdg-open && chmod +x bin/xdg-open"#,
+        scratch.root.path().display()
+    ));
+    scratch.run(&["enable", "character"]);
+    let mut daemon = scratch.command(&["run", "--inbox", "Downloads", "--listen", "127.0.0.1:0"]);
+    let _daemon = Running::start(daemon.env("PATH", scratch.path("bin")));
+    let icon = Icon::find();
+    icon.await_colour(GREEN);
+
+    icon.click();
+    let url = scratch.status()["url"].as_str().unwrap().to_owned();
+    eventually("a link is opened", || {
+        std::fs::read_to_string(scratch.path("bin/xdg-open.link")).ok().filter(|link| link.starts_with(&url))
+    });
+    icon.pick("Show the queue");
+    icon.pick("Say…");
+    eventually("both are notified", || {
+        let history =
+            text(&Command::new("sh").args(["-c", "dunstctl close-all; dunstctl history"]).output().unwrap().stdout);
+        (history.contains("Waiting: nothing") && history.contains("nisse say")).then_some(())
+    });
+    quit(&icon);
 }
