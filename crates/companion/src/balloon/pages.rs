@@ -38,7 +38,8 @@ pub fn paginate(fonts: &mut FontSystem, text: &str) -> Vec<Page> {
     let buffer = lay_out(fonts, text, FONT_SIZE, None);
     let lines: Vec<LayoutRun> = buffer.layout_runs().collect();
     let pages = lines.len().div_ceil(MOST_LINES);
-    (0..pages).map(|index| page(&lines[index * lines.len() / pages..(index + 1) * lines.len() / pages])).collect()
+    let start = |index: usize| (index * lines.len()).div_ceil(pages);
+    (0..pages).map(|index| page(&lines[start(index)..start(index + 1)])).collect()
 }
 
 /// "2 / 5" at the right margin, placed from its baseline.

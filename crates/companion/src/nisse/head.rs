@@ -23,7 +23,7 @@ pub fn face(pen: Pen, pose: &Pose) {
     beard(pen, across * 4.0 - pose.tilt * 0.3);
 
     // Nearer features move further, which is what makes the head seem to turn.
-    let eyes = pen.at(across * 6.0, down * 3.5);
+    let eyes = pen.at(across * 5.0, down * 3.0);
     for side in [-1.0, 1.0] {
         pen.fill(Oval(side * 17.0 + across * 3.0, 2.0 + down, 4.6, 3.2), 0xf0786a80);
         eye(eyes.at(side * 11.0, -5.5), pose);
@@ -39,7 +39,7 @@ pub fn face(pen: Pen, pose: &Pose) {
     for side in [-1.0, 1.0] {
         muzzle.stretched(side, 1.0).shape("M0,5 C7,2,12,10,20,6 C18,16,5,17,0,10 Z", WHITE);
     }
-    let nose = pen.at(across * 9.0, 2.5 + down * 4.5);
+    let nose = pen.at(across * 9.0, 2.5 + down * 3.5);
     nose.shape(Oval(0.0, 0.0, 8.0, 7.0), 0xf2a183ff);
     nose.fill(Oval(-2.6, -2.6, 2.6, 1.7), 0xffffffa0);
 }
@@ -62,6 +62,10 @@ fn eye(pen: Pen, pose: &Pose) {
         pen.line("M-3.4,0 Q0,3,3.4,0", 1.8, INK);
     } else {
         let pen = pen.stretched(pose.eyes.max(1.0), pose.eyes);
+        // The whites show only when it looks aside, and tell which way.
+        let (across, down) = pose.gaze;
+        let aside = across.hypot(down).min(1.0);
+        pen.fill(Oval(-across * 1.7, -down * 1.7, 2.4 + aside * 2.0, 3.0 + aside * 1.7), WHITE);
         pen.fill(Oval(0.0, 0.0, 2.7, 3.3), INK);
         pen.fill(disc(-0.7 + pose.gaze.0 * 0.8, -1.2 + pose.gaze.1 * 0.4, 1.0), WHITE);
     }
@@ -70,7 +74,9 @@ fn eye(pen: Pen, pose: &Pose) {
 /// A cone around a spine that bends more and more towards the tip.
 pub fn cap(pen: Pen, pose: &Pose) {
     let lifted = pose.doff.max(0.0);
-    let pen = pen.at(pose.gaze.0 - lifted * 0.3, -15.0 - pose.doff + pose.gaze.1 * 3.0).turned(-lifted);
+    // The brim rides up out of the way of a look upwards.
+    let nod = pose.gaze.1 * if pose.gaze.1 < 0.0 { 6.0 } else { 2.5 };
+    let pen = pen.at(pose.gaze.0 - lifted * 0.3, -15.0 - pose.doff + nod).turned(-lifted);
     let (mut left, mut right, mut shade) = (Vec::new(), Vec::new(), Vec::new());
     let (mut x, mut y) = (0.0, 0.0);
     for step in 0..=CAP_STEPS {

@@ -49,9 +49,10 @@ pub fn conjure() -> Motion {
     Motion::with(Prop::Wand)
         .go(380, &[Right(44, -64), Left(-48, -50), Flop(-45), Gaze(50, -60), Out(100)])
         .swing(2, 240, &[Turn(32), Right(47, -58)], &[Turn(-10), Right(44, -74)])
-        .go(450, &[Hop(9), Flop(-80), Turn(12), Eyes(-100), Mouth(70), Gaze(0, -30), Left(-52, -66)])
-        .swing(1, 300, &[Hop(5)], &[Hop(9)])
+        .go(450, &[Hop(7), Flop(-100), Turn(12), Eyes(-100), Mouth(70), Gaze(0, -30), Left(-52, -66)])
+        .swing(1, 300, &[Hop(3)], &[Hop(7)])
         .working()
+        .go(200, &[Hop(0), Squash(6)])
         .rest()
 }
 
@@ -111,11 +112,11 @@ pub fn post() -> Motion {
 }
 
 pub fn write() -> Motion {
-    let ready = Motion::with(Prop::Quill).go(380, &[Left(-22, -28), Right(2, -48), Turn(42), Gaze(0, 100), Out(100)]);
+    let ready = Motion::with(Prop::Quill).go(380, &[Left(-22, -22), Right(4, -42), Turn(58), Gaze(0, 100), Out(100)]);
     let line = |motion: Motion, row: i16| {
-        let y = row * 7 - 48;
+        let y = row * 7 - 41;
         (0..5).fold(motion, |motion, word| {
-            motion.go(130, &[Right(word * 4, y - word % 2 * 3), Gaze(word * 15 - 30, 100)])
+            motion.go(130, &[Right(4 + word * 4, y - word % 2 * 3), Gaze(word * 15 - 30, 100)])
         })
     };
     (0..3).fold(ready, line).working().go(250, &[Right(42, -50), Turn(15), Gaze(0, 0), Eyes(-100)]).hold(250).rest()
