@@ -79,10 +79,11 @@ impl<'a> Arm<'a> {
         self.pen.rod(&self.curve(0)[..], SLEEVE, GREY);
     }
 
-    /// The part that passes in front of the beard.
+    /// The part that passes in front of the beard: more of it, the further the hand reaches across.
     fn forearm(&self) {
-        self.pen.stroke(&self.curve(5)[..], SLEEVE + 2.0 * EDGE, INK, LineCap::Butt);
-        self.pen.stroke(&self.curve(4)[..], SLEEVE, GREY, LineCap::Butt);
+        let from = (self.hand.0 / 6.0 + 2.0).clamp(1.0, 5.0) as u8;
+        self.pen.stroke(&self.curve(from)[..], SLEEVE + 2.0 * EDGE, INK, LineCap::Butt);
+        self.pen.stroke(&self.curve(from - 1)[..], SLEEVE, GREY, LineCap::Butt);
     }
 
     fn mitten(&self) {

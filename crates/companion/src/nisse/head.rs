@@ -3,7 +3,8 @@
 use super::pen::{DARK_RED, EDGE, INK, LINEN, Oval, Pen, RED, SKIN, WHITE, disc};
 use super::pose::Pose;
 
-const CAP_LENGTH: f32 = 68.0;
+/// When upright. It is longer as it droops.
+const CAP_LENGTH: f32 = 58.0;
 const CAP_STEPS: u8 = 24;
 
 /// Where the head sits on the trunk.
@@ -87,7 +88,7 @@ pub fn cap(pen: Pen, pose: &Pose) {
         left.push((x - cos * half, y - sin * half));
         right.push((x + cos * half, y + sin * half));
         shade.push((x + cos * half * 0.55, y + sin * half * 0.55));
-        let length = (CAP_LENGTH + 12.0 * pose.flop.abs().min(1.0) - 5.0) / f32::from(CAP_STEPS);
+        let length = (CAP_LENGTH + 17.0 * pose.flop.abs().min(1.0)) / f32::from(CAP_STEPS);
         (x, y) = (x + sin * length, y - cos * length);
     }
     left.extend(right.iter().rev());
