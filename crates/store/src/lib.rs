@@ -20,6 +20,7 @@ mod messages;
 mod missions;
 mod moments;
 mod notes;
+mod remarks;
 mod spans;
 mod totals;
 mod uploads;
