@@ -140,7 +140,7 @@ fn it_speaks_and_answers_the_pointer(scratch: &Scratch, press_k: &str) {
 
     let film = terminal(scratch, "fullscreen");
     eventually("it has hidden", || cap(&screenshot(scratch)).is_none().then_some(()));
-    scratch.run(&["say", "Platypus"]);
+    scratch.run(&["say", &format!("Platypus {MORE}")]);
     sleep(Duration::from_secs(1));
     assert_eq!((texts(scratch, "queued"), cap(&screenshot(scratch))), (vec!["Platypus".to_owned()], None));
     drop(film);
