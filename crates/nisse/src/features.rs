@@ -19,7 +19,7 @@ impl Feature {
         match self {
             Self::Journal => "journal.enabled",
             Self::Character => "character.enabled",
-Self::Remarks => "remarks.enabled",
+            Self::Remarks => "remarks.enabled",
         }
     }
 
@@ -29,7 +29,7 @@ Self::Remarks => "remarks.enabled",
             Self::Character => {
                 ("character", "The character", settings.character.enabled, CHARACTER.map(str::to_owned).into())
             }
-Self::Remarks => ("remarks", "Remarks", settings.remarks.enabled, REMARKS.map(str::to_owned).into()),
+            Self::Remarks => ("remarks", "Remarks", settings.remarks.enabled, REMARKS.map(str::to_owned).into()),
         };
         nisse_web::Feature { name, title, setting: self.setting(), enabled, saves }
     }

@@ -7,8 +7,8 @@ use nisse_filing::Report;
 use nisse_journal::{Forgetting, Forgotten};
 use nisse_settings::{Paths, Settings};
 use nisse_store::{JobRun, Message};
-use nisse_talk::{Bridge, Stage};
 use nisse_talk::remarks::{self, Diagnostics, Remark, Trial};
+use nisse_talk::{Bridge, Stage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

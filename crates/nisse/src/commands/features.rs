@@ -13,11 +13,11 @@ pub fn switch(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
     described.saves.iter().filter(|_| on).for_each(say);
     match (feature, on) {
         (Feature::Character, _) => {}
-(Feature::Remarks, false) => {}
-(Feature::Remarks, true) => {
-let (Ok(advice) | Err(advice)) = super::remarks::thresholds(&home.settings()?);
-say(format_args!("Temperature: {advice}."));
-}
+        (Feature::Remarks, false) => {}
+        (Feature::Remarks, true) => {
+            let (Ok(advice) | Err(advice)) = super::remarks::thresholds(&home.settings()?);
+            say(format_args!("Temperature: {advice}."));
+        }
         (Feature::Journal, false) => say("What it holds stays; `nisse forget --until today` removes it all."),
         (Feature::Journal, true) => {
             say("`nisse pause` stops it, and `nisse forget` removes a time, an app or a phrase.");

@@ -47,6 +47,13 @@ async fn keep_companion(shared: &Arc<Shared>) -> Infallible {
             );
             // The owner has quit it. It stays away until they turn something on or off.
             if let Some((_, shown)) = ended.filter(|(end, _)| end.success()) {
+                if let [_, true] = shown {
+                    let _ = nisse_sense::notify(
+                        "nisse's journal is still on",
+                        "`nisse pause` or `nisse disable journal` stops it.",
+                    )
+                    .await;
+                }
                 let _ = settings.wait_for(|settings| wanted(settings) != shown).await;
             }
         }
@@ -60,7 +67,10 @@ async fn keep_companion(shared: &Arc<Shared>) -> Infallible {
 fn accompany(shared: &Shared, desktop: Vec<(&str, OsString)>) -> std::io::Result<(ExitStatus, [bool; 2])> {
     // An earlier daemon's may still be there.
     open_lock(&shared.home.paths.companion_lock())?.lock()?;
-    let end = detached(myself(&["character", "run"]).envs(desktop)).status()?;
+    let mut command = myself(&["character", "run"]);
+    // Ours may be from an earlier login.
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XAUTHORITY");
+    let end = detached(command.envs(desktop)).status()?;
     Ok((end, wanted(&shared.settings.borrow())))
 }
 

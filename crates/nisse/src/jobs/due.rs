@@ -63,7 +63,7 @@ impl Workshop {
         let (waits, at_once) = match job {
             Job::Moment if known.present => return Ok(by(Cadence::Every(settings.journal.interval.0))),
             Job::Moment => return Ok(Due::No),
-Job::Remarks => return Ok(self.remarks_due(settings, last.map(|run| run.at), known.now)),
+            Job::Remarks => return Ok(self.remarks_due(settings, last.map(|run| run.at), known.now)),
             Job::Digest => {
                 return Ok(by(Cadence::Daily(settings.journal.digest_times.iter().map(|at| at.0).collect())));
             }

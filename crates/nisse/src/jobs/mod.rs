@@ -70,7 +70,7 @@ impl Job {
         match self {
             Self::Describe => settings.model.for_vision(),
             Self::Prose => settings.model.for_prose(&settings.prose),
-Self::Remarks => settings.remarks_model(),
+            Self::Remarks => settings.remarks_model(),
             _ => None,
         }
     }
@@ -79,7 +79,9 @@ Self::Remarks => settings.remarks_model(),
     pub fn why_off(self, settings: &Settings) -> Option<&'static str> {
         match self {
             Self::Index | Self::Upkeep => None,
-Self::Remarks => (!settings.remarks.enabled).then_some("remarks are off; `nisse enable remarks` turns them on"),
+            Self::Remarks => {
+                (!settings.remarks.enabled).then_some("remarks are off; `nisse enable remarks` turns them on")
+            }
             _ if !settings.journal.enabled => Some("the journal is off; `nisse enable journal` turns it on"),
             Self::Screenshots if settings.journal.screenshots_folder.path().is_none() => {
                 Some("journal.screenshots_folder is not set")

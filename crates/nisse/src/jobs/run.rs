@@ -32,7 +32,9 @@ pub struct Ended {
 impl Workshop {
     /// Runs a job to its end; none if it was put aside. A job with a queue stops when `carry_on` says so.
     pub fn run(&self, job: Job, settings: &Settings, manner: Manner, carry_on: &dyn Fn() -> bool) -> Option<Ended> {
-if job == Job::Remarks { return self.run_remarks(settings, manner); }
+        if job == Job::Remarks {
+            return self.run_remarks(settings, manner);
+        }
         let _alone = (job == Job::Screenshots).then(|| lock(&self.screenshots));
         let (at, began, asked) = (Timestamp::now(), Instant::now(), matches!(manner, Manner::Asked));
         // The camera takes idle priority by itself, once it has its picture.
@@ -81,7 +83,7 @@ fn work(job: Job, journal: &Journal, carry_on: &dyn Fn() -> bool) -> anyhow::Res
         Job::Describe => replies(journal.describe_pictures(carry_on)?),
         Job::Prose => replies(journal.write_prose(carry_on)?),
         Job::Index => index(journal, carry_on)?,
-Job::Remarks => anyhow::bail!("remarks are not the journal's work"),
+        Job::Remarks => anyhow::bail!("remarks are not the journal's work"),
         Job::Upkeep => {
             let finished = journal.finish_forgetting();
             let (days, documents) = (journal.expire()?, nisse_recall::survey_documents(journal.store)?);
