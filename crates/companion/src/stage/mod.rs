@@ -95,7 +95,7 @@ impl Companion {
                     Message::GiveUp(why) => return Err(io::Error::other(why)),
                 }
             }
-            let due = self.perform()?;
+            let due = [self.perform()?, self.screen.follow_up(Instant::now())?].into_iter().flatten().min();
             // Drawing may have read events, which would then never wake the poll. So they are taken last.
             let inputs = self.screen.inputs()?;
             if inputs.is_empty() {

@@ -134,9 +134,14 @@ fn it_speaks_and_answers_the_pointer(scratch: &Scratch, press_k: &str) {
     assert_eq!(windows().iter().map(|window| &*window.title).collect::<Vec<_>>(), ["maximized"]);
     shell(press_k);
     assert_eq!(eventually("a key arrives", || Some(received()).filter(|keys| !keys.is_empty())), "k");
-    shell(&format!("rig-pointer {},{} down up", place.0 + 2, place.1 + 2));
-    eventually("a click in the window's clear corner goes through", || received().contains("\x1b[<0;").then_some(()));
     shell(&format!("rig-pointer 600,{} down up", place.1 - 40));
+    at_rest(scratch);
+    eventually("a click in the window's clear corner goes through", || {
+        let before = received().len();
+        shell(&format!("rig-pointer {0},{1} {0},{2} down up", place.0 + 2, place.1 + 3, place.1 + 2));
+        sleep(Duration::from_millis(300));
+        received()[before..].contains("\x1b[<0;").then_some(())
+    });
 
     let film = terminal(scratch, "fullscreen");
     eventually("it has hidden", || cap(&screenshot(scratch)).is_none().then_some(()));

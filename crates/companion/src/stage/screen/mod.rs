@@ -3,9 +3,11 @@
 mod layer_shell;
 mod pixels;
 mod x11;
+mod xwayland;
 
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::time::Instant;
 
 use tiny_skia::Pixmap;
 
@@ -44,6 +46,11 @@ pub(super) trait Screen {
     /// Returns once the display has taken everything that was shown.
     fn catch_up(&mut self) -> io::Result<()>;
 
+    /// Does what was put off after showing a picture, and says when there is more of that.
+    fn follow_up(&mut self, _now: Instant) -> io::Result<Option<Instant>> {
+        Ok(None)
+    }
+
     /// Sends what is waiting, and takes what has come, without blocking.
     fn inputs(&mut self) -> io::Result<Vec<Input>>;
 
@@ -56,7 +63,7 @@ pub(super) fn connect(for_figure: bool) -> Box<dyn Screen> {
     match LayerShell::connect() {
         Ok(wayland) if wayland.is_offered() || !for_figure => Box::new(wayland),
         // GNOME has no layer shell, but keeps Xwayland's unmanaged windows on top.
-        wayland => match (X11::connect(), wayland) {
+        wayland => match (X11::connect(wayland.is_ok()), wayland) {
             (Ok(x11), _) => Box::new(x11),
             (_, Ok(wayland)) => Box::new(wayland),
             _ => Box::new(Nowhere),
