@@ -138,7 +138,7 @@ fn it_speaks_and_answers_the_pointer(scratch: &Scratch, press_k: &str) {
     at_rest(scratch);
     eventually("a click in the window's clear corner goes through", || {
         let before = received().len();
-        shell(&format!("rig-pointer {0},{1} {0},{2} down up", place.0 + 2, place.1 + 3, place.1 + 2));
+        shell(&format!("rig-pointer 300,300 {},{} down up", place.0 + 4, place.1 + 4));
         sleep(Duration::from_millis(300));
         received()[before..].contains("\x1b[<0;").then_some(())
     });

@@ -19,7 +19,7 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::pixels::{self, SOLID};
-use super::xwayland::Nicks;
+use super::xwayland::Nudges;
 use super::{Input, Pane, Screen, lost};
 use crate::stage::layout::{Area, Monitor, Point};
 
@@ -39,7 +39,7 @@ pub(super) struct X11 {
     compositor: Atom,
     stacking: Atom,
     /// By pane, and only on Xwayland.
-    nicks: Option<[Nicks; 2]>,
+    nudges: Option<[Nudges; 2]>,
 }
 
 impl X11 {
@@ -73,9 +73,9 @@ impl X11 {
         let _ = connection.randr_select_input(root, NotifyMask::SCREEN_CHANGE);
 
         let (compositor, stacking) = (atom(&format!("_NET_WM_CM_S{number}"))?, atom("_NET_CLIENT_LIST_STACKING")?);
-        let nicks = is_xwayland.then(Default::default);
+        let nudges = is_xwayland.then(Default::default);
         let mut x11 =
-            Self { connection, root, windows, shown: [false; 2], monitors: Vec::new(), compositor, stacking, nicks };
+            Self { connection, root, windows, shown: [false; 2], monitors: Vec::new(), compositor, stacking, nudges };
         x11.monitors = x11.measure()?;
         Ok(x11)
     }
@@ -121,9 +121,9 @@ impl X11 {
         for (kind, least_alpha) in [(SK::BOUNDING, if composited { 1 } else { SOLID }), (SK::INPUT, SOLID)] {
             let shape: Vec<_> = pixels::shape(picture, least_alpha, 1).into_iter().map(rectangle).collect();
             connection.shape_rectangles(SO::SET, kind, ClipOrdering::UNSORTED, window, 0, 0, &shape)?;
-            if let Some(nicks) = self.nicks.as_mut().filter(|_| kind == SK::BOUNDING) {
-                nicks[pane as usize] = Nicks::plan(&shape, Instant::now());
-            }
+        }
+        if let Some(nudges) = &mut self.nudges {
+            nudges[pane as usize] = Nudges::after(Instant::now());
         }
         let place = ConfigureWindowAux::new().x(corner.x).y(corner.y).width(picture.width()).height(picture.height());
         connection.configure_window(window, &place)?;
@@ -187,15 +187,15 @@ impl Screen for X11 {
     }
 
     fn follow_up(&mut self, now: Instant) -> io::Result<Option<Instant>> {
-        for (nicks, window) in self.nicks.iter_mut().flatten().zip(self.windows) {
-            if let Some(pixel) = nicks.take_due(now) {
+        for (nudges, window) in self.nudges.iter_mut().flatten().zip(self.windows) {
+            if let Some(pixel) = nudges.take_due(now) {
                 let order = ClipOrdering::UNSORTED;
                 self.connection
-                    .shape_rectangles(SO::SUBTRACT, SK::BOUNDING, order, window, 0, 0, &[pixel])
+                    .shape_rectangles(SO::UNION, SK::BOUNDING, order, window, 0, 0, &[pixel])
                     .map_err(lost)?;
             }
         }
-        Ok(self.nicks.iter().flatten().filter_map(Nicks::next).min())
+        Ok(self.nudges.iter().flatten().filter_map(Nudges::next).min())
     }
 
     fn inputs(&mut self) -> io::Result<Vec<Input>> {

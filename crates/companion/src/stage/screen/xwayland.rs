@@ -1,7 +1,7 @@
 //! Keeps clicks going through on GNOME.
 //!
 //! Mutter forgets which part of an X11 window takes clicks at each new picture, and looks again only when the
-//! window's outline changes. So once a picture has been still for a moment, one faint pixel is cut from its outline.
+//! window's outline grows. So once a picture has been still for a moment, a clear pixel is added to its outline.
 
 use std::time::{Duration, Instant};
 
@@ -10,15 +10,14 @@ use x11rb::protocol::xproto::Rectangle;
 /// After the picture. The second is for a machine so busy that the picture arrived after the first.
 const DELAYS: [Duration; 2] = [Duration::from_millis(120), Duration::from_millis(900)];
 
-/// The pixels still to be cut from one window, and when.
+/// The pixels still to be added to one window, and when.
 #[derive(Default)]
-pub(super) struct Nicks(Vec<(Instant, Rectangle)>);
+pub(super) struct Nudges(Vec<(Instant, Rectangle)>);
 
-impl Nicks {
-    /// The outline's first and last corners, which lie on its soft edge.
-    pub fn plan(outline: &[Rectangle], now: Instant) -> Self {
-        let corners = [outline.first(), outline.last()].into_iter().flatten();
-        Self(corners.zip(DELAYS).map(|(at, delay)| (now + delay, Rectangle { width: 1, height: 1, ..*at })).collect())
+impl Nudges {
+    /// They lie in the top left corner, where a figure or a balloon has nothing drawn.
+    pub fn after(now: Instant) -> Self {
+        Self((0..).zip(DELAYS).map(|(x, delay)| (now + delay, Rectangle { x, y: 0, width: 1, height: 1 })).collect())
     }
 
     pub fn take_due(&mut self, now: Instant) -> Option<Rectangle> {
