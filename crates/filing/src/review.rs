@@ -1,6 +1,6 @@
 //! What the owner does with a line of the ledger: accept it, or rename its file.
 
-use std::ffi::OsStr;
+use std::path::Path;
 
 use nisse_store::{Filing, FilingId, Intent, Purpose, Standing, State};
 use nisse_work::{Crew, Priority};
@@ -34,7 +34,12 @@ impl Ledger {
     pub fn rename(&self, id: FilingId, name: &str) -> Result<()> {
         let filing = self.in_place(id)?;
         let (from, name) = (filing.file.place, name.trim());
-        let name = match FileName::of(name.as_ref()).stem() == OsStr::new(name) && name.len() < LONGEST_NAME {
+        // The 2 of "v1.2" is no extension.
+        let ending = Path::new(name).extension().filter(|_| FileName::of(name.as_ref()).stem() != name);
+        let has_extension = ending.is_some_and(|ending| {
+            Some(ending) == from.extension() || ending.as_encoded_bytes()[0].is_ascii_alphabetic()
+        });
+        let name = match !has_extension && name.len() < LONGEST_NAME {
             true => FileName::of(from.file_name().unwrap_or_default()).with_stem(name).numbered(1),
             false => name.into(),
         };

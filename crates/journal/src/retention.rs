@@ -44,7 +44,9 @@ impl Journal<'_> {
         let is_gone = |source: &Citation| {
             source.during.is_some_and(|[since, _]| Some(&TimeZone::system().to_datetime(since).date()) <= going.last())
         };
-        talk::messages(self.store, |_| false, is_gone)?.into_iter().try_for_each(|record| self.store.erase(record))?;
+        talk::messages(self.store, false, |_| false, is_gone)?
+            .into_iter()
+            .try_for_each(|record| self.store.erase(record))?;
         let erased = going.iter().try_for_each(|day| {
             self.crew.pace()?;
             self.store.erase_day(*day)?;

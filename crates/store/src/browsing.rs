@@ -43,8 +43,14 @@ impl Store {
             ),
         };
         let state = if *look { "needs_look AND state = 'filed'" } else { "state != 'moving'" };
-        // A short word is looked for in the title and the summary alone, which is quick enough.
-        let holds = |number| format!(" AND (title LIKE ?{number} ESCAPE '!' OR summary LIKE ?{number} ESCAPE '!')");
+        // Cutting the names out of the paths is slow, so that is done only where the word is somewhere.
+        let holds = |number| {
+            let like = format!("LIKE ?{number} ESCAPE '!'");
+            format!(
+                " AND (title {like} OR summary {like} OR CAST(origin AS TEXT) {like} OR CAST(place AS TEXT) {like})
+                  AND (SELECT text {like} FROM filing_texts WHERE filing_texts.id = filings.id)"
+            )
+        };
         let holds_short: String = (4..4 + short.len()).map(holds).collect();
         let sql = format!(
             "SELECT filings.* FROM {rows} WHERE {matches} AND {id} < ?2 AND {state}{holds_short} ORDER BY {id} DESC LIMIT ?3"

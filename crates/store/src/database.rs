@@ -115,6 +115,9 @@ impl Store {
 
     /// As `atomically`, and on the disk when it returns. Other writes may be lost to a power cut, in order.
     pub(crate) fn durably<T>(&self, changes: impl FnOnce() -> Result<T>) -> Result<T> {
+        if !self.connection.is_autocommit() {
+            return changes();
+        }
         self.connection.execute_batch("PRAGMA synchronous = FULL")?;
         let result = self.atomically(changes);
         self.connection.execute_batch("PRAGMA synchronous = NORMAL")?;

@@ -240,7 +240,7 @@ impl Store {
 
     /// What was filed since a time and not undone, the largest category first.
     pub fn tally(&self, since: Timestamp) -> Result<Vec<Tally>> {
-        let sql = "SELECT iif(outcome = 'filed', category, NULL) AS name, count(*), sum(needs_look) FROM filings
+        let sql = "SELECT iif(outcome = 'filed', category, NULL) AS name, count(*), sum(needs_look AND state = 'filed') FROM filings
                    WHERE at >= ? AND state NOT IN ('moving', 'undone') GROUP BY name ORDER BY count(*) DESC, name";
         self.all(sql, [since.as_millisecond()], |row| {
             Ok(Tally { category: row.get(0)?, files: row.get(1)?, need_look: row.get(2)? })

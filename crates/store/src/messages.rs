@@ -36,6 +36,8 @@ pub struct Citation {
     pub fact: String,
     /// The file, if it is one.
     pub path: Option<String>,
+    /// Its line in the ledger.
+    pub filing: Option<i64>,
     /// The first and the last instant of the journal, if it is from there.
     #[schemars(with = "Option<[String; 2]>")]
     pub during: Option<[Timestamp; 2]>,

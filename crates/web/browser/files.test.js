@@ -24,9 +24,9 @@ test("one key each accepts, corrects, renames and undoes", async (t) => {
   await page.keyboard.press("Enter");
   await sees(page.getByRole("dialog"), "has no slash");
   await assertAccessible(page, "renaming");
-  await page.getByLabel("New name").fill("Power");
+  await page.getByLabel("New name").fill("Power v1.2");
   await page.keyboard.press("Enter");
-  await focusOn("Power.pdf");
+  await focusOn("Power v1.2.pdf");
 
   await page.keyboard.press("c");
   await sees(page, "Where does it belong?");
@@ -39,7 +39,7 @@ test("one key each accepts, corrects, renames and undoes", async (t) => {
 
   assert.deepEqual(
     house.files().filter((name) => !name.endsWith("csv")),
-    ["1.pdf", "sorted/work/Power.pdf"],
+    ["1.pdf", "sorted/work/Power v1.2.pdf"],
   );
   assert.equal(house.json("categories").find(({ name }) => name === "work").lessons, 1);
   house.run("undo", "--all");

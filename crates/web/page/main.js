@@ -66,7 +66,7 @@ function onBeat(beat) {
   [stale, refreshing] = [false, true];
   view
     .refresh()
-    .catch(() => (stale = true))
+    .catch((error) => ((stale = true), error instanceof Refusal && complain(error)))
     .finally(() => (refreshing = false));
 }
 

@@ -73,12 +73,13 @@ impl Journal<'_> {
     /// Forgets, and leaves no trace in any of nisse's files.
     pub fn forget(&self, what: &Forgetting) -> Result<Forgotten> {
         let _lock = self.lock()?;
-        let plan = Plan::make(self.store, what)?;
+        let mut plan = Plan::make(self.store, what)?;
         let mut unfinished = None;
         if !what.dry_run {
             self.store.atomically(|| {
                 let now = Some(Timestamp::now());
                 self.store.set_note(Note::ScrubOwed, now).and(self.store.set_note(Note::LastForgot, now))?;
+                plan.look_at_talk(self.store)?;
                 plan.carry_out(self.store)
             })?;
             let mut kept = self.memory.kept();

@@ -71,28 +71,30 @@ impl Plan {
             plan.missions = missions.map(|mission| mission.id).collect();
             plan.add_documents(store, &phrase)?;
         }
-        plan.talk = plan.talk(store)?;
+        plan.look_at_talk(store)?;
         Ok(plan)
     }
 
-    fn talk(&self, store: &Store) -> Result<Vec<Record>> {
+    /// Chat does not wait for the journal's lock, so this is done again just before the plan is carried out.
+    pub fn look_at_talk(&mut self, store: &Store) -> nisse_store::Result<()> {
         let named = |at: Timestamp, text: &str| self.time.contains(&at) && self.is_named_in(text);
-        let names: BTreeSet<_> = self.documents.iter().map(|filing| filing.file.place.display().to_string()).collect();
+        let filings: BTreeSet<_> = self.documents.iter().map(|filing| filing.id.0).collect();
         let is_it = |message: &Message| {
             let cited = message.sources.iter().flat_map(|source| [&source.name, &source.fact]);
             cited.chain([&message.text, &message.conversation]).chain(&message.note).any(|text| named(message.at, text))
         };
         let is_gone = |source: &Citation| {
             source.during.is_some_and(|time| self.touches(time))
-                || source.path.as_ref().is_some_and(|path| names.contains(path))
+                || source.filing.is_some_and(|id| filings.contains(&id))
         };
-        let mut going = talk::messages(store, is_it, is_gone)?;
+        let mut going = talk::messages(store, true, is_it, is_gone)?;
         let commands = store
             .commands()?
             .into_iter()
             .filter(|command| named(command.queued_at, command.text.as_deref().unwrap_or_default()));
         going.extend(commands.map(|command| Record::Command(command.id)));
-        Ok(going)
+        self.talk = going;
+        Ok(())
     }
 
     fn is_app(&self, name: &str, id: &str) -> bool {

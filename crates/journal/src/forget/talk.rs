@@ -2,9 +2,11 @@
 
 use nisse_store::{CONTEXT, Citation, Message, Record, Result, Speaker, Store};
 
-/// The messages that `is_it` picks or that cite what `is_gone`, and what a model wrote with any of those before it.
+/// The messages that `is_it` picks or that cite what `is_gone`; and if `thorough`, what a model wrote with any of
+/// those before it.
 pub(crate) fn messages(
     store: &Store,
+    thorough: bool,
     is_it: impl Fn(&Message) -> bool,
     is_gone: impl Fn(&Citation) -> bool,
 ) -> Result<Vec<Record>> {
@@ -15,7 +17,7 @@ pub(crate) fn messages(
             // A model sees the question, and the messages before that.
             let has_seen =
                 message.speaker == Speaker::Model && last_gone.is_some_and(|gone| number <= gone + CONTEXT + 1);
-            if has_seen || is_it(message) || message.sources.iter().any(&is_gone) {
+            if thorough && has_seen || is_it(message) || message.sources.iter().any(&is_gone) {
                 going.push(Record::Message(message.id));
                 last_gone = Some(number);
             }

@@ -76,12 +76,18 @@ fn accompany(shared: &Shared, desktop: Vec<(&str, OsString)>) -> std::io::Result
 
 async fn notify_remarks(shared: &Arc<Shared>) -> Infallible {
     let (mut news, mut settings) = (shared.bridge.listen(), shared.settings.subscribe());
+    let (started, mut notified) = (Instant::now(), None);
     loop {
         let queued = shared.with_store(|store| store.queued_commands(Timestamp::now())).await.ok().flatten();
         let remark = queued.into_iter().flatten().find(|command| command.remark);
-        if let Some(remark) = remark.clone().filter(|_| !shared.bridge.has_character())
-            && nisse_sense::notify("nisse", &remark.text.unwrap_or_default()).await.is_ok()
+        // A figure that has outlived the last daemon needs a moment to call this one.
+        let absent = !shared.bridge.has_character()
+            && (!shared.settings.borrow().character.enabled || started.elapsed() > RECHECK);
+        if let Some(remark) = remark.clone().filter(|_| absent)
+            && (notified == Some(remark.id)
+                || nisse_sense::notify("nisse", &remark.text.unwrap_or_default()).await.is_ok())
         {
+            notified = Some(remark.id);
             let inner = shared.clone();
             let _ = shared
                 .with_store(move |store| Ok(inner.bridge.settle(store, remark.id, CommandState::Notified).is_ok()))

@@ -26,6 +26,7 @@ fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
         ("Where did my Fernhill PDF go?", "document", "download.pdf was filed on "),
         ("Where did my electricity bill go?", "document", "Fernhill Energy invoice.pdf"),
         ("Where is the warehouse disk?", "document", "a.md was filed"),
+        ("What did I do with the Fernhill invoice?", "document", "download.pdf"),
         ("How hot is the CPU?", "vitals", "GB free of"),
         ("What did you file?", "ledger", "I filed 3 files"),
         ("What was I doing on Tuesday afternoon?", "timeline", "The journal holds nothing of Tuesday"),
@@ -43,7 +44,7 @@ fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
             .run(&["ask", "--conversation", "other", "where is fernhill"])
             .starts_with("download.pdf was filed, and then put back")
     );
-    assert_eq!([&["ask"][..], &["ask", "-c", "other"]].map(|words| scratch.json_lines(words).len()), [14, 2]);
+    assert_eq!([&["ask"][..], &["ask", "-c", "other"]].map(|words| scratch.json_lines(words).len()), [16, 2]);
     assert!(scratch.refused(&["ask", "-c", "a/b", "hello"]).contains("conversation's name"));
 }
 
@@ -57,6 +58,7 @@ fn an_answer_reaches_the_balloon_but_not_the_bridge_token_and_can_be_forgotten()
     assert_eq!(told(), [false; 2]);
     scratch.set("character.share_with_bridge", "true");
     assert_eq!(told(), [true; 2]);
+    scratch.run(&["correct", "2025 tax.txt", "junk"]);
     assert_eq!(scratch.json_lines(&["forget", "zeppelin"])[0]["messages"], 1);
     assert_eq!(scratch.traces("zeppelin"), [""; 0]);
 }

@@ -21,6 +21,8 @@ const ABOUT_FILING: &str =
     "did you do, did you file, have you done, have you filed, was filed, were filed, want a look, wants a look";
 const ABOUT_A_FILE: &str = "document, download, file, filed, go, gone, pdf, put, went, where is, where s";
 const ABOUT_A_DAY: &str = "did i do, i doing, i work on, i working on, i up to, my day, spend my";
+const GENERAL: &str = "afternoon all anything away day did do doing done evening file filed files has how i last lately look \
+    morning night spend time up want wants what while work working you";
 const PARTS_OF_DAY: [(&str, i8, i8); 3] = [("morning", 0, 12), ("afternoon", 12, 18), ("evening", 18, 24)];
 
 /// What the other features know.
@@ -49,7 +51,12 @@ pub(super) fn gather(
 ) -> Result<(Vec<Citation>, Option<String>)> {
     let says = |words: &str| Phrase::new(words).is_some_and(|words| words.stands_in(question));
     let is_about = |topic: &str| topic.split(", ").any(says);
-    if is_about(ABOUT_A_DAY) {
+    // "What did I do with the dentist's letter?" is about the letter.
+    let is_general = |term: &String| {
+        GENERAL.split_whitespace().any(|word| word == term) || term.replace(' ', "-").parse::<When>().is_ok()
+    };
+    let general = Query::new(question).is_ok_and(|query| query.terms().iter().all(is_general));
+    if general && is_about(ABOUT_A_DAY) {
         let mut days =
             question.split(|letter: char| !letter.is_alphanumeric() && letter != '-').filter(|word| word.len() > 4);
         let day = days
@@ -58,7 +65,7 @@ pub(super) fn gather(
             .day();
         return Ok((vec![a_day(day, PARTS_OF_DAY.into_iter().find(|(part, ..)| says(part)), knowledge)?], None));
     }
-    if is_about(ABOUT_FILING) {
+    if general && is_about(ABOUT_FILING) {
         return Ok((vec![cite("ledger", "the ledger".to_owned(), knowledge.digest()?)], None));
     }
     let (query, mut trouble) = (question.chars().take(LONGEST_QUERY).collect::<String>(), None);
@@ -127,16 +134,16 @@ fn a_day(day: Date, part: Option<(&str, i8, i8)>, knowledge: &dyn Knowledge) -> 
     })
 }
 
-fn filed(Filing { at, state, file, .. }: &Filing, source: &str, snippet: &str) -> Citation {
+fn filed(Filing { id, at, state, file, .. }: &Filing, source: &str, snippet: &str) -> Citation {
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (old, place) = (name(&file.origin), file.place.display().to_string());
     let mut fact = match state {
-        State::Filed => format!("{old} was filed on {}, and is now {place}.", local(*at)),
+        State::Filed if file.place.exists() => format!("{old} was filed on {}, and is now {place}.", local(*at)),
         State::Undone => format!("{old} was filed, and then put back at {}.", file.origin.display()),
         _ => format!("{old} was filed as {place} on {}, and has since been moved or deleted.", local(*at)),
     };
     fact.extend((!snippet.is_empty()).then(|| format!("\nIt says: {snippet}")));
-    Citation { path: Some(place), ..cite(source, name(&file.place), fact) }
+    Citation { path: Some(place), filing: Some(id.0), ..cite(source, name(&file.place), fact) }
 }
 
 fn seen(Hit { time, source, app, title, snippet, .. }: &Hit) -> Citation {

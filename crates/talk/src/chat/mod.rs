@@ -8,7 +8,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use nisse_models::{ChatRequest, Prompt, Usage, numbers_in, said_in};
 use nisse_settings::{Model, Settings};
-use nisse_store::{CONTEXT, Citation, Message, ModelKind, Note, Parcel, Speaker, Store, Upload};
+use nisse_store::{CONTEXT, Citation, FilingId, Message, ModelKind, Note, Parcel, Speaker, Store, Upload};
 use nisse_work::{Chat, Crew, Priority};
 
 pub use self::facts::Knowledge;
@@ -132,22 +132,27 @@ impl Conversation<'_> {
         let (at, receiver) = (Timestamp::now(), model.receiver());
         let request = Upload { at, receiver, parcel: Parcel::Chat, drawn_from: [at; 2], file: None, bytes };
         self.store.add_upload(&request)?;
-        for Citation { path, during, .. } in sources.filter(|source| source.path.is_some() || source.during.is_some()) {
-            let filing = path.as_ref().map(|path| self.store.filing_at(path.as_ref())).transpose()?.flatten();
+        for Citation { filing, during, .. } in
+            sources.filter(|source| source.filing.is_some() || source.during.is_some())
+        {
+            let filing = filing.map(|id| self.store.filing(FilingId(id))).transpose()?.flatten();
             let (drawn_from, file) = (during.unwrap_or([at; 2]), filing.map(|filing| filing.file.digest));
             self.store.add_upload(&Upload { drawn_from, file, bytes: 0, ..request.clone() })?;
         }
         Ok(())
     }
 
+    /// In one transaction, so that a forgetting finds both the answer and its balloon, or neither is stored.
     fn deliver(&self, answer: Message, asked: Timestamp) -> Result<Message> {
-        let stale = || {
-            Ok::<_, nisse_store::Error>(
-                self.store.note(Note::LastForgot)?.is_some_and(|at| (asked..=Timestamp::now()).contains(&at)),
-            )
-        };
-        let stored = self.store.atomically(|| (!stale()?).then(|| self.store.add_message(answer)).transpose())?;
-        let answer = stored.ok_or(Error::Refused("something was forgotten meanwhile; ask again"))?;
+        self.store.atomically(|| {
+            if self.store.note(Note::LastForgot)?.is_some_and(|at| (asked..=Timestamp::now()).contains(&at)) {
+                return Ok(Err(Error::Refused("something was forgotten meanwhile; ask again")));
+            }
+            Ok(self.speak(self.store.add_message(answer)?))
+        })?
+    }
+
+    fn speak(&self, answer: Message) -> Result<Message> {
         // A model has seen the earlier answers too.
         let private =
             answer.speaker == Speaker::Model || answer.sources.iter().any(|source| source.source != facts::VITALS);

@@ -57,6 +57,12 @@ export function patch(element, ...children) {
   if (shown.get(element)?.isEqualNode(next)) return;
   shown.set(element, next.cloneNode(true));
   const key = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
+  const open = new Set(
+    [...element.querySelectorAll("details[open] > summary")].map((summary) => summary.getAttribute("data-key")),
+  );
+  next
+    .querySelectorAll("summary")
+    .forEach((summary) => summary.parentElement?.toggleAttribute("open", open.has(summary.getAttribute("data-key"))));
   element.replaceChildren(...next.childNodes);
   const again = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (again instanceof HTMLElement) again.focus({ preventScroll: true });
@@ -84,17 +90,18 @@ export const foreign = (text) => h("bdi", {}, text.replace(/[\u202a-\u202e\u2066
 export const empty = (title, ...text) => h("p.empty", {}, h("strong", {}, title), ...text);
 
 /**
- * Makes a fetch whose answer is shown only if no later one has been asked for.
+ * Makes a fetch whose answer is shown only if no later one has been asked for. It ends when one has been shown.
  * @template T
  * @param {() => Promise<T>} fetch
  * @param {(answer: T) => unknown} show
  * @returns {() => Promise<void>}
  */
 export function latest(fetch, show) {
-  let asked = 0;
-  return async () => {
-    const turn = ++asked;
-    const answer = await fetch();
-    if (turn === asked) show(answer);
+  /** @type {Promise<void>} */
+  let newest;
+  return () => {
+    /** @type {Promise<void>} */
+    const mine = fetch().then((answer) => (newest === mine ? void show(answer) : newest));
+    return (newest = mine);
   };
 }

@@ -82,7 +82,7 @@ const ACTIONS = [
 /**
  * @param {Line} line
  * @param {boolean} inFull Show why, without being asked.
- * @param {(place: number) => Promise<unknown>} changed Is told the place in the list of the row that changed.
+ * @param {(id: number) => Promise<unknown>} changed
  * @param {number} place
  * @returns {HTMLElement}
  */
@@ -91,7 +91,7 @@ function row(line, inFull, changed, place) {
   const offered = ACTIONS.filter(([, action]) => line.state === "filed" && (action !== accept || line.needs_look));
   const actions = offered.map(([label, action]) => {
     const key = label[0].toLowerCase();
-    const run = async () => (await action(line)) && changed(place);
+    const run = async () => (await action(line)) && changed(line.id);
     return button([label, h("kbd", { "aria-hidden": "true" }, key)], run, {
       "aria-keyshortcuts": key,
       "data-key": `${key}${line.id}`,
@@ -125,7 +125,7 @@ function row(line, inFull, changed, place) {
         : h(
             "details.small",
             {},
-            h("summary", {}, "Why, and where"),
+            h("summary", { "data-key": `why${line.id}` }, "Why, and where"),
             why,
             h("p.soft.small", {}, foreign(line.to ?? "")),
           ),
@@ -160,7 +160,7 @@ function keydown(event) {
 /**
  * @param {Line[]} lines
  * @param {boolean} inFull
- * @param {(place: number) => Promise<unknown>} changed
+ * @param {(id: number) => Promise<unknown>} changed
  * @returns {HTMLElement}
  */
 export const filings = (lines, inFull, changed) =>

@@ -13,8 +13,8 @@ import { hourOf, placed } from "./timeline.js";
  * @param {Schemas["Forgotten"]} gone
  * @returns {string}
  */
-const amounts = ({ moments, spans, digests }) =>
-  `${count(moments, "moment")}, ${count(spans, "timeline span")} and ${count(digests, "digest")}`;
+const amounts = ({ moments, spans, digests, messages }) =>
+  `${count(moments, "moment")}, ${count(spans, "timeline span")}, ${count(digests, "digest")} and ${count(messages, "chat message")}`;
 
 /**
  * @param {{since: string, until: string}} range

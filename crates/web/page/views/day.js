@@ -132,6 +132,12 @@ export function dayView([named, mode]) {
     patch(byApp, shares(report));
   });
   const go = (/** @type {string} */ to, asWeek = week) => (location.hash = `day/${to}${asWeek ? "/week" : ""}`);
+  let typing = 0;
+  // Each digit that is typed is a change.
+  const pick = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    clearTimeout(typing);
+    typing = setTimeout(() => target.isConnected && target.value > "2000" && go(target.value), 700);
+  };
   const [step, unit] = week ? [7, "week"] : [1, "day"];
   const controls = h(
     "div.row",
@@ -142,7 +148,7 @@ export function dayView([named, mode]) {
       value: day,
       "aria-label": "Day",
       "data-key": "date",
-      change: ({ target }) => target.value > "2000" && go(target.value),
+      change: pick,
     }),
     button("›", () => go(shifted(day, step)), { "aria-label": `The ${unit} after`, "data-key": "after" }),
     button("Week", () => go(day, !week), { "aria-pressed": `${week}`, "data-key": "week" }),

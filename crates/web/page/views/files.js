@@ -21,29 +21,36 @@ function pages(look, search, nothing, refreshAll) {
   const element = h("div.stack", { tabindex: -1 });
   /** @type {number[]} The `before` of each page after the first. */
   const trail = [];
-  const focusRow = (/** @type {number} */ place) => {
-    const rows = element.querySelectorAll("li");
-    (rows[Math.min(place, rows.length - 1)] ?? element).focus();
+  const turn = (/** @type {() => unknown} */ step) => () => (
+    step(),
+    refresh().then(() => element.querySelector("li")?.focus())
+  );
+  /** @param {number} id The focus goes to its row; or, if that has left the list, to the one that followed it. */
+  const changed = async (id) => {
+    await refreshAll();
+    const rows = [...element.querySelectorAll("li")];
+    (rows.find((row) => Number(row.dataset.key) <= id) ?? rows.at(-1) ?? element).focus();
   };
-  const turn = (/** @type {() => unknown} */ step) => () => (step(), refresh().then(() => focusRow(0)));
   /** @type {() => Promise<void>} */
   const refresh = latest(
     () => get("/api/filings", { look, search: search(), before: trail.at(-1), limit: look ? 10 : 25 }),
     ({ filings: lines, next }) => {
+      if (lines.length === 0 && trail.pop()) return void refresh().catch(complain);
       const newer =
         trail.length > 0 &&
         button(
           "Newer",
           turn(() => trail.pop()),
+          { "data-key": "newer" },
         );
       const older = next
         ? button(
             "Older",
             turn(() => trail.push(next)),
-            { "data-key": next },
+            { "data-key": `older${next}` },
           )
         : false;
-      const list = lines.length ? filings(lines, look, (place) => refreshAll().then(() => focusRow(place))) : nothing();
+      const list = lines.length ? filings(lines, look, changed) : nothing();
       patch(
         element,
         list,

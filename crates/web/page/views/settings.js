@@ -70,7 +70,7 @@ const GROUPS = [
       [
         "model.allow_remote",
         "Allow a remote server",
-        "File openings, journal entries and screenshots may then leave this machine.",
+        "File openings, journal entries, screenshots, your questions and what is found for them may then leave this machine.",
       ],
     ],
   ],
