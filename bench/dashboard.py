@@ -33,11 +33,12 @@ def requests() -> dict[str, list[tuple[str, dict[str, object]]]]:
     """What the page asks for, by view."""
     days = [datetime.datetime.now().astimezone().date() - datetime.timedelta(back) for back in (1, 100, 360)]
     pages: list[dict[str, object]] = [{}, {"look": "true"}, {"before": 500}, {"look": "true", "before": 500}]
+    dated: list[dict[str, object]] = [{"day": day} for day in days]
     return {
         "Now": [("status", {}), ("overview", {}), ("events", {})],
         "Files": [("filings", page) for page in pages],
         "Files, a search": [("filings", {"search": words}) for words in SEARCHES],
-        "Day": [*((route, {"day": day}) for route in ("day", "report") for day in days), ("missions", {})],
+        "Day": [*((route, day) for route in ("day", "report") for day in dated), ("missions", {})],
         "Day, a week": [("report", {"day": day, "week": "true"}) for day in days],
         "Day, a search by words": [("recall", {"query": words, "words_only": "true", "limit": 20}) for words in WORDS],
         "Day, a search by meaning": [("recall", {"query": words, "limit": 20}) for words in QUESTIONS],

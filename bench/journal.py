@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -112,7 +113,7 @@ def timed(action: Callable[[], object]) -> float:
 def year(home: Scratch) -> None:
     fill(home, 40_000, 0)
     print(f"A year of 40,000 moments: {size(home.folder / 'home/data') / 365e6:.2f} MB a day")
-    words = [timed(lambda: home.run("recall", "--words", query)) for query in WORDS * 5]
+    words = [timed(partial(home.run, "recall", "--words", query)) for query in WORDS * 5]
     print(f"Search by words, as a whole command: {spread(words)}")
 
     pipe = subprocess.PIPE
@@ -133,12 +134,13 @@ def year(home: Scratch) -> None:
         client = {"name": "bench", "version": "0"}
         call("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
         first = timed(lambda: ask(QUESTIONS[0]))
-        meaning = [timed(lambda: ask(question)) for question in QUESTIONS * 5]
+        meaning = [timed(partial(ask, question)) for question in QUESTIONS * 5]
     print(f"Search by meaning, with the model loaded: {spread(meaning)}; {first * 1e3:.0f} ms with loading it")
 
     dump = home.folder / "texts.txt"
     with closing(sqlite3.connect(home.folder / "home/data/nisse.db")) as database, dump.open("w") as file:
         file.writelines(text for (text,) in database.execute("SELECT text FROM entry_texts"))
-    grep = [timed(lambda: subprocess.run(["grep", "-ciF", query.strip('"'), dump], stdout=pipe)) for query in WORDS]
+    commands = [["grep", "-ciF", query.strip('"'), str(dump)] for query in WORDS]
+    grep = [timed(partial(subprocess.run, command, stdout=pipe)) for command in commands]
     print(f"grep -i over the same text: {spread(grep)}")
     print(f"Forgetting a phrase: {timed(lambda: home.run('forget', 'terms and conditions')):.0f} s")
