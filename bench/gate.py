@@ -123,4 +123,5 @@ def rest(home: Scratch) -> None:
         time.sleep(window)
         for name, pid in subjects.items():
             share = (cpu_seconds([pid]) - before[name]) / window
-            print(f"rest, {name}: {megabytes(pid, 'VmRSS'):.1f} MB RSS, {share:.4%} of a core over {window} s")
+            memory = f"{megabytes(pid, 'VmRSS'):.1f} MB RSS ({megabytes(pid, 'RssAnon'):.1f} private)"
+            print(f"rest, {name}: {memory}, {share:.4%} of a core over {window} s")

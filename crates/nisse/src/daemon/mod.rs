@@ -7,6 +7,7 @@ mod changes;
 mod company;
 mod filing;
 mod keeper;
+mod memory;
 mod pulse;
 mod remarks;
 mod schedule;
@@ -27,6 +28,7 @@ use nisse_web::Token;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
+use self::memory::return_memory;
 use self::shared::Shared;
 use crate::cli::Run;
 use crate::home::Home;
@@ -101,15 +103,6 @@ async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<()
     let remarks = remarks::rest(&shared, Some(crate::remarks::NO_DAEMON));
     let _ = tokio::time::timeout(GRACE, async { tokio::join!(filing, company.leave(), remarks) }).await;
     result
-}
-
-/// glibc would otherwise keep a large job's memory for the months to come.
-fn return_memory() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: it only returns free memory to the kernel.
-    unsafe {
-        libc::malloc_trim(0);
-    }
 }
 
 async fn bind(shared: &Shared, address: SocketAddr) -> anyhow::Result<TcpListener> {

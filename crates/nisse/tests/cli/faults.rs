@@ -112,7 +112,7 @@ fn a_full_disk_under_the_ledger_moves_nothing_that_cannot_be_undone() {
     let said = with_mounts(
         &scratch,
         r#"mkdir home/data
-        mount -t tmpfs -o size=400k none home/data
+        mount -t tmpfs -o size=1500k none home/data
         "$NISSE" tidy Downloads && exit 1
         mount -o remount,size=20m home/data
         "$NISSE" undo --all"#,

@@ -19,6 +19,9 @@ const MOST_GROUPS: usize = 12;
 static GROUPS: LazyLock<Regex> =
     LazyLock::new(|| ascii(r"\w{8}(?:-\w{4}){3}-\w{12}|[0-9]{1,3}(?:[.:][0-9]+)+|(?:[A-Za-z0-9@$?&]|(?u:[Øé©§]))+"));
 
+/// Four groups of four characters of any kind: under the pointer, a digit may be read as anything.
+static FOURS: LazyLock<Regex> = LazyLock::new(|| ascii(r"\b[3-6](?u:[^ \t\n]){3}(?:[ -](?u:[^ \t\n]){4}){3}"));
+
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
     let places: Vec<Range<usize>> = GROUPS.find_iter(text.as_bytes()).map(|group| group.range()).collect();
     // A tab is the edge of a cell.
@@ -26,7 +29,8 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         let gap = &text[a.end..b.start];
         gap.chars().count() <= 3 && gap.chars().all(|c| " -–—~.,_'‘\u{a0}".contains(c)) && !gap.starts_with(", ")
     };
-    let mut found = Vec::new();
+    let fours = FOURS.find_iter(text.as_bytes()).map(|fours| fours.range());
+    let mut found: Vec<_> = fours.filter(|fours| (14..16).contains(&digits(&text[fours.clone()]))).collect();
     for places in places.chunk_by(joined) {
         let groups: Vec<&str> = places.iter().map(|place| &text[place.clone()]).collect();
         for first in 0..groups.len() {
@@ -124,5 +128,16 @@ fn as_letter(c: char) -> char {
         '6' => 'G',
         '8' => 'B',
         _ => c.to_ascii_uppercase(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_digit_under_the_pointer_does_not_hide_a_card() {
+        for text in ["4111 111¢ 1111 1111", "5500 00/0 0000 0%04", "4111-1111-1111-111»"] {
+            assert_eq!(crate::redact_recognised(&format!("pay {text} now")), "pay [redacted] now");
+        }
+        assert_eq!(crate::redact_recognised("45.1 12.3 10.0 99.9"), "45.1 12.3 10.0 99.9");
     }
 }
