@@ -49,8 +49,10 @@ fn the_doctor_says_what_works_and_how_to_mend_the_rest() {
 
 #[test]
 fn the_settings_in_the_docs_are_right() {
-    let pages =
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap().map(|page| page.unwrap().path());
+    let pages = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs"))
+        .unwrap()
+        .filter(|page| page.as_ref().unwrap().path().extension() == Some("md".as_ref()))
+        .map(|page| page.unwrap().path());
     let mut examples = 0;
     for page in pages {
         for example in fs::read_to_string(&page).unwrap().split("```toml\n").skip(1) {
