@@ -85,7 +85,7 @@ fn frozen_children_do_not_outlive_a_killed_parent() {
 fn a_background_child_has_idle_priority_and_starts_frozen_in_a_frozen_crew() {
     let crew = Crew::new(Priority::Background);
     crew.freeze();
-    let child = crew.spawn(shell("sleep 600"), nisse_work::OnYield::Freeze).unwrap();
+    let child = crew.spawn(shell("exec sleep 600"), nisse_work::OnYield::Freeze).unwrap();
     await_state(&[child.id()], 'T');
     let says = |program: &str| {
         String::from_utf8(Command::new(program).args(["-p", &child.id().to_string()]).output().unwrap().stdout).unwrap()
