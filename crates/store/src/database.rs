@@ -210,6 +210,8 @@ fn connect(path: &Path) -> Result<Store> {
         insist(Some("the file holds no ledger".to_owned()))?;
     }
     prepare(&mut connection, path)?;
+    // The daemon keeps six connections, and each would fill 2 MB as the file grows. The kernel caches it anyway.
+    connection.execute_batch("PRAGMA cache_size = -256")?;
     Ok(Store { connection, path: path.to_owned(), inode: path.metadata().map_err(failed)?.ino() })
 }
 

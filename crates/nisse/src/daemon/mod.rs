@@ -46,6 +46,7 @@ const GRACE: Duration = Duration::from_secs(8);
 pub const DEMO_LIFE: Duration = Duration::from_secs(30 * 60);
 
 pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
+    memory::keep_one_heap();
     // Asked now: after an upgrade, the kernel would name the file that was deleted.
     let program = std::env::current_exe().ok();
     let settings = home.settings()?;
