@@ -9,6 +9,7 @@ use nisse_work::{Crew, Priority};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::learning::is_at_its_place;
 use crate::moves::{Ledger, stamp};
 use crate::report::lossy;
 
@@ -89,7 +90,8 @@ impl Ledger {
     fn restore(&self, filing: &Filing) -> Result<()> {
         let place = &filing.file.place;
         // Edited or not, the file that has this name is the one that the owner wants back.
-        let Some(stamp) = stamp(place)?.filter(|_| place.is_file() && !place.is_symlink()) else {
+        let Some(stamp) = stamp(place)?.filter(|_| place.is_file() && !place.is_symlink() && is_at_its_place(filing))
+        else {
             let still_filed = self.turn()?.store.filing_at(place)?.is_some_and(|current| current.id == filing.id);
             return Err(if still_filed { Error::Missing } else { Error::NotFiled }(place.clone()));
         };

@@ -6,9 +6,9 @@ use nisse_settings::{CategoryName, Settings};
 use nisse_store::{Filing, Intent, Purpose, Source, Verdict};
 use nisse_work::{Crew, Priority};
 
-use super::{folder_for, known_categories};
+use super::{folder_for, is_at_its_place, known_categories};
 use crate::error::{Error, Result};
-use crate::moves::{Ledger, exists, stamp};
+use crate::moves::{Ledger, stamp};
 use crate::naming::FreeNames;
 
 /// A verdict as the owner has corrected it.
@@ -36,7 +36,7 @@ impl Ledger {
     /// The same for a line of the ledger.
     pub fn correct_filing(&self, named: Filing, category: &str, settings: &Settings) -> Result<Vec<PathBuf>> {
         let mut members = self.store().bundle(named.bundle)?;
-        members.retain(|member| exists(&member.file.place));
+        members.retain(is_at_its_place);
         let leader = members.first().ok_or_else(|| Error::Missing(named.file.place))?;
         let category = self.category_called(category, settings, &leader.file.target)?;
         let folder = folder_for(&category, settings, &leader.file.target);

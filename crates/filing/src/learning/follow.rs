@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use nisse_settings::{CategoryName, Settings};
-use nisse_store::{Filing, Intent, Outcome, Purpose, Stamp};
+use nisse_store::{Filing, Intent, Outcome, Purpose, Stamp, State};
 use nisse_work::Crew;
 
 use super::correct::owners_verdict;
@@ -36,6 +36,26 @@ pub(super) fn walk(folder: &Path, depth: usize, crew: &Crew) -> Result<Vec<(Path
         }
     }
     Ok(files)
+}
+
+/// Whether a file of the same name may be the filed one, edited. Many editors save by replacing the file, but a new
+/// one in a folder of the owner's may as well be a namesake, which undo must not move. Inode numbers are used again.
+fn may_be_edit(path: &Path, stamp: Stamp, filing: &Filing, own_folders: &[(&CategoryName, PathBuf)]) -> bool {
+    match path.metadata().and_then(|file| file.created()) {
+        Ok(born) if Timestamp::try_from(born).is_ok_and(|born| born > filing.at) => {
+            !own_folders.iter().any(|(_, folder)| path.starts_with(folder))
+        }
+        _ => stamp.inode == filing.file.stamp.inode,
+    }
+}
+
+/// Whether the file at a filing's place is its own. Once it has been missed, another may have taken the name.
+pub(crate) fn is_at_its_place(Filing { state, file, .. }: &Filing) -> bool {
+    let is_same = || {
+        stamp(&file.place).is_ok_and(|now| now == Some(file.stamp))
+            || digest(&file.place).is_ok_and(|found| found == file.digest)
+    };
+    exists(&file.place) && (*state != State::Missing || file.place.is_file() && is_same())
 }
 
 impl Ledger {
@@ -86,7 +106,13 @@ impl Ledger {
             };
             // An edited file has only its name to show. In the inbox, that could as well be a new download.
             let is_edit = |(path, stamp): &(PathBuf, Stamp)| {
-                i128::from(stamp.modified) > filing.at.as_nanosecond() && path.parent() != filing.file.origin.parent()
+                i128::from(stamp.modified) > filing.at.as_nanosecond()
+                    && path.parent() != filing.file.origin.parent()
+                    && may_be_edit(path, *stamp, filing, &own_folders)
+                    && self
+                        .store()
+                        .filing_at(path)
+                        .is_ok_and(|other| other.is_none_or(|other| other.state != State::Filed))
             };
             let edited = || {
                 by_name

@@ -12,6 +12,7 @@ pub use self::adopt::Adopted;
 pub(crate) use self::categories::folder_for;
 pub use self::categories::{Known, known_categories};
 pub(crate) use self::descriptions::Descriptions;
+pub(crate) use self::follow::is_at_its_place;
 pub(crate) use self::likeness::Likeness;
 pub(crate) use self::memory::Memory;
 

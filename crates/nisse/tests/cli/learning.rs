@@ -215,6 +215,56 @@ fn an_edited_file_and_one_that_lost_its_companion_can_be_corrected_and_undone() 
 }
 
 #[test]
+fn the_owners_namesake_of_a_deleted_file_is_not_undone() {
+    let scratch = Scratch::new();
+    for folder in ["Taxes", "Downloads/sorted/mine"] {
+        fs::create_dir_all(scratch.path(folder)).unwrap();
+        fs::write(scratch.path(folder).join("old.txt"), "The owner's own words.").unwrap();
+    }
+    scratch.set("categories.taxes.folder", scratch.path("Taxes").to_str().unwrap());
+    scratch.download("1.txt", hosting_invoice("March", 311));
+    scratch.download("2.md", sample("plan.md"));
+    let reports = scratch.tidy(&[]);
+    let place = |name: &str| std::path::PathBuf::from(reports[name]["to"].as_str().unwrap());
+    let new_in_theirs = scratch.path("Taxes").join(place("1.txt").file_name().unwrap());
+    let old_in_ours = scratch.inbox.join("sorted/mine").join(place("2.md").file_name().unwrap());
+    fs::rename(old_in_ours.with_file_name("old.txt"), &old_in_ours).unwrap();
+    let namesakes = [new_in_theirs, old_in_ours];
+    namesakes.iter().for_each(|file| fs::write(file, "Saved today.").unwrap());
+    ["1.txt", "2.md"].iter().for_each(|name| fs::remove_file(place(name)).unwrap());
+
+    scratch.output(&["undo", "--all"]);
+    assert_eq!(namesakes.map(|file| file.exists()), [true; 2]);
+    assert!(!scratch.inbox.join("1.txt").exists() && !scratch.inbox.join("2.md").exists());
+}
+
+#[test]
+fn a_missing_file_claims_neither_a_newcomer_at_its_place_nor_another_filings_file() {
+    let scratch = Scratch::new();
+    let file = |name: &str, content: &str, category: &str| {
+        scratch.download(name, content);
+        scratch.tidy(&[]);
+        scratch.run(&["correct", name, category]);
+        scratch.inbox.join("sorted").join(category).join(name)
+    };
+    let (deleted, edited) = (file("film.mkv", "one film", "money"), file("film.mkv", "another film", "work"));
+    fs::write(&edited, "another film, cut").unwrap();
+    fs::remove_file(&deleted).unwrap();
+    assert!(scratch.run(&["why", edited.to_str().unwrap()]).contains("work"));
+    let states = || scratch.json_lines(&["log"]).iter().map(|line| line["state"].clone()).collect::<Vec<_>>();
+    assert_eq!(states(), ["missing", "filed"]);
+
+    fs::write(&deleted, "the owner's own").unwrap();
+    for command in [&["undo", deleted.to_str().unwrap()][..], &["correct", deleted.to_str().unwrap(), "code"]] {
+        assert!(!scratch.output(command).status.success(), "{command:?}");
+        assert_eq!(fs::read_to_string(&deleted).unwrap(), "the owner's own");
+    }
+    fs::write(&deleted, "one film").unwrap();
+    scratch.run(&["undo", deleted.to_str().unwrap()]);
+    assert_eq!(fs::read_to_string(scratch.inbox.join("film.mkv")).unwrap(), "one film");
+}
+
+#[test]
 fn learning_passes_over_the_inbox_and_one_stray_file_claims_no_type() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.path("Taxes")).unwrap();
