@@ -80,7 +80,7 @@ impl Draft {
         let place = Place { seconds, ..self.place.clone() };
         let _ = fs::remove_file(self.folder.join(METADATA));
         self.rename(&place.key())?;
-        self.shelf.enter(&store()?, &place, self.at).map(|_| true)
+        self.shelf.enter(&store()?, &place, self.at).map(|()| true)
     }
 
     /// Sets the folder aside as `HHMMSS.failed`.

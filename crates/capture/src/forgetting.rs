@@ -46,6 +46,7 @@ fn start_of(place: &str) -> Option<&str> {
 impl Shelf {
     /// The folders that overlap a time, going by their names and their files.
     pub fn footage(&self, time: &Range<Timestamp>) -> Result<Vec<Footage>> {
+        self.check_present()?;
         let (zone, mut found) = (TimeZone::system(), Vec::new());
         for place in self.folders()? {
             let covered = self.covered(&place, &zone)?;
@@ -53,6 +54,13 @@ impl Shelf {
             found.extend(covered.map(|time| Footage { place, time }));
         }
         Ok(found)
+    }
+
+    /// Folders on a disk that is away would come back with it, and be taken for new segments.
+    fn check_present(&self) -> Result<()> {
+        let is_away = self.root.is_symlink() && !self.root.exists();
+        let problem = || std::io::Error::other("it is a link that leads nowhere; plug its disk in, or remove the link");
+        if is_away { Err(Error::at(&self.root)(problem())) } else { Ok(()) }
     }
 
     fn covered(&self, place: &str, zone: &TimeZone) -> Result<Option<Range<Timestamp>>> {
@@ -80,6 +88,7 @@ impl Shelf {
     pub fn set_aside(&self, places: &[&str]) -> Result<()> {
         let mut moved = false;
         for place in places {
+            self.check_present()?;
             if self.hide(place)? {
                 moved = true;
             } else if place.ends_with(".incomplete") {

@@ -72,28 +72,40 @@ impl Shelf {
         let kept = store.segments_kept(Timestamp::MAX)?;
         let mut found: HashSet<String> = self.folders()?.into_iter().collect();
         for segment in kept.iter().filter(|segment| !found.remove(&segment.place)) {
-            store.set_media_removed(segment.id)?;
+            store.set_media_away(segment.id)?;
         }
         let (zone, mut new) = (TimeZone::system(), 0);
         for place in found.iter().filter_map(|name| name.parse::<Place>().ok()) {
             let Ok(began) = zone.to_timestamp(place.began) else { continue };
-            new += usize::from(self.enter(store, &place, LocalTime::new(began, &zone))?);
+            let Some(segment) = self.describe(&place, LocalTime::new(began, &zone))? else { continue };
+            new += usize::from(store.atomically(|| match store.segment_at(&segment.place)? {
+                None => store.add_segment(&segment).map(|_| true),
+                // Its disk was away. A new row would take the transcript with the old one.
+                Some(known) if known.bytes == 0 => store.set_media_back(&segment).map(|()| true),
+                Some(_) => Ok(false),
+            })?);
         }
         Ok(new)
     }
 
-    /// Gives a whole segment its row, unless it has one or holds no media. Says whether it did.
-    pub(crate) fn enter(&self, store: &Store, place: &Place, at: LocalTime) -> Result<bool> {
+    /// Gives a segment that was just recorded its row, unless it has one or holds no media.
+    pub(crate) fn enter(&self, store: &Store, place: &Place, at: LocalTime) -> Result<()> {
+        let Some(segment) = self.describe(place, at)? else { return Ok(()) };
+        Ok(store.atomically(|| {
+            let is_new = store.segment_at(&segment.place)?.is_none_or(|known| known.bytes == 0);
+            is_new.then(|| store.add_segment(&segment)).transpose().map(drop)
+        })?)
+    }
+
+    /// The row for a folder, if it holds media.
+    fn describe(&self, place: &Place, at: LocalTime) -> Result<Option<Segment>> {
         let (seconds, place) = (place.seconds, place.to_string());
         let media = media_in(&self.root.join(&place))?;
         let bytes = media.iter().map(|medium| medium.bytes.cast_signed()).sum();
         let unheard_from = media.iter().any(Medium::is_audio).then_some(Duration::ZERO);
         let segment =
             Segment { id: 0, place, at, seconds, bytes, unheard_from, delivery: Delivery::Waiting, refusal: None };
-        Ok(store.atomically(|| {
-            let new = bytes > 0 && store.segment_at(&segment.place)?.is_none_or(|known| known.bytes == 0);
-            new.then(|| store.add_segment(&segment)).transpose().map(|_| new)
-        })?)
+        Ok((bytes > 0).then_some(segment))
     }
 
     /// Every folder three deep, as `DAY/STREAM/NAME`.

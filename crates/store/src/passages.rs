@@ -78,7 +78,8 @@ impl Store {
 
     /// The newest segment that is not yet transcribed to its end, and not set aside.
     pub fn segment_unheard(&self) -> Result<Option<Segment>> {
-        let sql = "SELECT * FROM segments WHERE unheard_from IS NOT NULL AND id NOT IN unreadable ORDER BY at DESC";
+        let sql = "SELECT * FROM segments WHERE unheard_from IS NOT NULL AND bytes > 0 AND id NOT IN unreadable
+                   ORDER BY at DESC";
         self.one(sql, [], Segment::read)
     }
 

@@ -51,13 +51,14 @@ impl Segment {
     }
 
     pub(crate) fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let unheard_from: Option<u32> = row.get("unheard_from")?;
+        let bytes = row.get("bytes")?;
+        let unheard_from = row.get::<_, Option<u32>>("unheard_from")?.filter(|_| bytes > 0);
         Ok(Self {
             id: row.get("id")?,
             place: row.get("place")?,
             at: LocalTime::read(row)?,
             seconds: row.get("seconds")?,
-            bytes: row.get("bytes")?,
+            bytes,
             unheard_from: unheard_from.map(|from| Duration::from_millis(from.into())),
             delivery: row.get("delivery")?,
             refusal: row.get("refusal")?,
@@ -109,6 +110,19 @@ impl Store {
     /// Notes that a segment's media is gone. What was transcribed stays.
     pub fn set_media_removed(&self, id: i64) -> Result<()> {
         self.run("UPDATE segments SET bytes = 0, unheard_from = NULL WHERE id = ?", [id]).map(drop)
+    }
+
+    /// Notes that a segment's folder is missing, perhaps with its disk. Its transcription's progress is kept.
+    pub fn set_media_away(&self, id: i64) -> Result<()> {
+        self.run("UPDATE segments SET bytes = 0 WHERE id = ?", [id]).map(drop)
+    }
+
+    /// Notes that media which had gone is back, as this describes it. What has been transcribed is not heard again.
+    pub fn set_media_back(&self, Segment { place, bytes, unheard_from, .. }: &Segment) -> Result<()> {
+        let sql = "UPDATE segments SET bytes = ?, delivery = 'waiting', refusal = NULL, unheard_from =
+                   coalesce(unheard_from, iif(EXISTS (SELECT 1 FROM passages WHERE segment = segments.id), NULL, ?))
+                   WHERE place = ?";
+        self.run(sql, params![bytes, unheard_from.map(milliseconds), place]).map(drop)
     }
 }
 

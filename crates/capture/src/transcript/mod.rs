@@ -85,7 +85,7 @@ impl Transcriber {
                 }
                 // Whoever removes a folder notes that next, if it was nisse.
                 Err(_) if self.shelf.folder(segment).try_exists().is_ok_and(|there| !there) => {
-                    store.set_media_removed(segment.id)?;
+                    store.set_media_away(segment.id)?;
                 }
                 Err(why) => {
                     store.set_unreadable(segment.id)?;

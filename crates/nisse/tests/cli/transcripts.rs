@@ -67,6 +67,31 @@ fn heard(scratch: &Scratch, word: &str) -> Vec<(Side, i32)> {
 }
 
 #[test]
+fn a_transcript_outlasts_the_absence_of_its_disk() {
+    let scratch = scratch();
+    speak(&scratch, "owner", OWNER, 2);
+    shelve(&scratch, 0, "mic_audio.flac", "owner.wav");
+    scratch.run(&["jobs", "run", "transcribe"]);
+    let (here, away) = (scratch.path("home/data/captures"), scratch.path("unplugged"));
+    let after_moving = |from, to| {
+        fs::rename(from, to).unwrap();
+        scratch.run(&["jobs", "run", "upkeep"]);
+        let segment = store(&scratch).segment_at("20260314/desk/090000_60").unwrap().unwrap();
+        (heard(&scratch, "flowers").len(), segment.bytes > 0)
+    };
+    assert_eq!(after_moving(&here, &away), (1, false));
+    // What would come back with the disk cannot be forgotten without it.
+    std::os::unix::fs::symlink(scratch.path("nowhere"), &here).unwrap();
+    for what in ["--since=2026-03-01", "flowers"] {
+        assert!(scratch.refused(&["forget", "--yes", what]).contains("plug its disk in"));
+    }
+    fs::remove_file(&here).unwrap();
+    assert_eq!(after_moving(&away, &here), (1, true));
+    scratch.run(&["jobs", "run", "transcribe"]);
+    assert_eq!(heard(&scratch, "flowers").len(), 1);
+}
+
+#[test]
 fn what_each_side_said_is_found_at_its_time_without_a_card_number() {
     let scratch = scratch();
     speak(&scratch, "owner", OWNER, 2);
