@@ -22,8 +22,8 @@ pub(crate) fn lack_of_room(
     let cap = settings.max_megabytes;
     if held_bytes >= i64::from(cap) * 1_000_000 {
         return Some(format!(
-            "its media has reached {cap} MB; raise capture.max_megabytes, `nisse forget` old days, or set a retention, \
-             which removes what is transcribed and synced"
+            "its media has reached {cap} MB; raise capture.max_megabytes, `nisse forget` old days, or shorten \
+             capture.retention (with a server, solstone.retention)"
         ));
     }
     let needed = SPARE_BYTES + if stopped { MARGIN_BYTES } else { 0 };

@@ -14,7 +14,7 @@ use crate::error::within;
 
 pub(crate) const SERVICE: &str = "org.freedesktop.portal.Desktop";
 /// Long enough for the bus to start the portal.
-const START: Duration = Duration::from_secs(25);
+pub(crate) const START: Duration = Duration::from_secs(25);
 
 pub(crate) type Results = HashMap<String, OwnedValue>;
 

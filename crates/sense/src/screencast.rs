@@ -51,7 +51,8 @@ impl Screencast {
     pub async fn start(token: Option<&str>, draw_cursor: bool) -> Result<Self, Error> {
         let bus = within(TIMEOUT, bus::session()).await?;
         let options = HashMap::from([handle("create"), ("session_handle_token", "nisse".into())]);
-        let created = step(&bus, "CreateSession", &(options,)).await?;
+        // This step asks the owner nothing, so a portal that does not answer has hung.
+        let created = within(portal::START * 2, step(&bus, "CreateSession", &(options,))).await?;
         let session = match created.get("session_handle").map(|handle| &**handle) {
             Some(Value::Str(path)) => OwnedObjectPath::try_from(path.as_str()).map_err(Error::protocol)?,
             Some(Value::ObjectPath(path)) => path.clone().into(),

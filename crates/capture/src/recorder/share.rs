@@ -29,6 +29,8 @@ enum State {
 pub(super) struct Share {
     state: State,
     retry: Duration,
+    /// Why the last share was lost, if the one before it was too. It stands while the next is being opened.
+    lasting: Option<String>,
     /// How often in a row the owner has been asked in vain.
     asked: u8,
     /// The framerate and the pointer, which a share is opened with.
@@ -44,7 +46,7 @@ pub(super) enum News {
 
 impl Share {
     pub fn new() -> Self {
-        Self { state: State::Closed, retry: FIRST_RETRY, asked: 0, opened_with: (0, false) }
+        Self { state: State::Closed, retry: FIRST_RETRY, lasting: None, asked: 0, opened_with: (0, false) }
     }
 
     /// Opens or closes it. A refusal stands until the owner has turned video off and on.
@@ -52,7 +54,7 @@ impl Share {
         let manner = (settings.framerate, settings.draw_cursor);
         match self.state {
             State::Refused if settings.video => {}
-            _ if !wanted => (self.state, self.asked) = (State::Closed, 0),
+            _ if !wanted => (self.state, self.asked, self.lasting) = (State::Closed, 0, None),
             State::GivenUp(_) => {}
             State::Opening(..) | State::Open(..) if manner == self.opened_with => {}
             State::Lost(until, _) if until > Instant::now() => {}
@@ -86,8 +88,11 @@ impl Share {
 
     /// Why, if it has been lost more than once in a row.
     pub fn problem(&self) -> Option<&str> {
-        let lasting = matches!(self.state, State::Lost(..)) && self.retry > FIRST_RETRY * 2;
-        self.obstacle().filter(|_| lasting || matches!(self.state, State::GivenUp(_)))
+        match &self.state {
+            State::Lost(..) | State::Opening(..) => self.lasting.as_deref(),
+            State::GivenUp(why) => Some(why),
+            State::Closed | State::Open(..) | State::Refused => None,
+        }
     }
 
     /// Lets it go, and waits a while before the next.
@@ -98,6 +103,7 @@ impl Share {
             }
             self.asked += u8::from(!cast.is_remembered());
         }
+        self.lasting = (self.retry > FIRST_RETRY).then(|| why.clone());
         self.state = match self.asked {
             ..MOST_QUESTIONS => State::Lost(Instant::now() + self.retry, why),
             _ => State::GivenUp(format!("{why}; `nisse pause` and `nisse resume` try again")),
@@ -115,7 +121,7 @@ impl Share {
                 self.lose("its share ended, or its monitors changed".to_owned());
             }
             State::Opening(opening, _) => match opening.await {
-                Ok(cast) => self.state = State::Open(Box::new(cast), Instant::now()),
+                Ok(cast) => (self.state, self.lasting) = (State::Open(Box::new(cast), Instant::now()), None),
                 Err(video::Error::Failed(why)) => self.lose(why),
                 Err(why @ video::Error::Unanswered) => {
                     self.asked += 1;
@@ -128,5 +134,21 @@ impl Share {
             },
         }
         News::Changed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_loss_is_a_problem_which_stands_during_the_next_try() {
+        let mut share = Share::new();
+        share.lose("no portal".to_owned());
+        assert_eq!(share.problem(), None);
+        share.lose("no portal".to_owned());
+        assert_eq!(share.problem(), Some("no portal"));
+        share.state = State::Opening(Box::pin(std::future::pending()), Instant::now());
+        assert_eq!(share.problem(), Some("no portal"));
     }
 }

@@ -20,6 +20,7 @@ const POLL: Duration = Duration::from_secs(10);
 pub struct Changes(Option<AsyncFd<Inotify>>, watch::Sender<()>);
 
 /// Adds folders to those that are heard.
+#[derive(Clone)]
 pub struct Subscriber(Option<Watches>);
 
 impl Subscriber {

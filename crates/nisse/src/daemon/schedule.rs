@@ -21,7 +21,7 @@ use crate::terminal::note;
 const SLOW_ROUND: Duration = Duration::from_secs(600);
 
 /// Ends when a newer nisse has migrated the database.
-pub async fn keep(shared: &Arc<Shared>, mut subscriber: Subscriber) {
+pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
     let (mut settings, mut filing) = (shared.settings.subscribe(), shared.work.subscribe());
     let (mut pause, mut present, mut gate) =
         (shared.paused_until.subscribe(), shared.present.subscribe(), shared.gate_open.subscribe());
@@ -32,7 +32,11 @@ pub async fn keep(shared: &Arc<Shared>, mut subscriber: Subscriber) {
         let (current, now) = (settings.borrow_and_update().clone(), Timestamp::now());
         // With a start in the future, a daily job would always be due tomorrow.
         started = started.min(now);
-        current.journal.screenshots_folder.path().inspect(|folder| subscriber.subscribe(folder));
+        if let Some(folder) = current.journal.screenshots_folder.path() {
+            // Not on this thread, which keeps the gate: the folder may be on a slow mount.
+            let (mut subscriber, folder) = (subscriber.clone(), folder.to_owned());
+            let _ = tokio::task::spawn_blocking(move || subscriber.subscribe(&folder)).await;
+        }
         let paused_until = pause.borrow_and_update().filter(|until| *until > now);
         let known =
             Circumstances { started, now, paused: paused_until.is_some(), present: *present.borrow_and_update() };

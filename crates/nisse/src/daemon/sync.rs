@@ -69,6 +69,7 @@ fn pause_left(shared: &Shared) -> Option<Duration> {
 /// Makes the passes, until nobody is left to wake it.
 fn carry(shared: &Shared, wakes: &Receiver<()>, reachable: &watch::Sender<bool>) {
     let (mut courier, mut retries) = (None, shared.settings.borrow().solstone.clone());
+    let mut held_up = false;
     loop {
         let settings = shared.settings.borrow().clone();
         let tend = || -> anyhow::Result<Duration> {
@@ -79,7 +80,10 @@ fn carry(shared: &Shared, wakes: &Receiver<()>, reachable: &watch::Sender<bool>)
             if std::mem::replace(&mut retries, settings.solstone.clone()) != retries {
                 courier.hurry();
             }
-            show(shared, courier, reachable)?;
+            // Or a lasting fault would be cleared, and logged again, at every try.
+            if !held_up {
+                show(shared, courier, reachable)?;
+            }
             if let Some(left) = pause_left(shared) {
                 return Ok(left.min(PAUSE_CHECK));
             }
@@ -94,7 +98,9 @@ fn carry(shared: &Shared, wakes: &Receiver<()>, reachable: &watch::Sender<bool>)
             courier.store().rest()?;
             Ok(rest)
         };
-        let rest = contained(tend).unwrap_or_else(|error| {
+        let tended = contained(tend);
+        held_up = tended.is_err();
+        let rest = tended.unwrap_or_else(|error| {
             let disconnected = matches!(error.downcast_ref(), Some(Error::NoServer));
             shared.set_problem("sync", (!disconnected).then(|| format!("sync is held up: {error}")));
             LULL

@@ -100,10 +100,11 @@ fn upkeep(journal @ Journal { store, paths, settings, .. }: &Journal) -> anyhow:
     // A clock that has leapt ahead is believed only by the next run. By then a wrong one has mostly been put right.
     let last = store.job_runs(&Job::Upkeep.name(), 1)?.pop().filter(|_| !journal.asked);
     let now = last.map_or(Timestamp::MAX, |run| run.at + 24.hours()).min(Timestamp::now());
-    let (days, documents) = (journal.expire(now)?, nisse_recall::survey_documents(store, &unplugged_disks(store)?)?);
-    let recovered = nisse_capture::recover(paths);
+    let (days, recovered) = (journal.expire(now)?, nisse_capture::recover(paths));
     shelf.take_stock(store)?;
     let segments = if has_server(paths) { 0 } else { shelf.expire(store, &settings.capture, now)? };
+    // Last, since a filed document may be on a mount that does not answer.
+    let documents = nisse_recall::survey_documents(store, &unplugged_disks(store)?)?;
     finished?;
     recovered?;
     let media = if segments > 0 { format!(", and the media of {}", count(segments, "segment")) } else { String::new() };
