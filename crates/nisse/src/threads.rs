@@ -19,3 +19,21 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub fn contained<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow::anyhow!("nisse met a bug; its log says where")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_failure_and_leaves_its_lock_usable() {
+        let count = Mutex::new(0);
+        let work = || {
+            let mut count = lock(&count);
+            *count += 1;
+            assert!(*count > 1, "the title of a window");
+            Ok(*count)
+        };
+        assert_eq!(contained(work).unwrap_err().to_string(), "nisse met a bug; its log says where");
+        assert_eq!(contained(work).unwrap(), 2);
+    }
+}

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import * as fs from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { House, assertAccessible, eventually, sample, sees } from "./house.js";
 
@@ -52,6 +54,25 @@ test("the journal is turned on, searched and forgotten from the page", async (t)
   await page.getByRole("button", { name: "Forget", exact: true }).click();
   await sees(page, "No moments");
   assert.equal(house.run("recall", "--words", "quokka"), "");
+});
+
+test("forgetting names the damaged database that goes too", async (t) => {
+  const house = new House(t);
+  house.run("enable", "journal");
+  house.run("journal", "snap");
+  house.run("disable", "journal");
+  house.run("backup");
+  fs.writeFileSync(join(house.home, "data/nisse.db"), "x".repeat(8192));
+  const { path } = house.json("backup").find(({ kind }) => kind === "damaged");
+  const page = await house.open("Day");
+  await page.locator("input[type=time]").first().fill("00:00");
+  await page.locator("input[type=time]").last().fill("23:59");
+  await page.getByRole("button", { name: "Forget this range" }).click();
+  await sees(page.getByRole("dialog"), `It also removes all of ${path}`);
+  await assertAccessible(page, "the dialog");
+  await page.getByRole("button", { name: "Forget", exact: true }).click();
+  await sees(page, "No moments");
+  assert.equal(fs.existsSync(path), false);
 });
 
 test("settings are saved, and a wrong one is refused in place", async (t) => {

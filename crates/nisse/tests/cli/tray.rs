@@ -1,6 +1,7 @@
 //! The tray icon in real trays, worked over D-Bus as a tray works it.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
@@ -159,6 +160,45 @@ fn capture_alone_brings_the_icon_which_is_marked_while_it_records() {
     icon.item("Capture is on, but paused");
     assert!(!icon.has(MAGENTA));
     scratch.run(&["resume"]);
+    icon.await_colour(MAGENTA);
+    quit(&icon);
+}
+
+/// A user service outlives a login, and so does its bus. Here an X server of the test's own comes and goes.
+#[test]
+fn capture_is_announced_and_the_icon_is_back_at_the_next_login() {
+    let test = "tray::capture_is_announced_and_the_icon_is_back_at_the_next_login";
+    let Some(scratch) = inside("x11 --audio", test) else { return };
+    for (key, value) in [("capture.video", "false"), ("capture.transcribe", "false"), ("capture.enabled", "true")] {
+        scratch.set(key, value);
+    }
+    let server = |arguments: &[&str]| {
+        let mut xvfb = Command::new("Xvfb");
+        Running::start(xvfb.args(["-nolisten", "tcp", "-noreset"]).args(arguments).stdout(Stdio::piped()))
+    };
+    let await_announcements = |count| {
+        eventually("capture is announced", || {
+            let history = Command::new("sh").args(["-c", "dunstctl close-all; dunstctl history"]).output().unwrap();
+            let summaries = &serde_json::from_slice::<Value>(&history.stdout).ok()?["data"][0];
+            let is_one = |one: &&Value| one["summary"]["data"] == "nisse's capture is on";
+            (summaries.as_array()?.iter().filter(is_one).count() == count).then_some(())
+        })
+    };
+    let mut first = server(&["-displayfd", "1"]);
+    let display = format!(":{}", BufReader::new(first.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    let mut run = scratch.command(&["run", "--inbox", "Downloads", "--listen", "127.0.0.1:0"]);
+    let _daemon = Running::start(run.env("DISPLAY", &display));
+    await_announcements(1);
+    quit(&Icon::find());
+    // No owner logs out in the instant that the daemon takes to start waiting for it.
+    std::thread::sleep(std::time::Duration::from_secs(3));
+
+    shell(&format!("kill {}", first.0.id()));
+    first.0.wait().unwrap();
+    scratch.await_status("/capture/reason", "recording nothing, as there is no desktop");
+    let _second = server(&[&display]);
+    await_announcements(2);
+    let icon = Icon::find();
     icon.await_colour(MAGENTA);
     quit(&icon);
 }
