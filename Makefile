@@ -106,5 +106,5 @@ train:
 ## Every figure in docs/performance.md. CORPUS is a folder that holds labels.tsv and files/.
 bench: build
 	scripts/setup bench
-	cargo build --release --locked --example year
+	cargo build --release --locked --example year --example cpu_noise
 	$(TOOLS)/python -B bench/main.py $(NISSE) $(if $(CORPUS),--corpus "$$CORPUS") $(ONLY)

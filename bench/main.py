@@ -36,7 +36,7 @@ ON_DESKTOPS = {
 # The soak mounts a small disk that nobody else sees.
 OWN_MOUNTS = ["unshare", "--mount", *(["--map-current-user", "--keep-caps"] if os.geteuid() else [])]
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
-ALL = [*ON_DESKTOPS, "scaling", "year", "views", "speech", *WITH_CORPUS]
+ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "speech", *WITH_CORPUS]
 
 
 def main() -> None:
@@ -51,6 +51,7 @@ def main() -> None:
     desktop, model = options.inside or (None, subprocess.check_output([options.nisse, "download"], text=True).strip())
     new_home = partial(scratch, options.nisse, model)
 
+    failed = []
     for name in options.only or [name for name in ALL if options.corpus or name not in WITH_CORPUS]:
         if name not in ALL or name in WITH_CORPUS and not options.corpus:
             parser.error(f"{name} is no benchmark, or needs --corpus")
@@ -59,11 +60,9 @@ def main() -> None:
                 again = [sys.executable, "-B", __file__, options.nisse, name, "--inside", rig, model]
                 if name == "soak":
                     again = [*OWN_MOUNTS, *again, f"--minutes={options.minutes}", f"--seed={options.seed}"]
-                subprocess.run(
-                    [str(DESKTOP), *rig.split(), "--", *again],
-                    check=True,
-                    env={**os.environ, "DESKTOP_SIZE": "1920x1080", "HF_HOME": HF_HOME},
-                )
+                environment = {**os.environ, "DESKTOP_SIZE": "1920x1080", "HF_HOME": HF_HOME}
+                if subprocess.run([str(DESKTOP), *rig.split(), "--", *again], check=False, env=environment).returncode:
+                    failed.append(f"{name} on {rig}")
             continue
         with new_home() as home:
             match name:
@@ -75,6 +74,8 @@ def main() -> None:
                         gate.managed_server(second, "ollama")
                 case "load":
                     gate.foreign_load(home)
+                case "meter":
+                    subprocess.run([Path(options.nisse).parent / "examples/cpu_noise"], check=True)
                 case "rest":
                     gate.rest(home)
                     with new_home() as second:
@@ -106,6 +107,8 @@ def main() -> None:
                 case "accuracy":
                     print(home.run("eval", str(options.corpus / "labels.tsv"), str(options.corpus / "files")))
         sys.stdout.flush()
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":
