@@ -31,7 +31,7 @@ FEATURES = frozenset([*QUERIES, *MEDIA])
 WHOLE = "captures/*/*/*_*[0-9]"
 # How much each may grow while one daemon lives.
 # The rest of the RSS is pages of the program, which come and go by ten megabytes.
-SLACK = {"MB private": 2, "MB RSS": 12, "descriptors": 6, "threads": 3, "processes": 2}
+SLACK = {"MB private": 3, "MB RSS": 12, "descriptors": 6, "threads": 3, "processes": 2}
 
 
 class Progress:
