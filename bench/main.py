@@ -39,6 +39,63 @@ WITH_CORPUS = ["speed", "corpus", "accuracy"]
 ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "speech", *WITH_CORPUS]
 
 
+def measure(name: str, desktop: str, model: str, options: argparse.Namespace) -> None:
+    new_home = partial(scratch, options.nisse, model)
+    with new_home() as home:
+        match name:
+            case "input":
+                gate.input_latency(home, desktop)
+            case "managed":
+                gate.managed_server(home, "llama-server")
+                with new_home() as second:
+                    gate.managed_server(second, "ollama")
+            case "load":
+                gate.foreign_load(home)
+            case "meter":
+                subprocess.run([Path(options.nisse).parent / "examples/cpu_noise"], check=True)
+            case "rest":
+                gate.rest(home)
+                with new_home() as second:
+                    gate.rest_with_everything(second)
+            case "figure":
+                figure.costs(home)
+            case "overlay":
+                overlay.against_viewer(home)
+            case "hour":
+                journal.working_hour(home)
+            case "capture":
+                capture.against_gstreamer(home)
+            case "segments":
+                capture.many_segments(home)
+            case "soak":
+                soak.soak(options.nisse, model, options.minutes, options.seed)
+            case "year":
+                journal.year(home)
+            case "views":
+                dashboard.views(home)
+            case "speech":
+                speech.transcription(home)
+            case "scaling":
+                throughput.scaling(new_home)
+            case "speed":
+                throughput.speed(new_home, options.corpus)
+            case "corpus":
+                throughput.corpus_by_daemon(home, options.corpus)
+            case "accuracy":
+                print(home.run("eval", str(options.corpus / "labels.tsv"), str(options.corpus / "files")))
+
+
+def passes(name: str, rig: str, model: str, options: argparse.Namespace) -> bool:
+    """Measures in a process of its own, so that a failure leaves the rest to run."""
+    command = [sys.executable, "-B", __file__, options.nisse, name, "--inside", rig, model]
+    command += [f"--minutes={options.minutes}", f"--seed={options.seed}"]
+    command += [f"--corpus={options.corpus.resolve()}"] if options.corpus else []
+    around = [str(DESKTOP), *rig.split(), "--"] if rig else []
+    around += OWN_MOUNTS if name == "soak" else []
+    environment = {**os.environ, "DESKTOP_SIZE": "1920x1080", "HF_HOME": HF_HOME}
+    return subprocess.run([*around, *command], check=False, env=environment).returncode == 0
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("nisse", type=lambda path: str(Path(path).resolve()), help="a release build")
@@ -48,65 +105,18 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="for the soak's faults and downloads")
     parser.add_argument("--inside", nargs=2, metavar=("DESKTOP", "MODEL"), help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
-    desktop, model = options.inside or (None, subprocess.check_output([options.nisse, "download"], text=True).strip())
-    new_home = partial(scratch, options.nisse, model)
+    if options.inside:
+        desktop, model = options.inside
+        measure(options.only[0], desktop, model, options)
+        return
 
-    failed = []
-    for name in options.only or [name for name in ALL if options.corpus or name not in WITH_CORPUS]:
+    names = options.only or [name for name in ALL if options.corpus or name not in WITH_CORPUS]
+    for name in names:
         if name not in ALL or name in WITH_CORPUS and not options.corpus:
             parser.error(f"{name} is no benchmark, or needs --corpus")
-        if name in ON_DESKTOPS and desktop is None:
-            for rig in ON_DESKTOPS[name]:
-                again = [sys.executable, "-B", __file__, options.nisse, name, "--inside", rig, model]
-                if name == "soak":
-                    again = [*OWN_MOUNTS, *again, f"--minutes={options.minutes}", f"--seed={options.seed}"]
-                environment = {**os.environ, "DESKTOP_SIZE": "1920x1080", "HF_HOME": HF_HOME}
-                if subprocess.run([str(DESKTOP), *rig.split(), "--", *again], check=False, env=environment).returncode:
-                    failed.append(f"{name} on {rig}")
-            continue
-        with new_home() as home:
-            match name:
-                case "input":
-                    gate.input_latency(home, str(desktop))
-                case "managed":
-                    gate.managed_server(home, "llama-server")
-                    with new_home() as second:
-                        gate.managed_server(second, "ollama")
-                case "load":
-                    gate.foreign_load(home)
-                case "meter":
-                    subprocess.run([Path(options.nisse).parent / "examples/cpu_noise"], check=True)
-                case "rest":
-                    gate.rest(home)
-                    with new_home() as second:
-                        gate.rest_with_everything(second)
-                case "figure":
-                    figure.costs(home)
-                case "overlay":
-                    overlay.against_viewer(home)
-                case "hour":
-                    journal.working_hour(home)
-                case "capture":
-                    capture.against_gstreamer(home)
-                case "segments":
-                    capture.many_segments(home)
-                case "soak":
-                    soak.soak(options.nisse, model, options.minutes, options.seed)
-                case "year":
-                    journal.year(home)
-                case "views":
-                    dashboard.views(home)
-                case "speech":
-                    speech.transcription(home)
-                case "scaling":
-                    throughput.scaling(new_home)
-                case "speed":
-                    throughput.speed(new_home, options.corpus)
-                case "corpus":
-                    throughput.corpus_by_daemon(home, options.corpus)
-                case "accuracy":
-                    print(home.run("eval", str(options.corpus / "labels.tsv"), str(options.corpus / "files")))
-        sys.stdout.flush()
+    model = subprocess.check_output([options.nisse, "download"], text=True).strip()
+    runs = [(name, rig) for name in names for rig in ON_DESKTOPS.get(name, [""])]
+    failed = [f"{name} on {rig}" if rig else name for name, rig in runs if not passes(name, rig, model, options)]
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
 
