@@ -145,7 +145,8 @@ fn entries(folder: &Path) -> Result<Vec<(String, std::fs::Metadata)>> {
     let mut found = Vec::new();
     for entry in unless_gone(std::fs::read_dir(folder)).map_err(Error::at(folder))?.into_iter().flatten() {
         let entry = entry.map_err(Error::at(folder))?;
-        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'));
+        // On a disk of its own, there is a `lost+found` that only root can read.
+        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.') && name != "lost+found");
         found.extend(name.zip(unless_gone(entry.metadata()).map_err(Error::at(&entry.path()))?));
     }
     found.sort_by(|one, other| one.0.cmp(&other.0));
@@ -156,5 +157,19 @@ fn unless_gone<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disks_own_folders_are_not_entered() {
+        let root = tempfile::tempdir().unwrap();
+        for day in ["20260314", "lost+found", ".Trash-1000"] {
+            std::fs::create_dir_all(root.path().join(day).join("desk/090000_60")).unwrap();
+        }
+        assert_eq!(Shelf { root: root.path().into() }.folders().unwrap(), ["20260314/desk/090000_60"]);
     }
 }

@@ -137,7 +137,7 @@ impl<'a> Pass<'a> {
     }
 
     fn gone(&self, segment: &Segment) -> Result<(), Setback> {
-        Ok(self.store.set_media_removed(segment.id)?)
+        Ok(self.store.set_media_away(segment.id)?)
     }
 
     fn confirm(&self, segment: &Segment) -> Result<bool, Setback> {

@@ -101,12 +101,13 @@ fn upkeep(journal @ Journal { store, paths, settings, .. }: &Journal) -> anyhow:
     let last = store.job_runs(&Job::Upkeep.name(), 1)?.pop().filter(|_| !journal.asked);
     let now = last.map_or(Timestamp::MAX, |run| run.at + 24.hours()).min(Timestamp::now());
     let (days, recovered) = (journal.expire(now)?, nisse_capture::recover(paths));
-    shelf.take_stock(store)?;
-    let segments = if has_server(paths) { 0 } else { shelf.expire(store, &settings.capture, now)? };
+    let expire = |_| if has_server(paths) { Ok(0) } else { shelf.expire(store, &settings.capture, now) };
+    let segments = shelf.take_stock(store).and_then(expire);
     // Last, since a filed document may be on a mount that does not answer.
     let documents = nisse_recall::survey_documents(store, &unplugged_disks(store)?)?;
     finished?;
     recovered?;
+    let segments = segments?;
     let media = if segments > 0 { format!(", and the media of {}", count(segments, "segment")) } else { String::new() };
     Ok(format!("let {} and {} go{media}", count(days, "day"), count(documents, "deleted document")))
 }

@@ -66,6 +66,10 @@ fn the_index_follows_the_files() {
     fs::write(&notes, "The blimp is back").unwrap();
     scratch.run(&["jobs", "run", "upkeep"]);
     assert!(found("blimp").is_some());
+    fs::write(&notes, "The balloon is up").unwrap();
+    fs::write(scratch.path("home/data/captures"), "").unwrap();
+    assert!(scratch.refused(&["jobs", "run", "upkeep"]).contains("captures"));
+    assert!(found("balloon").is_some(), "a fault in capture's folder does not hold the index up");
     scratch.run(&["undo", "invoice.pdf"]);
     assert!(found("fernhill").is_none());
 }

@@ -132,6 +132,10 @@ fn solstone_v1_survives_kills_twins_and_collisions() {
     fs::remove_dir_all(long).unwrap();
     server.kill();
     assert!(command.0.wait().unwrap().success());
+    // It may only be that its disk has gone, so what was left to transcribe still is.
+    let store = Store::open(&scratch.path("home/data/nisse.db")).unwrap();
+    let segment = store.segment_at("20260304/desk/090000_300").unwrap().unwrap();
+    assert_eq!((segment.bytes, segment.unheard_from), (0, Some(Duration::ZERO)));
 }
 
 #[test]
