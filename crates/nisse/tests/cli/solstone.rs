@@ -134,8 +134,10 @@ fn solstone_v1_survives_kills_twins_and_collisions() {
     assert!(command.0.wait().unwrap().success());
     // It may only be that its disk has gone, so what was left to transcribe still is.
     let store = Store::open(&scratch.path("home/data/nisse.db")).unwrap();
-    let segment = store.segment_at("20260304/desk/090000_300").unwrap().unwrap();
-    assert_eq!((segment.bytes, segment.unheard_from), (0, Some(Duration::ZERO)));
+    let row = || store.segment_at("20260304/desk/090000_300").unwrap().unwrap();
+    assert_eq!((row().bytes, row().unheard_from), (0, None));
+    store.set_media_back(&nisse_store::Segment { bytes: 1, ..row() }).unwrap();
+    assert_eq!(row().unheard_from, Some(Duration::ZERO));
 }
 
 #[test]
