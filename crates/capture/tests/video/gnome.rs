@@ -16,10 +16,16 @@ fn is_asking() -> bool {
     sh(r#"shell-eval 'global.display.list_all_windows().some(w => w.title == "Screen Share")'"#).contains("'true'")
 }
 
+/// GNOME 43's backend crashes when a question is withdrawn. The bus starts it again, at first without this interface.
+fn can_share() -> bool {
+    sh("gdbus introspect -e -d org.freedesktop.impl.portal.desktop.gnome -o /org/freedesktop/portal/desktop || true")
+        .contains("ScreenCast")
+}
+
 async fn answering(studio: &Studio, answer: &str) -> Result<Cast, Error> {
     let mut owner = start(&format!("exec shell-share {answer}"));
     let cast = timeout(DEADLINE, studio.open()).await.unwrap();
-    assert!(owner.0.wait().unwrap().success(), "nothing was asked");
+    assert!(owner.0.wait().unwrap().success(), "nothing was asked: {:?}", cast.as_ref().err());
     cast
 }
 
@@ -59,6 +65,7 @@ fn consent_is_asked_once_and_both_monitors_are_filmed() {
             () = eventually("the dialog shows", async || is_asking()) => {}
         }
         eventually("the dialog is withdrawn", async || !is_asking()).await;
+        eventually("the portal is back", async || can_share()).await;
         assert_eq!(answering(&studio, "cancel").await.err(), Some(Error::Refused));
 
         let cast = answering(&studio, "all").await.unwrap();
