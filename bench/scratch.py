@@ -1,12 +1,13 @@
 """A throwaway nisse home, and what /proc says of the processes in it."""
 
+import ctypes
 import json
 import os
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -95,9 +96,13 @@ def descendants(ancestor: int) -> list[int]:
 
 
 def cpu_seconds(pids: list[int]) -> float:
-    """Time on a CPU, to the nanosecond, of the live threads of these processes."""
-    threads = [f"{pid}/task/{thread.name}" for pid in pids for thread in Path(f"/proc/{pid}/task").glob("*")]
-    return sum(int((proc(thread, "schedstat") or "0").split()[0]) for thread in threads) / 1e9
+    """Time on a CPU, to the nanosecond, of those of these processes that are left, with their ended threads."""
+    total, clock = 0, ctypes.c_int()
+    for pid in pids:
+        if not ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
+            with suppress(OSError):
+                total += time.clock_gettime_ns(clock.value)
+    return total / 1e9
 
 
 def megabytes(pid: int, field: str) -> float:
