@@ -5,6 +5,8 @@ NISSE := target/release/nisse
 TOOLS := target/tools/bin
 PYTHON := bench scripts crates/*/tests
 MINGW := i686-w64-mingw32-gcc -Wall -Wextra -Werror -static-libgcc
+# For what writes into the checkout, which the tests' user may not.
+AS_MYSELF := --config 'target."cfg(target_os = \"linux\")".runner = "env"'
 PROGRAMS := guest/SOLCHAT.EXE guest/SOLCLIP.EXE
 
 .PHONY: run test test-tools test-programs lint lint-dependencies openapi build install uninstall package
@@ -24,7 +26,9 @@ test:
 	$(MAKE) lint test-guest
 	cargo test --workspace --locked
 	scripts/check-package target/debug/nisse
-	NISSE_TEST_MODEL="$$(target/debug/nisse download)" scripts/desktop x11 -- node --test --test-concurrency=1 crates/web/browser/*.test.js
+	scripts/check-other-user target/debug/nisse
+	NISSE_TEST_MODEL="$$(scripts/as-owner target/debug/nisse download)" scripts/as-owner \
+		scripts/desktop x11 -- node --test --test-concurrency=1 crates/web/browser/*.test.js
 
 test-tools:
 	scripts/setup test
@@ -54,7 +58,7 @@ lint-dependencies:
 
 ## Writes docs/openapi.json from the routes.
 openapi:
-	NISSE_WRITE_OPENAPI=1 cargo test --workspace --locked --lib published_description
+	NISSE_WRITE_OPENAPI=1 cargo $(AS_MYSELF) test --workspace --locked --lib published_description
 
 build:
 	scripts/setup run
@@ -101,10 +105,10 @@ fuzz:
 
 ## Refits the classifier to crates/filing/training.
 train:
-	cargo run --release --locked --example train
+	cargo $(AS_MYSELF) run --release --locked --example train
 
 ## Every figure in docs/performance.md. CORPUS is a folder that holds labels.tsv and files/.
 bench: build
 	scripts/setup bench
 	cargo build --release --locked --example year --example cpu_noise
-	$(TOOLS)/python -B bench/main.py $(NISSE) $(if $(CORPUS),--corpus "$$CORPUS") $(ONLY)
+	scripts/as-owner $(TOOLS)/python -B bench/main.py $(NISSE) $(if $(CORPUS),--corpus "$$CORPUS") $(ONLY)

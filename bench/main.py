@@ -34,7 +34,7 @@ ON_DESKTOPS = {
     "soak": ["gnome --audio"],
 }
 # The soak mounts a small disk that nobody else sees.
-OWN_MOUNTS = ["unshare", "--mount", *(["--map-current-user", "--keep-caps"] if os.geteuid() else [])]
+OWN_MOUNTS = ["unshare", "--mount", "--map-current-user", "--keep-caps"]
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
 ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "speech", *WITH_CORPUS]
 

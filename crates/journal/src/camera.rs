@@ -48,7 +48,7 @@ struct Camera {
 /// Answers the journal's jobs on standard input until it ends. This is the whole life of a worker process.
 pub fn serve_camera() -> io::Result<()> {
     // A core dump would put the picture on a disk.
-    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+    nisse_work::forbid_core_dumps()?;
     let mut camera = Camera::default();
     nisse_work::serve(|job| camera.work(job).unwrap_or_else(Answer::Failed))
 }

@@ -21,12 +21,26 @@ pub fn confine() -> io::Result<()> {
     let _ = rustix::thread::set_name(WORKER_NAME);
     // When memory runs out, the kernel should take a worker before anything of the owner's.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
-    for (resource, most) in [(Resource::Data, MEMORY_LIMIT), (Resource::Core, 0)] {
-        let most = Some(getrlimit(resource).current.map_or(most, |already| already.min(most)));
-        setrlimit(resource, Rlimit { current: most, maximum: most })?;
-    }
+    let most = Some(getrlimit(Resource::Data).current.map_or(MEMORY_LIMIT, |already| already.min(MEMORY_LIMIT)));
+    setrlimit(Resource::Data, Rlimit { current: most, maximum: most })?;
+    forbid_core_dumps()?;
     forbid_writing().map_err(io::Error::other)?;
     forbid_sockets().map_err(io::Error::other)
+}
+
+/// Keeps the memory of this process, and of the programs that it starts, off the disk after a crash.
+///
+/// It stays "dumpable": the desktop's portals refuse a caller whose `/proc` entries they cannot open.
+pub fn forbid_core_dumps() -> io::Result<()> {
+    // The kernel ignores a limit of 0 where dumps are piped to a program. A limit of 1 stops those too.
+    let maximum = getrlimit(Resource::Core).maximum;
+    setrlimit(Resource::Core, Rlimit { current: Some(maximum.map_or(1, |most| most.min(1))), maximum })?;
+    // A dump that is made anyway, as for a socket, then holds none of the memory.
+    match std::fs::write("/proc/self/coredump_filter", "0") {
+        // This kernel makes no dumps.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        written => written,
+    }
 }
 
 fn forbid_writing() -> Result<(), landlock::RulesetError> {
