@@ -17,6 +17,7 @@ pub fn tokenizer(input: &[u8]) {
 pub fn redaction(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     let _ = (nisse_privacy::redact(&text), nisse_privacy::redact_recognised(&text));
+    let _ = nisse_privacy::is_secret(text.lines().next().unwrap_or_default(), &text);
 }
 
 pub fn typed(input: &[u8]) {
@@ -31,6 +32,8 @@ pub fn typed(input: &[u8]) {
 pub fn seeds() -> Vec<Vec<u8>> {
     let seeds = "yesterday|monday|2026-02-03|9999-12-31|2026-02-03 10:30|0000-01-01T00:00|23:59|90m|3d|9999999w|\
         20260203/barn/103000_300|\"hay bales\" blåbær 干草 ﬁeld|card 4111 1111 1111 1111|NO93 8601 1117 947|\
+        Site\tUser\tKennwort\nbarn\tada\t\"hay\"|Backup codes\n1. 4821 7395|PIN (new) is 4829|密码：干草|\
+        Seed: lunar oyster pencil quantum rabbit salmon tiger umbrella velvet walnut yellow zebra|078-05-1120|\
         password: hay-and-7-bales|https://ada:hay@farm.example/?token=abcdefgh12345678|<think></think>{\"a\": 1,200.5}";
     seeds.split('|').map(Vec::from).collect()
 }

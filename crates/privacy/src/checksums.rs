@@ -1,7 +1,6 @@
 //! Tells real card and account numbers from other runs of digits.
 
-/// Whether `digits` has a payment card's length, first digit and Luhn check digit.
-pub(crate) fn is_card(digits: &str) -> bool {
+pub(crate) fn passes_luhn(digits: &str) -> bool {
     let sum: u32 = digits
         .chars()
         .rev()
@@ -9,9 +8,14 @@ pub(crate) fn is_card(digits: &str) -> bool {
         .enumerate()
         .map(|(place, digit)| if place % 2 == 0 { digit } else { digit * 2 / 10 + digit * 2 % 10 })
         .sum();
+    sum.is_multiple_of(10)
+}
+
+/// Whether `digits` has a payment card's length, first digit and Luhn check digit.
+pub(crate) fn is_card(digits: &str) -> bool {
     // No card starts with 20, and a row of years does.
     let issued = digits.starts_with(['2', '3', '4', '5', '6']) && !digits.starts_with("20");
-    (13..=19).contains(&digits.len()) && issued && sum.is_multiple_of(10)
+    (13..=19).contains(&digits.len()) && issued && passes_luhn(digits)
 }
 
 /// Whether `code`, without spaces, has an IBAN's length and passes its mod-97 check.

@@ -17,11 +17,14 @@ const APPS: &[&str] = &[
     "keepass",
     "keeper password",
     "keeperpassword",
+    "keepsecret",
     "keeweb",
+    "keysmith",
     "kwallet",
     "lastpass",
     "mullvad browser",
     "nordpass",
+    "otpclient",
     "passbolt",
     "passwordsafe",
     "pinentry",
@@ -67,7 +70,50 @@ const MARKING_BROWSERS: &[(&str, &[&str])] = &[
 ];
 
 /// Browsers whose private windows have the same titles as the others.
-const UNMARKED_BROWSERS: &[&str] = &["chrom", "brave", "vivaldi", "opera", "microsoft-edge", "epiphany", "zen"];
+const UNMARKED_BROWSERS: &[&str] = &[
+    "chrom",
+    "brave",
+    "vivaldi",
+    "opera",
+    "microsoft-edge",
+    "epiphany",
+    "zen",
+    "helium",
+    "thorium",
+    "yandex-browser",
+    "yandex_browser",
+    "falkon",
+];
+
+/// How a launcher says that its app holds secrets: by one of these, or by one of `KEPT` with one of `KEEPING`.
+const VAULTS: &[&str] =
+    &["authenticator", "two factor", "two-factor", "2fa", "one-time password", "totp", "otpauth", "keyring"];
+const KEPT: &[&str] = &["password", "passphrase", "credential", "secrets"];
+const KEEPING: &[&str] = &["manag", "vault", "safe", "stor", "keep", "wallet", "generat", "database"];
+
+/// An app, as the desktop and its launcher tell of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct App<'a> {
+    /// The name that a person knows.
+    pub name: &'a str,
+    /// Its class, or its Wayland id.
+    pub id: &'a str,
+    /// What its launcher says that it is: a line for each of its generic name, comment, keywords, categories and types.
+    pub description: &'a str,
+}
+
+impl App<'_> {
+    fn calls_itself_a_browser(&self) -> bool {
+        let description = self.description.to_lowercase();
+        description.contains("webbrowser") || description.lines().any(|line| line.trim().ends_with("web browser"))
+    }
+
+    fn calls_itself_a_vault(&self) -> bool {
+        let holds_any = |line: &str, words: &[&str]| words.iter().any(|word| line.contains(word));
+        let is_vault = |line: String| holds_any(&line, VAULTS) || holds_any(&line, KEPT) && holds_any(&line, KEEPING);
+        self.description.lines().chain([self.name]).map(plain).any(is_vault)
+    }
+}
 
 /// Why a window is excluded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,9 +145,9 @@ impl Exclusions<'_> {
         holds_any(text, TITLES, self.titles)
     }
 
-    /// Whether a window is excluded, by its app's name and id and its title.
-    pub fn judge(&self, app: &str, app_id: &str, title: &str) -> Option<Excluded> {
-        let [app, app_id, title] = [app, app_id, title].map(plain);
+    /// Whether a window is excluded, by its app and its title.
+    pub fn judge(&self, described: App<'_>, title: &str) -> Option<Excluded> {
+        let [app, app_id, title] = [described.name, described.id, title].map(plain);
         let is_app = |pattern: &str| holds(&app, pattern) || holds(&app_id, pattern);
         let ends = |name: &&str| {
             title.strip_suffix(name).is_some_and(|page| page.is_empty() || page.trim_end().ends_with(['—', '–', '-']))
@@ -111,13 +157,16 @@ impl Exclusions<'_> {
         if self.names_an_app(&app)
             || self.names_an_app(&app_id)
             || self.fits_a_title(&title)
+            || described.calls_itself_a_vault() && !described.calls_itself_a_browser()
             || MARKING_BROWSERS.iter().any(marked)
         {
             return Some(Excluded::Private);
         }
         let begins_a_word =
             |name: &&str| app_id.match_indices(name).any(|(at, _)| !app_id[..at].ends_with(char::is_alphabetic));
-        let unmarked = UNMARKED_BROWSERS.iter().any(begins_a_word) && app_id != "zenity";
+        let is_unknown_browser =
+            described.calls_itself_a_browser() && !MARKING_BROWSERS.iter().any(|(name, _)| is_app(name));
+        let unmarked = UNMARKED_BROWSERS.iter().any(begins_a_word) && app_id != "zenity" || is_unknown_browser;
         (unmarked && !self.trust_unmarked_browsers).then_some(Excluded::Unmarked)
     }
 }
@@ -162,6 +211,28 @@ pub fn without_titles(text: &str, titles: &[String]) -> String {
 mod tests {
     use super::*;
 
+    fn called(id: &str) -> App<'_> {
+        App { name: id, id, description: "" }
+    }
+
+    #[test]
+    fn an_unknown_app_is_judged_by_what_its_launcher_calls_it() {
+        let rules = Exclusions { apps: &[], titles: &[], trust_unmarked_browsers: false };
+        let judge = |id, description| rules.judge(App { description, ..called(id) }, "News — Mozilla Firefox");
+        assert_eq!(judge("lantern", "Network;WebBrowser;"), Some(Excluded::Unmarked));
+        assert_eq!(judge("lantern", "Private Web Browser\nNetwork;"), Some(Excluded::Unmarked));
+        assert_eq!(judge("firefox", "Web Browser\nNetwork;WebBrowser;"), None);
+        for vault in [
+            "Password Manager",
+            "Keep your passwords safe",
+            "Codes for two-factor sign-in",
+            "x-scheme-handler/otpauth;",
+        ] {
+            assert_eq!(judge("strongbox", vault), Some(Excluded::Private), "{vault}");
+        }
+        assert_eq!(judge("plough", "File Manager\nOpen archives that have a password"), None);
+    }
+
     #[test]
     fn windows_are_judged_by_app_and_title() {
         let (apps, titles) =
@@ -182,14 +253,17 @@ mod tests {
             ("firefox", "Vault | Bitwarden Web vault — Mozilla Firefox", private),
             ("Google-chrome", "News - Google Chrome", Some(Excluded::Unmarked)),
             ("com.brave.Browser", "News - Brave", Some(Excluded::Unmarked)),
+            ("helium", "News - Helium", Some(Excluded::Unmarked)),
+            ("Yandex-browser", "News", Some(Excluded::Unmarked)),
+            ("org.kde.keysmith", "Accounts", private),
             ("zenity", "Question", None),
             ("cooperative", "Accounts", None),
         ] {
-            assert_eq!(rules.judge(app_id, app_id, title), expected, "{app_id}: {title}");
+            assert_eq!(rules.judge(called(app_id), title), expected, "{app_id}: {title}");
         }
         let trusting = Exclusions { trust_unmarked_browsers: true, ..rules };
-        assert_eq!(trusting.judge("Chromium", "chromium", "News - Chromium"), None);
-        assert_eq!(trusting.judge("Chromium", "chromium", "New Incognito Tab - Chromium"), private);
+        assert_eq!(trusting.judge(called("chromium"), "News - Chromium"), None);
+        assert_eq!(trusting.judge(called("chromium"), "New Incognito Tab - Chromium"), private);
     }
 
     #[test]

@@ -1,10 +1,20 @@
 //! Keeps secrets and excluded windows out of everything that nisse stores or sends to a model.
 
 mod checksums;
+mod codes;
+mod columns;
 mod exclusions;
+mod identity;
+mod labelled;
+mod labels;
 mod recognised;
 mod redact;
+mod seeds;
+mod whole;
+mod words;
 
-pub use exclusions::{Excluded, Exclusions, without_titles};
+pub use exclusions::{App, Excluded, Exclusions, without_titles};
 pub use recognised::redact_recognised;
 pub use redact::{REDACTED, redact};
+pub use whole::is_secret;
+pub use words::looks_like_a_password;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::checksums::{is_card, is_iban};
+use crate::{columns, identity, labelled, labels, seeds};
 
 /// What stands where a secret stood.
 pub const REDACTED: &str = "[redacted]";
@@ -26,11 +27,27 @@ const SECRETS: &[(&str, &str)] = &[
     (r"\bAGE-SECRET-KEY-1[A-Z0-9]{40,}", "AGE-SEC|RET-KEY-1QQPZRY9X8GF2TVDW0S3JN54KHCE6MUA7LQPZRY9X8GF2TV"),
     (r"\beyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*", "ey|JhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmVk"),
     (r"(?i)\bbearer +([A-Za-z0-9._~+/=-]{16,})", "Authorization: Bearer a1B2c3D4e5F6g7H8i9J0"),
-    (r"://[^\s/:@]+:([^\s/@]+)@", "postgres://app:a1B2c3D4@db.example"),
+    (r"(?i)\bauthorization: *basic +([A-Za-z0-9+/=]{8,})", "Authorization: Basic am86YTFCMmMzRDQ="),
+    (r"://[^\s/:@]*:([^\s/]{1,200})@", "redis://:a1B2@c3D4@cache.example"),
+    // As OCR spaces it. Digits alone before a space are a port.
     (
-        r#"(?i)(?:pass(?:word|wd|wort|phrase)|secret|token|(?:api|access|secret|private)[_ -]?key)["']? *[:=] *["']?([^\s"']{6,})"#,
-        "DB_PASSWORD=a1B2c3D4",
+        r": ?/ ?/ ?[\w.%+-]{0,64} ?: ?(\d*[^\s\d/@][^\s/@]{0,60}(?: [^\s/@]{1,30})?) ?@",
+        "postgres: //app: a1B2 c3D4 @db.example",
     ),
+    (r"[?&](?:secret|sig|signature|auth|key)=([^\s&]{12,})", "otpauth://totp/shop?secret=JBSWY3DPEHPK3PXP&digits=6"),
+    (r"\b(?:mysql\w*|mariadb|7z|unrar)\b[^\n]{0,200}? -p([^\s-]\S{2,})", "mysql -u app -pa1B2c3D4 shop"),
+    (r"\bsshpass +-p *(\S+)", "sshpass -p a1B2c3D4 ssh host"),
+    (r"\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =][^\s:]+:(\S+)", "curl -u app:a1B2c3D4 localhost"),
+    (r"(?i)\bidentified by +'([^'\n]+)'", "CREATE USER app IDENTIFIED BY 'a1B2 c3D4'"),
+    (
+        r#"(?i)\b(?:type|label|name|key)\W{1,4}password["'\n][^{}<]{0,120}?\bvalue["']? ?[:=] ?["']?([^\s"']{3,})"#,
+        "type: password\nrow: 2\nvalue: a1B2c3D4",
+    ),
+    (
+        r"(?i)\bsecurity question\b[^\n]{0,200}\n+ *answer ?: *([^\n.]{2,60})\.?",
+        "Security question: first pet\nAnswer: Dagros.",
+    ),
+    (r"\bWIFI:[^\n]{0,100}?P:([^;\n]+);", "WIFI:T:WPA;S:Barn;P:a1B2c3D4;;"),
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| SECRETS.iter().map(|(pattern, _)| ascii(pattern)).collect());
@@ -42,7 +59,8 @@ pub(crate) fn ascii(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).build().expect("the patterns are tested")
 }
 
-/// `text` without its keys, tokens, passwords, card numbers and IBANs.
+/// `text` without its keys, tokens, passwords, PINs, recovery codes, seed phrases, identity numbers, card numbers and
+/// IBANs.
 pub fn redact(text: &str) -> String {
     without(text, secrets(text))
 }
@@ -53,6 +71,11 @@ pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
         .flat_map(|pattern| pattern.captures_iter(text.as_bytes()))
         .filter_map(|found| Some(found.get(1).or(found.get(0))?.range()))
         .collect();
+    let labels = labels::find(text);
+    secrets.extend(labelled::find(text, &labels));
+    secrets.extend(columns::find(text, &labels));
+    secrets.extend(seeds::find(text, false));
+    secrets.extend(identity::find(text));
     secrets.extend(grouped_numbers(text, &DIGITS, 4, is_card));
     secrets.extend(grouped_numbers(text, &WORDS, 2, is_iban));
     secrets

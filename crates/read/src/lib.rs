@@ -80,10 +80,23 @@ pub fn read_whole(path: &Path) -> io::Result<Reading> {
 
 fn read_as_far_as(reach: Reach, path: &Path, options: &Options) -> io::Result<Reading> {
     let input = Input::open(path)?;
-    Ok(guarded(input.promise.kind, |draft| {
+    let reading = guarded(input.promise.kind, |draft| {
         draft.reach = reach;
         sniff::read(&input, options, draft)
-    }))
+    });
+    Ok(if is_secret(&input, &reading) { Reading { kind: Kind::Secret, ..Reading::default() } } else { reading })
+}
+
+/// Whether the file is a secret as a whole. Code, logs and mail may have secrets in them, and are still what they are.
+fn is_secret(input: &Input, reading: &Reading) -> bool {
+    let by_text = || nisse_privacy::is_secret(&input.stem, &reading.text);
+    // An export is known by its markup, and a table by its empty cells too.
+    let by_source = || nisse_privacy::is_secret(&input.stem, &decode::text(&input.head)) && !input.head.contains(&0);
+    match reading.kind {
+        Kind::Text | Kind::Data | Kind::Spreadsheet => by_text() || by_source(),
+        Kind::Pdf | Kind::Document | Kind::Page | Kind::Image => by_text(),
+        _ => false,
+    }
 }
 
 /// Runs a reader, and keeps what it had found if it panics.

@@ -49,7 +49,7 @@ pub enum Kind {
     Installer,
     /// A typeface.
     Font,
-    /// A key, a certificate or a password database. Its content is never read.
+    /// A key, a certificate, passwords, recovery codes or a seed phrase. Nothing of its content is given.
     Secret,
     /// None of the above.
     #[default]

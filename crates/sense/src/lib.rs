@@ -19,6 +19,7 @@ mod listener;
 mod load;
 mod lock;
 mod monitors;
+pub mod mounts;
 mod notify;
 mod portal;
 mod power;

@@ -6,6 +6,7 @@ mod make;
 mod numbers;
 
 use crate::redact::{secrets, without};
+use crate::seeds;
 
 /// [`redact`](crate::redact) for text from OCR: it also removes whatever is shaped like a card number, an IBAN, a key
 /// or a line of a private key, with misread characters and stray spaces.
@@ -13,5 +14,5 @@ use crate::redact::{secrets, without};
 /// Dates, phone numbers, cells that tabs separate, UUIDs, paths and identifiers stay. So does hexadecimal text with no
 /// keyword before it, since a key of that kind cannot be told from a git hash. The time is linear in the text's length.
 pub fn redact_recognised(text: &str) -> String {
-    without(text, [secrets(text), numbers::find(text), keys::find(text)].concat())
+    without(text, [secrets(text), numbers::find(text), keys::find(text), seeds::find(text, true)].concat())
 }

@@ -30,6 +30,9 @@ pub struct Window {
     pub app: String,
     /// The class in `WM_CLASS`, or the Wayland `app_id`. Empty if the window gives none.
     pub app_id: String,
+    /// What its launcher says that the app is: its generic name, comment, keywords, categories and types, a line each.
+    #[serde(default)]
+    pub description: String,
     /// At most 1,000 characters, none of them control characters. A longer title loses its middle.
     pub title: String,
     /// It has the keyboard.
@@ -147,8 +150,10 @@ impl Desk {
         seen.sort();
         let window = |seen: Seen| {
             let app_id = one_line(&seen.app_id);
+            let launcher = apps.launcher(&app_id);
             Window {
-                app: one_line(apps.name(&app_id)),
+                app: one_line(&launcher.name),
+                description: launcher.description.clone(),
                 app_id,
                 title: one_line(&seen.title),
                 focused: seen.focused,
