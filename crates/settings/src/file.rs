@@ -10,6 +10,7 @@ use toml_edit::{Array, Document, DocumentMut, Item, Table, Value};
 
 use crate::owned::{CategoryName, Rule};
 use crate::paths::write_atomically;
+use crate::salvage::Masked;
 use crate::schema::Settings;
 
 /// The commented file that the first run writes.
@@ -44,6 +45,9 @@ pub enum Error {
     /// A new value was refused, and the file is as it was.
     #[error("{0}: {1}")]
     Refused(String, String),
+    /// A change would not be in force while a mistake remains, so the file is as it was.
+    #[error("{0} was not changed, as it would not apply until this is mended: {1}")]
+    Blocked(String, Box<Error>),
     /// No such key.
     #[error("there is no setting {0:?}; `nisse config get` lists them")]
     Unknown(String),
@@ -109,7 +113,7 @@ pub fn add_rule(path: &Path, rule: &Rule) -> Result<(), Error> {
 
 /// Removes a rule, counted from 1.
 pub fn remove_rule(path: &Path, number: usize) -> Result<(), Error> {
-    edit(path, |document| match rules(document)? {
+    edit(path, "rules", None, |document| match rules(document)? {
         rules if (1..=rules.len()).contains(&number) => {
             rules.remove(number - 1);
             Ok(())
@@ -147,7 +151,7 @@ fn edit_checked(path: &Path, key: &str, change: impl Fn(&mut DocumentMut) -> Res
     change(&mut alone)?;
     match Settings::parse(&alone.to_string(), path) {
         Err(Error::Wrong { problem, .. }) => Err(Error::Refused(key.to_owned(), problem)),
-        _ => edit(path, change),
+        alone => edit(path, key, alone.ok().as_ref(), change),
     }
 }
 
@@ -155,14 +159,41 @@ fn step_into<'a>(item: &'a Item, part: &str) -> Option<&'a Item> {
     part.parse::<usize>().map_or_else(|_| item.get(part), |index| item.get(index))
 }
 
-fn edit(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<(), Error>) -> Result<(), Error> {
+/// Saves a change only if it is then in force. `alone` are the defaults with that change.
+fn edit(
+    path: &Path,
+    key: &str,
+    alone: Option<&Settings>,
+    change: impl FnOnce(&mut DocumentMut) -> Result<(), Error>,
+) -> Result<(), Error> {
     // The folder is locked, as the file itself is replaced. Two edits at once would otherwise lose one.
     let folder = std::fs::File::open(path.parent().unwrap_or(Path::new("."))).map_err(io_error(path))?;
     folder.lock().map_err(io_error(path))?;
     let text = read_or_create(path)?;
-    let mut document: DocumentMut = text.parse().map_err(|error| not_toml(&text, path, &error))?;
+    let parse = |text: &str| text.parse::<DocumentMut>().map_err(|error| not_toml(text, path, &error));
+    // A line that is not even TOML must not keep the owner from turning something off.
+    let masked = Masked::of(&text, |text| parse(text).map(drop));
+    let mut document = parse(masked.as_ref().map_or(&text, |masked| &masked.text))?;
     change(&mut document)?;
-    write_atomically(path, document.to_string().as_bytes()).map_err(io_error(path))
+    let changed = Masked::unmask(&document.to_string());
+    if let Err(mistake) = Settings::parse(&changed, path)
+        && !applies(&changed, path, key, alone)
+    {
+        return Err(Error::Blocked(key.to_owned(), mistake.into()));
+    }
+    write_atomically(path, changed.as_bytes()).map_err(io_error(path))
+}
+
+/// Whether a key is in force, with the value that it has in `alone`, although the text has a mistake.
+fn applies(text: &str, path: &Path, key: &str, alone: Option<&Settings>) -> bool {
+    let (in_force, rest) = Settings::salvaged(text, path, &Settings::default());
+    let has_its_value = || alone.is_some_and(|alone| get(alone, key).ok() == get(&in_force, key).ok());
+    match rest {
+        Some(rest) if key == "rules" => !rest.has_mistake_in(key),
+        Some(_) => has_its_value(),
+        // Nothing of such a file applies, and nothing records.
+        None => ["journal.enabled", "capture.enabled"].contains(&key) && has_its_value(),
+    }
 }
 
 /// Reads what was typed in a shell as the kind of value that `default` is, so that text needs no quotes.
@@ -191,7 +222,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     io::read_to_string(bytes.as_slice())
 }
 
-fn read_or_create(path: &Path) -> Result<String, Error> {
+pub(crate) fn read_or_create(path: &Path) -> Result<String, Error> {
     match read_text(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             // The defaults serve even where the file cannot be written, as on a full disk.

@@ -8,6 +8,7 @@ mod model;
 mod owned;
 mod paths;
 mod remarks;
+mod salvage;
 mod schema;
 mod values;
 mod vm;
@@ -19,7 +20,7 @@ pub use file::{Error, TEMPLATE, add_rule, get, read_text, remove_rule, set, set_
 pub use journal::{ClockTime, Journal, Privacy};
 pub use model::{Files, Model, Prose, Server};
 pub use owned::{BUILT_IN, Category, CategoryName, DUPLICATES, Rule};
-pub use paths::{Paths, open_lock, write_atomically, write_view};
+pub use paths::{Paths, downloads_folder, open_lock, write_atomically, write_view};
 pub use remarks::Remarks;
 pub use schema::{Embedding, Filing, Gate, Settings, Web};
 pub use values::{Folder, Patterns, Period};

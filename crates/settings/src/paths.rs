@@ -80,6 +80,21 @@ impl Paths {
         self.data.join("captures")
     }
 
+    /// Where the disk that holds that folder is mounted, if it has one of its own.
+    pub fn captures_disk(&self) -> PathBuf {
+        self.data.join("captures.mount")
+    }
+
+    /// The dashboard's open sessions.
+    pub fn sessions(&self) -> PathBuf {
+        self.state.join("sessions.json")
+    }
+
+    /// How the embedded model's files looked when their checksums were last compared, and the result.
+    pub fn model_check(&self) -> PathBuf {
+        self.state.join("model-check.json")
+    }
+
     /// What lets capture share the screen again without asking.
     pub fn screencast_consent(&self) -> PathBuf {
         self.state.join("screencast.json")
@@ -157,7 +172,7 @@ impl Paths {
 }
 
 /// The desktop's downloads folder, if there is one.
-pub(crate) fn downloads_folder() -> Option<PathBuf> {
+pub fn downloads_folder() -> Option<PathBuf> {
     let home = dirs::home_dir()?;
     // xdg-user-dirs points a removed folder at the home folder itself, which must never become an inbox.
     let named = dirs::download_dir().filter(|folder| *folder != home);

@@ -100,6 +100,8 @@ impl Default for Gate {
 pub struct Filing {
     /// The folders that the daemon files.
     pub inboxes: Vec<Folder>,
+    /// Folders to file although they look like a home folder or a project.
+    pub forced: Vec<Folder>,
     /// Where the daemon's category folders go.
     pub into: Folder,
     /// How long ago a file must last have been written.
@@ -118,6 +120,7 @@ impl Default for Filing {
     fn default() -> Self {
         Self {
             inboxes: Vec::new(),
+            forced: Vec::new(),
             into: Folder::default(),
             settle_seconds: 30,
             min_age: Period::default(),
