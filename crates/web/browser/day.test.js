@@ -56,7 +56,7 @@ test("the journal is turned on, searched and forgotten from the page", async (t)
   assert.equal(house.run("recall", "--words", "quokka"), "");
 });
 
-test("forgetting names the damaged database that goes too", async (t) => {
+test("forgetting names the damaged database, and leaves it", async (t) => {
   const house = new House(t);
   house.run("enable", "journal");
   house.run("journal", "snap");
@@ -68,11 +68,11 @@ test("forgetting names the damaged database that goes too", async (t) => {
   await page.locator("input[type=time]").first().fill("00:00");
   await page.locator("input[type=time]").last().fill("23:59");
   await page.getByRole("button", { name: "Forget this range" }).click();
-  await sees(page.getByRole("dialog"), `It also removes all of ${path}`);
+  await sees(page.getByRole("dialog"), `The damaged database in ${path} cannot be searched`);
   await assertAccessible(page, "the dialog");
   await page.getByRole("button", { name: "Forget", exact: true }).click();
   await sees(page, "No moments");
-  assert.equal(fs.existsSync(path), false);
+  assert.equal(fs.existsSync(path), true);
 });
 
 test("settings are saved, and a wrong one is refused in place", async (t) => {

@@ -1,10 +1,11 @@
 // Listens to the daemon while the page is in view, and finds it again when it has been away.
 
-import { Refusal, send } from "./api.js";
+import { Refusal, doubt, send } from "./session.js";
 
 /** @import { Schemas } from "./api.js" */
 
-const RETRY_MS = 1500;
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 30_000;
 /** A beat comes every second, so this long a silence means that the daemon is stuck. */
 const SILENCE_MS = 8000;
 
@@ -14,15 +15,25 @@ const SILENCE_MS = 8000;
  * @returns {Promise<void>} When the session is no longer accepted.
  */
 export async function listen(onBeat, onLost) {
+  let retry = FIRST_RETRY_MS;
   for (;;) {
     while (document.hidden) {
       await new Promise((shown) => document.addEventListener("visibilitychange", shown, { once: true }));
     }
-    const why = await hear(onBeat).catch((error) => error);
+    const why = await hear((beat) => {
+      retry = FIRST_RETRY_MS;
+      onBeat(beat);
+    }).catch((error) => error);
     if (why instanceof Refusal && why.status === 401) return;
     if (document.hidden) continue;
     onLost(why);
-    await new Promise((waited) => setTimeout(waited, RETRY_MS));
+    const waiting = new AbortController();
+    await new Promise((waited) => {
+      setTimeout(waited, retry);
+      addEventListener("focus", waited, { signal: waiting.signal });
+    });
+    waiting.abort();
+    retry = Math.min(retry * 1.5, LONGEST_RETRY_MS);
   }
 }
 
@@ -49,5 +60,6 @@ async function hear(onBeat) {
   } finally {
     clearTimeout(silence);
     stop.abort();
+    doubt();
   }
 }

@@ -1,10 +1,10 @@
 // Signs in, shows the view that the address names, and passes the daemon's beats on to it.
 
-import { Refusal, hasSession, signIn } from "./api.js";
 import { listen } from "./live.js";
 import { byId, h, patch, prose } from "./parts/dom.js";
 import { complain } from "./parts/feedback.js";
 import { remember } from "./parts/plot.js";
+import { Refusal, resume, signIn } from "./session.js";
 import { askView } from "./views/ask.js";
 import { dayView } from "./views/day.js";
 import { filesView } from "./views/files.js";
@@ -97,7 +97,9 @@ async function start() {
     history.replaceState(null, "", "/");
     await signIn(code).catch(() => {});
   }
-  if (!hasSession()) return signedOut(code ? "That link has been used, or is too old" : "You are not signed in");
+  const session = await resume();
+  if (session !== "open" && code) return signedOut("That link has been used, or is too old");
+  if (session !== "open") return signedOut(session === "none" ? "You are not signed in" : "Your session has ended");
   document.querySelector("nav")?.toggleAttribute("hidden", false);
   addEventListener("hashchange", show);
   void show();

@@ -15,6 +15,7 @@ use tokio::task::{AbortHandle, JoinSet};
 
 use crate::guard::Access;
 use crate::limits::{HEAD_TIME, LONGEST_HEAD, MOST_CONNECTIONS};
+use crate::peer::Peer;
 
 /// The first key that was shown on a connection. It goes with each request, for the guard to fill in.
 #[derive(Clone, Default)]
@@ -54,9 +55,11 @@ fn to_close(keys: &[Option<Access>]) -> usize {
 }
 
 async fn converse(stream: TcpStream, router: Router, caller: Caller) {
+    let (Ok(theirs), Ok(ours)) = (stream.peer_addr(), stream.local_addr()) else { return };
     let routes = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(caller.clone());
+        request.extensions_mut().insert(Peer { theirs, ours });
         routes.call(request)
     });
     let mut http = http1::Builder::new();

@@ -13,6 +13,7 @@ use axum::response::{IntoResponse, Response};
 use crate::connections::Caller;
 use crate::limits::LONGEST_HEAD;
 use crate::page;
+use crate::peer::Peer;
 use crate::refusal::Refusal;
 use crate::site::Site;
 use crate::token::Token;
@@ -48,7 +49,8 @@ pub(crate) enum Access {
 pub(crate) fn access(path: &str) -> Access {
     match path {
         "/api/links" => Access::Token,
-        _ if path == "/api/sessions" || page::has(path) => Access::Anyone,
+        "/api/sessions" | "/api/sessions/proof" => Access::Anyone,
+        _ if page::has(path) => Access::Anyone,
         _ if path.starts_with("/clippy/") => Access::Bridge,
         _ => Access::Session,
     }
@@ -56,6 +58,12 @@ pub(crate) fn access(path: &str) -> Access {
 
 pub(crate) async fn guard(State(site): State<Arc<Site>>, mut request: Request, next: Next) -> Response {
     let admitted = check_size(&request).and_then(|()| admit(request.headers(), access(request.uri().path()), &site));
+    let admitted = match admitted {
+        Ok(held) if request.uri().path() == "/api/sessions" => {
+            check_user(&site, request.extensions().get().copied()).await.map(|()| held)
+        }
+        other => other,
+    };
     let mut response = match admitted {
         Ok(held) => {
             if let Some(caller) = request.extensions().get::<Caller>() {
@@ -76,13 +84,19 @@ pub(crate) async fn guard(State(site): State<Arc<Site>>, mut request: Request, n
     response
 }
 
+/// A link is on the browser's command line while that starts, where other users can read it.
+async fn check_user(site: &Arc<Site>, peer: Option<Peer>) -> Result<(), Refusal> {
+    let is_the_owner = site.clone().work(move |_| Ok(peer.is_some_and(Peer::is_the_owner))).await?;
+    if is_the_owner { Ok(()) } else { Err(Refusal::Foreign("user")) }
+}
+
 fn check_size(request: &Request) -> Result<(), Refusal> {
     let address = request.uri().path_and_query().map_or(0, |address| address.as_str().len());
     let headers: usize = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len()).sum();
     if address + headers > LONGEST_HEAD { Err(Refusal::LongHead) } else { Ok(()) }
 }
 
-fn admit(headers: &HeaderMap, needed: Access, site: &Site) -> Result<Access, Refusal> {
+pub(crate) fn admit(headers: &HeaderMap, needed: Access, site: &Site) -> Result<Access, Refusal> {
     let header = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     // A page that has pointed its own name at 127.0.0.1 still sends that name. HTTP/1.0 need send none.
     let from_a_guest =
@@ -100,7 +114,7 @@ fn admit(headers: &HeaderMap, needed: Access, site: &Site) -> Result<Access, Ref
         .map_or("", |(_, offered)| offered.trim())
     {
         offered if site.sessions.token.matches(offered) => Access::Token,
-        offered if site.sessions.admits(offered, jiff::Timestamp::now()) => Access::Session,
+        offered if site.sessions.admits(offered, jiff::Timestamp::now()).is_some() => Access::Session,
         // It is read each time, since the owner may have rotated it.
         offered if needed == Access::Bridge && bridge_token(site).is_ok_and(|token| token.matches(offered)) => {
             Access::Bridge

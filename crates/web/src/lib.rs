@@ -8,6 +8,7 @@ mod library;
 mod limits;
 mod mcp;
 mod page;
+mod peer;
 mod refusal;
 mod routes;
 mod sessions;

@@ -16,6 +16,7 @@ const FILES: &[(&str, &str)] = files![
     "live.js",
     "main.js",
     "nisse.svg",
+    "session.js",
     "views.css",
     "parts/dom.js",
     "parts/feedback.js",

@@ -117,6 +117,7 @@ impl From<nisse_settings::Error> for Refusal {
             nisse_settings::Error::Refused(..) | nisse_settings::Error::Unknown(_) => {
                 Self::BadRequest(error.to_string())
             }
+            nisse_settings::Error::Blocked(..) => Self::NotNow(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }
     }

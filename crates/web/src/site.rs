@@ -58,8 +58,8 @@ impl Site {
 pub async fn serve(listener: TcpListener, token: Token, daemon: Arc<dyn Daemon>) -> std::io::Result<()> {
     let (url, listeners) = (format!("http://{}", listener.local_addr()?), Arc::new(Semaphore::new(MOST_LISTENERS)));
     let site = Arc::new(Site {
+        sessions: Sessions::new(token, daemon.paths().sessions())?,
         daemon,
-        sessions: Sessions::new(token),
         url,
         listeners,
         owners_questions: Semaphore::new(MOST_QUESTIONS),

@@ -64,10 +64,12 @@ function rename({ id, to }) {
  * @param {Line} line
  * @returns {Promise<boolean>}
  */
-async function undo({ id, from }) {
-  const stuck = (await post("/api/undo", { id })).files.find((file) => !file.restored);
+async function undo({ id, to }) {
+  const { files } = await post("/api/undo", { id });
+  const stuck = files.find((file) => !file.restored);
   if (stuck) throw new Error(stuck.reason ?? "");
-  toast(`Put back as ${fileName(from)}.`);
+  const back = files.find((file) => file.from === to) ?? files[0];
+  if (back) toast(`Put back as ${fileName(back.to)}${back.note ? `, as ${back.note}` : ""}.`);
   return true;
 }
 

@@ -48,8 +48,8 @@ async function forget(range) {
         {},
         `It also removes ${captured(going)}. Video and sound cannot be cut, so what lies outside this range goes too.`,
       ),
-    ...going.set_aside.map((folder) =>
-      h("p.notice", {}, `It also removes all of ${folder}, as a damaged database cannot be searched.`),
+    ...going.set_aside_kept.map((folder) =>
+      h("p.notice", {}, `The damaged database in ${folder} cannot be searched, and stays until you delete it.`),
     ),
     ...sent,
   ];

@@ -1,6 +1,6 @@
 // A segment's sound files and one monitor's video, played in step. They all begin together, and may end apart.
 
-import { send } from "../api.js";
+import { send } from "../session.js";
 import { h } from "./dom.js";
 
 /** Seconds that a track may be from the leading one. Setting a time is audible, so it is not done for less. */

@@ -1,11 +1,12 @@
 // Settings: features, the settings that most owners change, and health.
 
-import { get, post, signOut } from "../api.js";
+import { get, post } from "../api.js";
 import { h, latest, patch, prose } from "../parts/dom.js";
 import { ask, button } from "../parts/feedback.js";
 import { field } from "../parts/fields.js";
 import { count } from "../parts/format.js";
 import { doctor, jobs } from "../parts/health.js";
+import { signOut } from "../session.js";
 
 /** @import { Schemas } from "../api.js" */
 /** @import { View } from "../main.js" */
@@ -174,7 +175,7 @@ export function settingsView() {
   );
 
   const intro = h("p.soft", {}, prose("Changes are saved as you make them. `nisse config get` lists the rest."));
-  const leave = button("Sign out", () => (signOut(), location.reload()));
+  const leave = button("Sign out", signOut);
   return {
     element: h(
       "div.stack.wide",

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
 use axum::routing::get;
@@ -16,7 +17,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::api::{Answer, Api, Nothing};
-use crate::daemon::Beat;
+use crate::daemon::{Beat, Pulse};
+use crate::guard::{Access, admit};
 use crate::refusal::Refusal;
 use crate::site::Site;
 
@@ -81,13 +83,16 @@ fn overview(site: &Site, Nothing {}: Nothing) -> Answer<Overview> {
 }
 
 /// The stream owns the pulse, so nothing is sampled once its listener has gone.
-async fn events(State(site): State<Arc<Site>>) -> Answer<impl IntoResponse> {
+async fn events(State(site): State<Arc<Site>>, headers: HeaderMap) -> Answer<impl IntoResponse> {
     let place = site
         .listeners
         .clone()
         .try_acquire_owned()
         .map_err(|_| Refusal::NotNow("too many pages are open".to_owned()))?;
-    let pulse = tokio::task::spawn_blocking(move || site.daemon.clone().pulse()).await??;
+    let daemon = site.daemon.clone();
+    let mut beat = tokio::task::spawn_blocking(move || daemon.pulse()).await??;
+    // A stream must not outlive its session.
+    let pulse: Pulse = Box::new(move || admit(&headers, Access::Session, &site).and_then(|_| beat()));
     let beats = futures_lite::stream::unfold((pulse, Duration::ZERO, place), |(mut pulse, pause, place)| async move {
         tokio::time::sleep(pause).await;
         let (beat, pulse) = tokio::task::spawn_blocking(move || (pulse(), pulse)).await.ok()?;
