@@ -5,10 +5,11 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior, ffi};
 
 use crate::backups::Backups;
 use crate::damage::{examine, insist, is_corruption, suspect};
+use crate::reserve;
 
 /// Append only: a released migration never changes. `user_version` counts those applied.
 const MIGRATIONS: &[&str] = &[
@@ -20,6 +21,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/006_capture.sql"),
     include_str!("migrations/007_guest.sql"),
     include_str!("migrations/008_backups.sql"),
+    include_str!("migrations/009_secrets.sql"),
 ];
 
 pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;
@@ -41,6 +43,9 @@ pub enum Error {
     /// A read or a write failed.
     #[error("the database failed: {0}")]
     Sql(rusqlite::Error),
+    /// There is no room to write.
+    #[error("the database cannot be written, as its disk is full; make some room there and try again")]
+    Full,
     /// The write-ahead log could not be emptied.
     #[error("another program is reading the database, so its log cannot be emptied")]
     Held,
@@ -62,7 +67,13 @@ pub enum Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
-        if is_corruption(&error) { suspect(Self::Damaged(error.to_string())) } else { Self::Sql(error) }
+        // Even a reader needs room, for the log's index. SQLite calls the lack of that an I/O error.
+        let codes = error.sqlite_error().map(|found| found.extended_code.get());
+        match codes {
+            _ if is_corruption(&error) => suspect(Self::Damaged(error.to_string())),
+            Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_SHMSIZE) => Self::Full,
+            _ => Self::Sql(error),
+        }
     }
 }
 
@@ -79,10 +90,19 @@ pub struct Store {
 impl Store {
     /// Opens the database, creating or migrating it as needed.
     pub fn open(path: &Path) -> Result<Self> {
-        connect(path).map_err(|error| match error {
+        let opened = match connect(path) {
+            Err(Error::Full | Error::Sql(_)) if reserve::release(path) => connect(path),
+            opened => opened,
+        };
+        opened.map_err(|error| match error {
+            Error::Sql(_) if reserve::has_less_than(1, path) => Error::Full,
             Error::Sql(cause) => Error::Open { path: path.to_owned(), cause: cause.into() },
             other => other,
         })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Its backups.

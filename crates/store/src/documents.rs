@@ -53,6 +53,13 @@ impl Store {
         self.one(sql, [], Filing::read)
     }
 
+    /// How many filed files could not be read to their end when that was last tried.
+    pub fn documents_unread(&self) -> Result<u32> {
+        let sql = "SELECT count(*) FROM documents JOIN filings ON id = filing
+                   WHERE state = 'filed' AND standing != 'forgotten' AND (standing != 'read' OR documents.modified = 0)";
+        Ok(self.one(sql, [], |row| row.get(0))?.unwrap_or(0))
+    }
+
     /// Changes a document's standing, and says whether it could: a forgotten one stays so, and only one that
     /// waits to be read can become read.
     pub fn set_standing(&self, filing: FilingId, standing: Standing, stamp: Stamp) -> Result<bool> {

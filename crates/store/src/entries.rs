@@ -122,6 +122,11 @@ impl Store {
         let Entry { subject, origin, at, app, title, text } = entry;
         let ([id, moment, span, passage], app_key) = (subject.columns(), format!("{app}\n{app_id}").to_lowercase());
         self.atomically(|| {
+            if let Subject::Filing(filing) = subject
+                && self.is_forgotten(*filing)?
+            {
+                return Ok(());
+            }
             self.run(
                 "DELETE FROM entries WHERE id = ? OR moment = ? OR span = ? OR passage = ?",
                 [id, moment, span, passage],

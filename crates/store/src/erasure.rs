@@ -4,8 +4,9 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use rusqlite::params;
 
+use crate::columns::bytes;
 use crate::database::{Error, Result, Store};
-use crate::filings::{Filing, FilingId};
+use crate::filings::{Filing, FilingId, State};
 use crate::notes::Note;
 
 /// A row to delete, by its number. Its entry in the index goes with it.
@@ -62,6 +63,16 @@ impl Store {
             "DELETE FROM lessons WHERE filing = ?",
         ];
         self.atomically(|| steps.iter().try_for_each(|sql| self.run(sql, [filing.0]).map(drop)))
+    }
+
+    /// Drops the name that a file had while it was filed, if it no longer is.
+    pub fn drop_name(&self, filing: FilingId) -> Result<()> {
+        let gone = self.filing(filing)?.filter(|filing| !matches!(filing.state, State::Filed | State::Moving));
+        let Some(Filing { file, .. }) = gone else { return Ok(()) };
+        let place = file.place.with_file_name(file.origin.file_name().unwrap_or_default());
+        // A missing file could not be told from another that is filed under its old name.
+        let sql = "UPDATE filings SET place = ?, state = iif(state = 'missing', 'gone', state) WHERE id = ?";
+        self.run(sql, params![bytes(&place), filing.0]).map(drop)
     }
 
     /// Up to `limit` filings after one, in order, whatever their state.

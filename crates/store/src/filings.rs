@@ -36,7 +36,7 @@ worded! {
         Filed = "filed",
         /// The file was not at its place when nisse last looked.
         Missing = "missing",
-        /// Another file has since been filed at its place.
+        /// It will not be back: another file has since been filed at its place, or it was a database's log.
         Gone = "gone",
         /// The file was put back.
         Undone = "undone",
@@ -140,6 +140,7 @@ impl Filing {
 impl Store {
     /// Starts a run.
     pub fn start_run(&self, kind: RunKind, now: Timestamp) -> Result<RunId> {
+        self.keep_reserve();
         self.insert("INSERT INTO runs (kind, started_at) VALUES (?, ?)", params![kind, now.as_millisecond()]).map(RunId)
     }
 
@@ -180,6 +181,27 @@ impl Store {
         )?;
         self.run("UPDATE filings SET bundle = ? WHERE id = ?", [bundle.map_or(id, |first| first.0), id])?;
         Ok(FilingId(id))
+    }
+
+    /// Enters a file that has appeared beside a filed one, and must move with it. None if it has a line already.
+    pub fn add_companion(&self, of: &Filing, draft: &Draft) -> Result<Option<Filing>> {
+        self.atomically(|| {
+            if self.filing_at(&draft.place)?.is_some_and(|known| known.state == State::Filed) {
+                return Ok(None);
+            }
+            let id = self.add_filing(of.run, Some(of.bundle), draft, of.at)?;
+            if self.is_forgotten(of.id)? {
+                self.erase_document(id)?;
+            }
+            self.settle_at(id, &draft.place, draft.stamp)?;
+            self.filing(id)
+        })
+    }
+
+    /// Whether other files were filed together with this one.
+    pub fn has_companions(&self, filing: FilingId) -> Result<bool> {
+        let sql = "SELECT 1 FROM filings WHERE bundle = (SELECT bundle FROM filings WHERE id = ?1) AND id != ?1";
+        Ok(self.one(sql, [filing.0], |_| Ok(()))?.is_some())
     }
 
     /// The filings, duplicates apart, that had this digest and have not been found missing.
@@ -251,6 +273,11 @@ impl Store {
         self.all(sql, [since.as_millisecond()], |row| {
             Ok(Tally { category: row.get(0)?, files: row.get(1)?, need_look: row.get(2)? })
         })
+    }
+
+    /// Notes that a missing file is not expected back.
+    pub fn mark_gone(&self, id: FilingId) -> Result<()> {
+        self.run("UPDATE filings SET state = 'gone' WHERE id = ? AND state = 'missing'", [id.0]).map(drop)
     }
 
     /// Notes that a filed file is no longer at its place.

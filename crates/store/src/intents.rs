@@ -41,8 +41,15 @@ pub struct Intent {
 }
 
 impl Store {
-    /// Writes down the filing of files that move together, each with its staged copy if it has one.
-    pub fn intend_filing(&self, run: RunId, files: &[(&Draft, Option<&Path>)], now: Timestamp) -> Result<Vec<Intent>> {
+    /// Writes down the filing of files that move together, each with its staged copy if it has one. Files that
+    /// have been `forgotten` stay so.
+    pub fn intend_filing(
+        &self,
+        run: RunId,
+        files: &[(&Draft, Option<&Path>)],
+        forgotten: bool,
+        now: Timestamp,
+    ) -> Result<Vec<Intent>> {
         self.durably(|| {
             let mut intents: Vec<Intent> = Vec::new();
             for (draft, staged) in files {
@@ -54,6 +61,9 @@ impl Store {
                     staged: staged.map(Path::to_owned),
                     stamp: draft.stamp,
                 };
+                if forgotten {
+                    self.erase_document(intent.filing)?;
+                }
                 self.add_intent(&intent)?;
                 intents.push(intent);
             }
@@ -61,9 +71,9 @@ impl Store {
         })
     }
 
-    /// Writes down a move of a file that is already in the ledger.
-    pub fn intend(&self, intent: &Intent) -> Result<()> {
-        self.durably(|| self.add_intent(intent))
+    /// Writes down moves of files that are already in the ledger.
+    pub fn intend(&self, intents: &[Intent]) -> Result<()> {
+        self.durably(|| intents.iter().try_for_each(|intent| self.add_intent(intent)))
     }
 
     fn add_intent(&self, intent: &Intent) -> Result<()> {
@@ -113,7 +123,8 @@ impl Store {
             [bytes(place)],
         )?;
         self.run("UPDATE lessons SET path = ? WHERE filing = ?", params![bytes(place), filing.0])?;
-        let sql = "UPDATE filings SET state = 'filed', place = ?, inode = ?, size = ?, modified = ? WHERE id = ?";
+        let sql = "UPDATE filings SET state = 'filed', undone_at = NULL, place = ?, inode = ?, size = ?, modified = ?
+                   WHERE id = ?";
         self.run(sql, params![bytes(place), stamp.inode, stamp.size, stamp.modified, filing.0]).map(drop)
     }
 

@@ -60,7 +60,10 @@ impl Store {
                 params![category, confidence, needs_look, source, grounds, filing.0],
             )?;
             let sql = "INSERT OR REPLACE INTO lessons (category, filing, path) SELECT category, id, place FROM filings WHERE id = ?";
-            self.run(sql, [filing.0])?;
+            // A lesson is drawn from the file's words.
+            if !self.is_forgotten(filing)? {
+                self.run(sql, [filing.0])?;
+            }
             let sql = "DELETE FROM lessons WHERE id IN
                        (SELECT id FROM lessons WHERE filing IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)";
             self.run(sql, [MOST_CORRECTIONS]).map(drop)

@@ -21,6 +21,8 @@ worded! {
         CompactionOwed = "compaction_owed",
         /// When something was forgotten whose traces have not all been removed.
         ScrubOwed = "scrub_owed",
+        /// Set while there is text that was redacted by an earlier nisse's rules.
+        RedactionOwed = "redaction_owed",
         /// When something was last forgotten. What was seen before then, and is not yet stored, is dropped.
         LastForgot = "last_forgot",
         /// Images that came into the screenshots folder up to this time have been dealt with.

@@ -66,6 +66,11 @@ impl SetAside {
         remove(&self.folder.join(UNSEEN))
     }
 
+    /// Deletes it, with the only copy of whatever the journal had noted since the backup.
+    pub fn delete(&self) -> Result<()> {
+        unless_missing(fs::remove_dir_all(&self.folder)).map_err(at(&self.folder))
+    }
+
     /// The notification has been shown.
     pub fn mark_announced(&self) -> Result<()> {
         remove(&self.folder.join(UNANNOUNCED))

@@ -9,7 +9,9 @@ use rusqlite::Connection;
 use super::ledger::{TABLES, version};
 use super::{Backup, BackupKind, Backups, at, attach, create, keep, open, sync};
 use crate::damage::examine;
-use crate::database::{Error, NEWER, Result, VERSION, prepare};
+use crate::database::{Error, NEWER, Result, Store, VERSION, prepare};
+use crate::forgotten::read_list;
+use crate::notes::Note;
 
 /// 2026-01-01. Seconds since then fit the guest's 32-bit ids for the rest of the century.
 const ID_EPOCH: i64 = 1_767_225_600;
@@ -58,9 +60,20 @@ impl Backups {
         }
         new.execute_batch("PRAGMA main.journal_mode = WAL")?;
         new.close().map_err(|(_, error)| error)?;
+        self.forget_again(draft, now)?;
         sync(draft)?;
         let whole = whole.map(|backup| backup.at);
         Ok([whole, ledger.map(|backup| backup.at).or(whole)])
+    }
+
+    /// The backups may be older than a forgetting, as when the owner has put a copy of them back.
+    fn forget_again(&self, draft: &Path, now: Timestamp) -> Result<()> {
+        let (list, store) = (read_list(&self.database)?, Store::open(draft)?);
+        if store.forget_again(&list)? {
+            // The backups themselves, and the journal's files, have it too.
+            store.set_note(Note::ScrubOwed, Some(now))?;
+        }
+        Ok(())
     }
 
     /// Copying until the disk is full would make other programs' writes fail, at every try.

@@ -1,14 +1,15 @@
 //! The whole backup, and keeping what is forgotten out of it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, SystemTime};
 
 use rusqlite::Connection;
 use rusqlite::backup::{Backup, StepResult};
+use rusqlite::types::ValueRef;
 
-use super::{BackupKind, at, open, remove_database, sync, unless_missing};
+use super::{BackupKind, at, open, remove_database, sync};
 use crate::damage::{examine, insist};
 use crate::database::{Error, Result, Store};
 use crate::notes::Note;
@@ -16,16 +17,9 @@ use crate::notes::Note;
 const PAGES_A_STEP: i32 = 256;
 const GLANCE: Duration = Duration::from_millis(5);
 
-/// It differs when anything worth a new backup has come or gone. The jobs' own runs are not.
-const FINGERPRINT: &str = "SELECT json_array(
-    (SELECT user_version FROM pragma_user_version), (SELECT sum(seq) FROM sqlite_sequence),
-    (SELECT count(*) FROM spans), (SELECT count(*) FROM moments), (SELECT count(*) FROM digests),
-    (SELECT count(*) FROM entries), (SELECT count(*) FROM entries WHERE wants_meaning),
-    (SELECT count(*) FROM moments WHERE wants_herald), (SELECT count(*) FROM digests WHERE wants_prose),
-    (SELECT count(*) FROM messages), (SELECT count(*) FROM uploads), (SELECT sum(out_of_service) FROM jobs),
-    (SELECT json_array(count(*), count(done_at), sum(priority)) FROM missions),
-    (SELECT json_array(count(*), sum(bytes), count(unheard_from), sum(length(delivery))) FROM segments),
-    (SELECT total(modified) FROM documents), (SELECT value FROM notes WHERE name = 'compaction_owed'))";
+/// The tables whose changes are worth a new backup. The jobs' own runs are not, and the word indexes follow the rest.
+const TABLES: &str = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
+    AND name NOT LIKE 'sqlite%' AND name NOT IN ('job_runs', 'unsaved') ORDER BY name";
 
 /// What came of asking for a whole backup.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,11 +52,11 @@ impl Store {
         let (backups, live) = (self.backups(), self.connection()?);
         let file = backups.file(BackupKind::Whole);
         let examined = |connection: &Connection| stoppably(connection, stop, examine);
-        let fingerprint = |connection: &Connection| connection.query_row(FINGERPRINT, [], |row| row.get(0));
+        let fingerprint = |connection: &Connection| stoppably(connection, stop, fingerprint);
 
         insist(examined(live)?)?;
         self.rewrite_ledger()?;
-        let present: String = fingerprint(live)?;
+        let present = fingerprint(live)?;
         let is_good = |last: Connection| fingerprint(&last) == Ok(present) && matches!(examined(&last), Ok(None));
         if open(&file).is_ok_and(is_good) {
             File::open(&file).and_then(|file| file.set_modified(SystemTime::now())).map_err(at(&file))?;
@@ -77,8 +71,8 @@ impl Store {
         Ok(Made::New)
     }
 
-    /// Removes the whole backup and all that was set aside, before something is forgotten, and says whether there
-    /// was such a backup. [`Note::ScrubOwed`] must be set, which keeps a new one from being made too soon.
+    /// Removes the whole backup before something is forgotten, and says whether there was one. [`Note::ScrubOwed`]
+    /// must be set, which keeps a new one from being made too soon.
     pub fn discard_backup(&self) -> Result<bool> {
         let backups = self.backups();
         let (_lock, file) = (backups.lock(BackupKind::Whole)?, backups.file(BackupKind::Whole));
@@ -89,7 +83,6 @@ impl Store {
             remove_database(&file)?;
             sync(&backups.folder())?;
         }
-        unless_missing(fs::remove_dir_all(backups.damaged())).map_err(at(&backups.damaged()))?;
         Ok(existed)
     }
 
@@ -98,6 +91,32 @@ impl Store {
         self.discard_backup()?;
         if self.backups().exist() { self.rewrite_ledger() } else { Ok(()) }
     }
+}
+
+/// A hash of every value in those tables.
+fn fingerprint(connection: &Connection) -> rusqlite::Result<blake3::Hash> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(&super::ledger::version(connection, "main")?.to_le_bytes());
+    let tables: Vec<String> =
+        connection.prepare(TABLES)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+    for table in tables {
+        hasher.update(table.as_bytes());
+        let mut statement = connection.prepare(&format!("SELECT * FROM {table}"))?;
+        let (columns, mut rows) = (statement.column_count(), statement.query([])?);
+        while let Some(row) = rows.next()? {
+            for column in 0..columns {
+                match row.get_ref(column)? {
+                    ValueRef::Null => hasher.update(b"n"),
+                    ValueRef::Integer(number) => hasher.update(b"i").update(&number.to_le_bytes()),
+                    ValueRef::Real(number) => hasher.update(b"r").update(&number.to_le_bytes()),
+                    ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+                        hasher.update(&bytes.len().to_le_bytes()).update(bytes)
+                    }
+                };
+            }
+        }
+    }
+    Ok(hasher.finalize())
 }
 
 /// The caller holds a transaction, without which every write by another would start the copy over.
@@ -139,9 +158,20 @@ fn stoppably<T>(connection: &Connection, stop: &(dyn Fn() -> bool + Sync), work:
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::sync::atomic::{AtomicBool, Ordering};
 
     use super::*;
+
+    #[test]
+    fn a_change_in_place_gets_a_new_backup() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("nisse.db")).unwrap();
+        store.add_mission("mend the fence", 1).unwrap();
+        assert_eq!([(); 2].map(|()| store.back_up(&|| false).unwrap()), [Made::New, Made::Unchanged]);
+        store.run("UPDATE missions SET text = 'mend the hedge'", []).unwrap();
+        assert_eq!(store.back_up(&|| false).unwrap(), Made::New);
+    }
 
     #[test]
     fn a_backup_that_stops_midway_leaves_the_last_one_and_no_draft() {

@@ -1,0 +1,117 @@
+//! Passes stored text through redaction once more.
+
+use rusqlite::params;
+use serde_json::Value;
+
+use crate::database::{Result, Store};
+use crate::filings::{Filing, FilingId};
+
+/// The ledger's reason for a file whose made-up name was taken back.
+pub const NAMED_AFTER_A_SECRET: &str = "nisse had named it after a secret in it, and has given it its old name back";
+
+/// Columns of text outside the search index, each with whether it is JSON.
+const COLUMNS: [(&str, &str, bool); 14] = [
+    ("filings", "title", false),
+    ("filings", "summary", false),
+    ("filings", "grounds", true),
+    ("spans", "title", false),
+    ("moments", "title", false),
+    ("moments", "prose", false),
+    ("moments", "herald", false),
+    ("digests", "text", false),
+    ("missions", "text", false),
+    ("messages", "text", false),
+    ("messages", "sources", true),
+    ("commands", "text", false),
+    ("job_runs", "outcome", false),
+    ("remark_memory", "memory", true),
+];
+const ROWS_AT_ONCE: u32 = 500;
+
+fn redact_texts(value: &mut Value, redact: fn(&str) -> String) {
+    match value {
+        Value::String(text) => *text = redact(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact_texts(item, redact)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| redact_texts(field, redact)),
+        _ => {}
+    }
+}
+
+fn redact_json(json: &str, redact: fn(&str) -> String) -> String {
+    let Ok(before) = serde_json::from_str::<Value>(json) else { return json.to_owned() };
+    let mut after = before.clone();
+    redact_texts(&mut after, redact);
+    if after == before { json.to_owned() } else { after.to_string() }
+}
+
+impl Store {
+    /// Redacts every text outside the search index.
+    pub fn redact_columns(&self, redact: fn(&str) -> String) -> Result<()> {
+        for (table, column, is_json) in COLUMNS {
+            let select =
+                format!("SELECT id, {column} FROM {table} WHERE id > ? AND {column} != '' ORDER BY id LIMIT ?");
+            let mut after = 0;
+            while let rows @ [.., (last, _)] = &*self.all(&select, params![after, ROWS_AT_ONCE], |row| {
+                Ok((row.get::<_, i64>(0)?, row.get::<_, String>(1)?))
+            })? {
+                after = *last;
+                for (id, text) in rows {
+                    let redacted = if is_json { redact_json(text, redact) } else { redact(text) };
+                    if redacted != *text {
+                        self.run(&format!("UPDATE {table} SET {column} = ? WHERE id = ?"), params![redacted, id])?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The numbers of the journal's entries in the index.
+    pub fn journal_entries(&self) -> Result<Vec<i64>> {
+        self.all("SELECT id FROM entries WHERE id > 0 ORDER BY id", [], |row| row.get(0))
+    }
+
+    /// Gives an entry another title and text, and their `words`. Its vectors go, to be made again.
+    pub fn rewrite_entry(&self, id: i64, [title, text]: [&str; 2], words: [&str; 2]) -> Result<()> {
+        self.atomically(|| {
+            self.run("UPDATE entries SET title = ?, wants_meaning = span IS NULL WHERE id = ?", params![title, id])?;
+            self.run("UPDATE entry_texts SET text = ? WHERE id = ?", params![text, id])?;
+            self.run("DELETE FROM entry_meanings WHERE id = ?", [id])?;
+            self.run("DELETE FROM entry_words WHERE rowid = ?", [id])?;
+            self.run("INSERT INTO entry_words (rowid, head, body) VALUES (?, ?, ?)", params![id, words[0], words[1]])
+                .map(drop)
+        })
+    }
+
+    /// Replaces a filing's title, and drops its summary, its grounds and any lesson that was read from its text.
+    pub fn drop_description(&self, filing: FilingId, title: &str) -> Result<()> {
+        self.atomically(|| {
+            let sql = "UPDATE filings SET title = ?, summary = '', grounds = '[]' WHERE id = ?";
+            self.run(sql, params![title, filing.0])?;
+            self.run("UPDATE lessons SET likeness = NULL WHERE filing = ?", [filing.0]).map(drop)
+        })
+    }
+
+    /// Has every lesson's file read again. One that can no longer be read keeps what it had.
+    pub fn reread_lessons(&self) -> Result<()> {
+        self.run("UPDATE lessons SET with_model = 0 WHERE with_model", []).map(drop)
+    }
+
+    /// Marks a filing for a look, with a reason.
+    pub fn want_look(&self, filing: FilingId, reason: Option<&str>) -> Result<()> {
+        self.run(
+            "UPDATE filings SET needs_look = 1, reason = coalesce(?, reason) WHERE id = ?",
+            params![reason, filing.0],
+        )
+        .map(drop)
+    }
+
+    /// The files that were [`NAMED_AFTER_A_SECRET`], and that the owner has yet to look at.
+    pub fn named_after_secrets(&self) -> Result<Vec<Filing>> {
+        self.all(
+            "SELECT * FROM filings WHERE needs_look AND state = 'filed' AND reason = ?",
+            [NAMED_AFTER_A_SECRET],
+            Filing::read,
+        )
+    }
+}
