@@ -36,6 +36,15 @@ pub enum Error {
     /// A filed file is not where the ledger says.
     #[error("{} is no longer there; it was moved or deleted, or its disk is not mounted", .0.display())]
     Missing(PathBuf),
+    /// A disk is not at its mount point, and this is what to do.
+    #[error("cannot write in {}: its disk is not mounted; {}", .0.display(), .1)]
+    NotMounted(PathBuf, &'static str),
+    /// An empty folder may be waiting for a disk.
+    #[error("cannot write in {}: it is empty, as it would be if its disk is not mounted; mount the disk, or if none belongs there, make any folder in it", .0.display())]
+    MayBeMountPoint(PathBuf),
+    /// Filing would take this folder apart, for this reason.
+    #[error("{} {}, and filing would take it apart; to insist, use `nisse tidy --force`, or list it in filing.forced", .0.display(), .1)]
+    NoInbox(PathBuf, String),
     /// At the last moment, there was a reason to leave the file alone.
     #[error("{0}")]
     LeftAlone(Skip),

@@ -10,7 +10,7 @@ use nisse_work::{Chat, Crew, Pool};
 
 use crate::consult::Consultant;
 use crate::error::{Doing, Result};
-use crate::inbox::{Inbox, Survey};
+use crate::inbox::{Inbox, References, Survey};
 use crate::inspect::{Answer, Job, Questions};
 use crate::judge::Judge;
 use crate::moves::Ledger;
@@ -80,6 +80,7 @@ pub struct Filer {
     pool: Pool,
     consultant: Option<Consultant>,
     runs: Runs,
+    references: References,
 }
 
 impl Filer {
@@ -88,7 +89,7 @@ impl Filer {
         let most = if kind == RunKind::Tidy { 4 } else { 2 };
         let size = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(most));
         let pool = Pool::new(crew.clone(), size, READING_TIME, workers.reader);
-        Self { ledger, crew, workers, pool, consultant: None, runs: Runs::new(kind) }
+        Self { ledger, crew, workers, pool, consultant: None, runs: Runs::new(kind), references: References::default() }
     }
 
     /// Its ledger.
@@ -103,13 +104,22 @@ impl Filer {
         let _ = self.ledger.store().rest();
     }
 
-    /// Looks an inbox over.
+    /// Looks an inbox over. It reads no file, so it knows only of the references that an earlier pass found.
     pub fn survey(&self, inbox: &Inbox, settings: &Settings) -> Result<Survey> {
-        inbox.survey(&settings.filing, self.ledger.store(), self.runs.kind)
+        let mut survey = inbox.survey(&settings.filing, self.ledger.store(), self.runs.kind)?;
+        let kept = self.references.apply(&mut survey);
+        survey.skipped.extend(kept);
+        Ok(survey)
     }
 
     /// Files what a survey found ready. One file's failure is reported, and the pass goes on.
-    pub fn file(&mut self, inbox: &Inbox, survey: Survey, setup: &Setup, observer: &mut dyn Observer) -> Result<()> {
+    pub fn file(
+        &mut self,
+        inbox: &Inbox,
+        mut survey: Survey,
+        setup: &Setup,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
         if survey.ready.is_empty() {
             return Ok(());
         }
@@ -117,6 +127,10 @@ impl Filer {
         if let (false, Err(error)) = (setup.dry_run, inbox.check_writable()) {
             survey.ready.iter().for_each(|bundle| report_all(bundle, Outcome::Failed, &error, observer));
             return Ok(());
+        }
+        self.references.search(&inbox.folder, &survey, &self.crew)?;
+        for (path, skip) in self.references.apply(&mut survey) {
+            observer.report(Report::unmoved(&path, Outcome::Skipped, skip.to_string()));
         }
         let model = &setup.settings.model;
         self.consultant.take_if(|consultant| consultant.chat.model() != model);

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use jiff::civil::Date;
 use nisse_models::{Embedder, Usage};
-use nisse_privacy::redact;
+use nisse_privacy::{REDACTED, looks_like_a_password, redact, redact_recognised};
 use nisse_read::{Options, Reading, Trouble};
 use nisse_store::Source;
 use serde::{Deserialize, Serialize};
@@ -65,6 +65,15 @@ pub(crate) struct Inspection {
     pub(crate) description: Option<(usize, f32)>,
     pub(crate) phrases: Vec<bool>,
     pub(crate) excerpt: Option<String>,
+}
+
+impl Inspection {
+    /// Drops all that is drawn from the file's words, but for its category.
+    pub(crate) fn drop_text(&mut self) {
+        (self.title, self.date, self.excerpt) = (None, None, None);
+        (self.summary, self.text) = Default::default();
+        self.guess.grounds.clear();
+    }
 }
 
 impl Job {
@@ -131,9 +140,11 @@ impl Inspector {
             description: { fitting }(),
             guess,
             source: if job.model.is_none() || meaning == Some(None) { Source::Fallback } else { Source::Embedded },
-            title: description.title,
+            title: description.title.filter(|title| !may_hold_a_secret(title)),
             date: description.date,
-            summary: description.summary,
+            summary: Some(description.summary)
+                .filter(|summary| !summary.split(' ').any(looks_like_a_password))
+                .unwrap_or_default(),
             text: nisse_recall::searchable(&reading),
             well_named: telling_name.is_some(),
             trouble: reading.trouble.as_ref().map(explain),
@@ -172,9 +183,18 @@ fn holds_phrases(reading: &Reading, phrases: &[String]) -> Vec<bool> {
 }
 
 fn redact_all(reading: &mut Reading) {
-    let Reading { text, title, author, headings, entries, .. } = reading;
-    let texts = [text].into_iter().chain(title).chain(author).chain(headings).chain(entries);
-    texts.for_each(|text| *text = redact(text));
+    let Reading { text, title, author, headings, entries, scanned, .. } = reading;
+    let redact = if *scanned { redact_recognised } else { redact };
+    let whole = redact(text);
+    // A heading is out of its context here. If the text no longer has it, a label before it made it a secret.
+    headings.retain(|heading| !text.contains(heading.as_str()) || whole.contains(heading.as_str()));
+    *text = whole;
+    title.iter_mut().chain(author).chain(headings).chain(entries).for_each(|text| *text = redact(text));
+}
+
+/// A name is seen by anyone who sees the folder, so it takes nothing from a line that has, or may have, a secret.
+fn may_hold_a_secret(title: &str) -> bool {
+    title.contains(REDACTED.trim_matches(['[', ']'])) || title.split(' ').any(looks_like_a_password)
 }
 
 /// What a chat model is shown, if there is anything to read.

@@ -3,6 +3,7 @@
 //! The owner's word comes first, then the chat model's if there is one, then the built-in classifier's. The worker
 //! has parsed a stranger's file, so nothing that it says becomes a path unchecked.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 
 use jiff::Timestamp;
@@ -13,7 +14,7 @@ use crate::classify::{Category, DOUBT};
 use crate::consult::Consultant;
 use crate::error::{Error, Result};
 use crate::filer::Observer;
-use crate::inbox::{Bundle, Inbox, is_part, sibling};
+use crate::inbox::{Bundle, Inbox, Name, Need, groups};
 use crate::inspect::{Inspection, Questions};
 use crate::learning::{Known, Memory, Ruling, folder_for, known_categories};
 use crate::naming::{self, FileName};
@@ -31,6 +32,8 @@ pub(crate) struct Judge<'a> {
     known: Vec<Known>,
     /// The categories that have a description of the owner's.
     described: Vec<(&'a str, &'a str)>,
+    /// The digests of the files that the owner has had nisse forget.
+    forgotten: HashSet<[u8; 32]>,
 }
 
 impl<'a> Judge<'a> {
@@ -42,7 +45,7 @@ impl<'a> Judge<'a> {
         let described = settings.categories.iter().map(|(name, category)| (name.as_str(), category.description.trim()));
         let described = described.filter(|(_, description)| !description.is_empty()).collect();
         let (memory, known) = (Memory::new(store.lessons()?, settings), known_categories(settings, store)?);
-        Ok(Self { settings, store, consultant, memory, known, described })
+        Ok(Self { settings, store, consultant, memory, known, described, forgotten: store.forgotten_files()? })
     }
 
     /// What the workers must find out for this judge.
@@ -57,7 +60,7 @@ impl<'a> Judge<'a> {
 
     pub(crate) fn decide(
         &mut self,
-        found: Inspection,
+        mut found: Inspection,
         bundle: &Bundle,
         inbox: &Inbox,
         observer: &mut dyn Observer,
@@ -66,6 +69,11 @@ impl<'a> Judge<'a> {
             return Err(Error::Unreadable("the worker's answer made no sense".to_owned()));
         }
         let name = bundle.0[0].name();
+        let forgotten =
+            self.forgotten.contains(&found.digests[0]) || self.store.was_undone_forgotten(&bundle.0[0].path)?;
+        if forgotten {
+            found.drop_text();
+        }
         let title = found.title.as_deref().map(naming::tidy_title).filter(|title| !title.is_empty());
         let own_name = naming::tidy_title(&FileName::of(name).stem().to_string_lossy());
         let mut verdict = Verdict {
@@ -103,7 +111,8 @@ impl<'a> Judge<'a> {
             || found.guess.category == Category::Money && verdict.source != Source::Chat;
         verdict.needs_look = verdict.confidence < DOUBT || about_money || found.trouble.is_some();
         let has_title = title.is_some() || verdict.title != own_name;
-        let stem = (has_title && !found.well_named && !is_part(name)).then(|| naming::stem(found.date, &verdict.title));
+        let may_rename = !found.well_named && Name::of(name).need() != Need::Unknown;
+        let stem = (has_title && may_rename).then(|| naming::stem(found.date, &verdict.title));
         let mut folder = folder_for(&verdict.category, self.settings, &inbox.target);
         if let Some(sibling) = self.filed_sibling(name, inbox)? {
             folder = sibling.place.parent().map_or(folder, ToOwned::to_owned);
@@ -115,15 +124,17 @@ impl<'a> Judge<'a> {
             folder,
             stem,
             text: found.text,
+            forgotten,
             trouble: found.trouble,
             digests: found.digests,
             read_ms,
         })
     }
 
-    /// For a volume or a companion that has come late, the file that it belongs with.
+    /// For a volume or a companion that has come late, the file that it belongs with. Only a file that may need
+    /// others looks for them, which spares the usual download the search.
     fn filed_sibling(&self, name: &OsStr, inbox: &Inbox) -> Result<Option<Draft>> {
-        if !is_part(name) {
+        if Name::of(name).need() != Need::Unknown {
             return Ok(None);
         }
         let mut recent = self.store.filings_since(Timestamp::MIN, RECENT)?;
@@ -135,7 +146,9 @@ impl<'a> Judge<'a> {
                 && file.origin.parent() == Some(&inbox.folder)
                 && under_its_own_name
         });
-        let found = sibling(name, recent.iter().map(|filing| filing.file.origin.file_name().unwrap_or_default()));
+        let groups =
+            groups([name].into_iter().chain(recent.iter().filter_map(|filing| filing.file.origin.file_name())));
+        let found = groups[1..].iter().position(|group| *group == groups[0]);
         Ok(found.map(|index| recent.swap_remove(index).file))
     }
 

@@ -1,19 +1,21 @@
-//! Random sequences of filing, undoing, the owner's own edits and crashes, on one filesystem and across two.
+//! Random sequences of filing, undoing, the owner's own edits, closed folders and crashes, on one filesystem and across two.
 //!
 //! Whatever happens, each thing that the owner wrote must exist afterwards: at least once at any instant, exactly
-//! once when nisse has recovered, and back in the inbox when everything has been undone.
+//! once when nisse has recovered, and back in the inbox when everything has been undone. Files that belong together
+//! and were together stay so, under their own names.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File, Permissions};
+use std::io::ErrorKind::PermissionDenied;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use jiff::Timestamp;
 use nisse_settings::Paths;
-use nisse_store::{RunKind, Source, Verdict};
+use nisse_store::{Filing, RunKind, Source, State, Verdict};
 use nisse_work::{Crew, Priority};
 use proptest::prelude::*;
 use tempfile::TempDir;
@@ -23,8 +25,20 @@ use crate::moves::crash;
 use crate::placing::{Decision, Placer};
 use crate::{Error, Inbox, Ledger, Scope};
 
-/// Few, so that they clash. Two pairs belong together, and one name is not UTF-8.
-const NAMES: [&[u8]; 7] = [b"a.txt", b"b.txt", b"Title.txt", b"caf\xe9.txt", b"film.mkv", b"film.srt", b"film.mkv.sig"];
+/// Few, so that they clash. One name is not UTF-8.
+const NAMES: [&[u8]; 9] = [
+    b"a.txt",
+    b"b.txt",
+    b"Title.txt",
+    b"caf\xe9.txt",
+    b"film.mkv",
+    b"film.srt",
+    b"film.mkv.sig",
+    b"herd.db",
+    b"herd.db-wal",
+];
+/// The starts of the names that belong together.
+const SETS: [&[u8]; 2] = [b"film.", b"herd."];
 
 struct World {
     _folders: [TempDir; 2],
@@ -109,7 +123,16 @@ impl World {
             };
             let (folder, stem) =
                 (inbox.target.join(&verdict.category), (digests[0][1] % 2 == 0).then(|| "Title".to_owned()));
-            Decision { verdict, folder, stem, text: String::new(), trouble: None, digests, read_ms: 0 }
+            Decision {
+                verdict,
+                folder,
+                stem,
+                text: String::new(),
+                forgotten: false,
+                trouble: None,
+                digests,
+                read_ms: 0,
+            }
         };
         let decisions: Vec<Decision> = bundles.iter().map(decide).collect();
         meddle(self);
@@ -118,9 +141,34 @@ impl World {
         for (bundle, decision) in bundles.iter().zip(&decisions) {
             match placer.place(bundle, decision, run) {
                 Ok(drafts) => drafts.iter().for_each(|draft| assert_eq!(digest(&draft.place).unwrap(), draft.digest)),
-                Err(error) => assert!(matches!(error, Error::Changed), "{error}"),
+                Err(error) => assert!(matches!(error, Error::Changed) || error.is(PermissionDenied), "{error}"),
             }
         }
+    }
+
+    /// The files of each set that are in one folder, by name and content.
+    fn sets(&self) -> Vec<Vec<(OsString, String)>> {
+        let mut sets = BTreeMap::<_, Vec<_>>::new();
+        for (path, _, content) in self.owned() {
+            let (folder, name) = (path.parent().unwrap().to_owned(), path.file_name().unwrap().to_owned());
+            if let Some(set) = SETS.iter().position(|start| name.as_bytes().starts_with(start)) {
+                sets.entry((folder, set)).or_default().push((name, content));
+            }
+        }
+        sets.into_values().filter(|set| set.len() > 1).collect()
+    }
+
+    /// Runs `work` while a category's folder cannot be entered. No file that is in it may be given up for missing.
+    fn while_closed(&mut self, category: &str, work: impl FnOnce(&mut Self)) {
+        let (folder, store) = (self.inbox.target.join(category), self.ledger());
+        let is_hidden = |filing: &Filing| filing.state == State::Filed && filing.file.place.starts_with(&folder);
+        let mut hidden = store.store().undoable().unwrap();
+        hidden.retain(|filing| is_hidden(filing) && filing.file.place.exists());
+        let set_mode = |mode| fs::set_permissions(&folder, Permissions::from_mode(mode)).is_ok();
+        assert!(!set_mode(0) || folder.read_dir().is_err(), "root is not kept out; run this through scripts/as-owner");
+        work(self);
+        set_mode(0o755);
+        hidden.iter().for_each(|filing| assert!(is_hidden(&store.store().filing(filing.id).unwrap().unwrap())));
     }
 
     fn assert_nothing_lost(&self) {
@@ -141,19 +189,11 @@ impl World {
         assert!(ledger.store().intents().unwrap().is_empty() && ledger.store().staged().unwrap().is_empty());
     }
 
-    /// Undoes everything, moving aside whatever has taken an old name, as the error message advises.
+    /// One undo finishes, whatever has taken an old name.
     fn assert_all_undoes(&self) {
-        for round in 0..self.truth.len() + 1 {
-            for (index, refused) in self.ledger().undo(&Scope::All).unwrap().iter().enumerate() {
-                if refused.reason.as_ref().is_some_and(|reason| reason.contains("already exists"))
-                    && refused.to.exists()
-                {
-                    fs::rename(&refused.to, self.inbox.folder.join(format!("aside-{round}-{index}"))).unwrap();
-                }
-            }
-        }
+        self.ledger().undo(&Scope::All).unwrap();
         self.assert_recovers();
-        assert!(self.files().iter().all(|path| path.parent() == Some(&self.inbox.folder)), "{:?}", self.files());
+        assert!(self.files().iter().all(|path| !path.starts_with(&self.inbox.target)), "{:?}", self.files());
         assert!(!self.inbox.target.exists(), "empty folders were left");
     }
 }
@@ -166,6 +206,8 @@ enum Step {
     Tidy { crash: Option<u32>, edit: Option<usize> },
     Undo { crash: Option<u32>, scope: usize },
     Restart,
+    TidyWhileClosed(&'static str),
+    UndoWhileClosed(&'static str),
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -177,6 +219,8 @@ fn step() -> impl Strategy<Value = Step> {
         4 => (crash(), prop::option::weighted(0.2, 0..99usize)).prop_map(|(crash, edit)| Step::Tidy { crash, edit }),
         2 => (crash(), 0..6usize).prop_map(|(crash, scope)| Step::Undo { crash, scope }),
         1 => Just(Step::Restart),
+        1 => prop::sample::select(&["money", "work"][..]).prop_map(Step::TidyWhileClosed),
+        2 => prop::sample::select(&["money", "work"][..]).prop_map(Step::UndoWhileClosed),
     ]
 }
 
@@ -185,6 +229,15 @@ fn take(world: &mut World, step: Step) {
     let edit = |world: &mut World, index| {
         pick(world, index).map(|path| world.write(&path, Some(&format!("edit {}", world.clock))))
     };
+    // After a crash with an even number, recovery comes at once. Otherwise the owner may get there first.
+    let moves_alone = match step {
+        Step::Tidy { crash, edit: None } | Step::Undo { crash, .. } => crash.is_none_or(|steps| steps % 2 == 0),
+        _ => matches!(step, Step::TidyWhileClosed(_) | Step::UndoWhileClosed(_)),
+    };
+    let together = moves_alone.then(|| {
+        world.assert_recovers();
+        world.sets()
+    });
     match step {
         Step::Download(name, content) => {
             world.write(&world.inbox.folder.join(OsStr::from_bytes(NAMES[name])), Some(&format!("content {content}")));
@@ -201,8 +254,21 @@ fn take(world: &mut World, step: Step) {
             assert!(matches!(result, None | Some(Ok(_) | Err(Error::NotFiled(_)))), "{result:?}");
         }
         Step::Restart => world.assert_recovers(),
+        Step::TidyWhileClosed(category) => world.while_closed(category, |world| world.tidy(|_| {})),
+        Step::UndoWhileClosed(category) => {
+            world.while_closed(category, |world| drop(world.ledger().undo(&Scope::LastRun).unwrap()))
+        }
     }
     world.assert_nothing_lost();
+    for set in together.iter().flatten() {
+        world.assert_recovers();
+        let now = world.sets();
+        assert!(
+            now.iter().any(|found| set.iter().all(|file| found.contains(file))),
+            "{set:?} was parted: {:?}",
+            world.owned()
+        );
+    }
 }
 
 proptest! {

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use nisse_settings::DUPLICATES;
@@ -12,7 +13,7 @@ use nisse_work::Crew;
 use crate::content::identical;
 use crate::error::{Error, Result};
 use crate::inbox::{Bundle, Inbox, OpenFiles, Skip};
-use crate::moves::{Ledger, Turn, exists, stamp};
+use crate::moves::{Ledger, Turn, check_crossing, check_destination, exists, stamp};
 use crate::naming::FreeNames;
 
 /// Everything decided about a bundle before it moves.
@@ -25,6 +26,8 @@ pub(crate) struct Decision {
     pub(crate) stem: Option<String>,
     /// The opening of the first file, for the search index.
     pub(crate) text: String,
+    /// The owner has had nisse forget this file, so nothing of its text may be kept.
+    pub(crate) forgotten: bool,
     /// Why the file could not be read.
     pub(crate) trouble: Option<String>,
     /// One for each file of the bundle.
@@ -55,6 +58,12 @@ impl<'a> Placer<'a> {
         let originals = self.originals(bundle, decision)?;
         let drafts = self.draft(bundle, decision, originals.as_deref())?;
         for draft in &drafts {
+            let device = |path: &Path| path.ancestors().find_map(|path| path.metadata().ok()).map(|found| found.dev());
+            if device(&draft.origin) != device(&draft.place) {
+                check_crossing(&draft.origin)?;
+            }
+        }
+        for draft in &drafts {
             self.names.promised.insert(draft.place.clone());
             if draft.outcome == Outcome::Filed {
                 self.rehearsed_originals
@@ -84,9 +93,10 @@ impl<'a> Placer<'a> {
             if drafts.is_empty() || drafts.iter().any(|draft: &Draft| exists(&draft.place)) {
                 drafts = self.draft(bundle, decision, originals.as_deref())?;
             }
-            turn.make_folder(drafts[0].place.parent().unwrap_or(&decision.folder))?;
+            turn.make_folder(&drafts[0].origin, &drafts[0].place)?;
             let copies = (0..).map(|index| staged.get(index).map(PathBuf::as_path));
-            Ok(turn.store.intend_filing(run, &drafts.iter().zip(copies).collect::<Vec<_>>(), Timestamp::now())?)
+            let files: Vec<_> = drafts.iter().zip(copies).collect();
+            Ok(turn.store.intend_filing(run, &files, decision.forgotten, Timestamp::now())?)
         });
         if moved.is_err() {
             self.names = FreeNames::default();
@@ -150,6 +160,9 @@ impl<'a> Placer<'a> {
         let folder = originals.map_or_else(|| decision.folder.clone(), |_| self.inbox.target.join(DUPLICATES));
         if folder == self.inbox.folder {
             return Err(Error::LeftAlone(Skip::AlreadyFiled));
+        }
+        if !folder.starts_with(&self.inbox.target) {
+            check_destination(&folder)?;
         }
         let names: Vec<&OsStr> = bundle.0.iter().map(|file| file.name()).collect();
         let places = self.names.for_bundle(&folder, &names, decision.stem.as_deref().filter(|_| originals.is_none()));

@@ -1,13 +1,12 @@
 //! What the owner does with a line of the ledger: accept it, or rename its file.
 
-use std::path::Path;
-
 use nisse_store::{Filing, FilingId, Intent, Purpose, Standing, State};
 use nisse_work::{Crew, Priority};
 
 use crate::error::{Error, Result};
-use crate::moves::{Ledger, exists, stamp};
+use crate::moves::{Ledger, stamp};
 use crate::naming::FileName;
+use crate::sets::Sets;
 
 const LONGEST_NAME: usize = 255;
 
@@ -16,7 +15,7 @@ impl Ledger {
     pub fn in_place(&self, id: FilingId) -> Result<Filing> {
         self.recover()?;
         let find = || self.store().filing(id)?.ok_or(Error::NoFiling(id.0));
-        if !exists(&find()?.file.place) {
+        if stamp(&find()?.file.place)?.is_none() {
             self.follow_owner(&Crew::new(Priority::Normal))?;
         }
         match find()? {
@@ -30,17 +29,12 @@ impl Ledger {
         Ok(self.store().accept(self.store().filing(id)?.ok_or(Error::NoFiling(id.0))?.bundle)?)
     }
 
-    /// Gives a filed file another name in its folder. A name that has no extension gets the old one.
+    /// Gives a filed file another name in its folder. It keeps its extension.
     pub fn rename(&self, id: FilingId, name: &str) -> Result<()> {
         let filing = self.in_place(id)?;
-        let (from, name) = (filing.file.place, name.trim());
-        // The 2 of "v1.2" is no extension.
-        let ending = Path::new(name).extension().filter(|_| FileName::of(name.as_ref()).stem() != name);
-        let has_extension = ending.is_some_and(|ending| {
-            Some(ending) == from.extension() || ending.as_encoded_bytes()[0].is_ascii_alphabetic()
-        });
-        let name = match !has_extension && name.len() < LONGEST_NAME {
-            true => FileName::of(from.file_name().unwrap_or_default()).with_stem(name).numbered(1),
+        let (from, name) = (filing.file.place.clone(), name.trim());
+        let name = match (1..LONGEST_NAME).contains(&name.len()) {
+            true => FileName::of(from.file_name().unwrap_or_default()).retyped(name),
             false => name.into(),
         };
         let spelled = name.to_string_lossy();
@@ -51,12 +45,12 @@ impl Ledger {
         {
             return Err(Error::Refused("a name is 1 to 255 bytes long, does not start with a dot, and has no slash"));
         }
-        if self.store().bundle(filing.bundle)?.len() > 1 {
+        if Sets::new(self).of(&filing)?.len() > 1 {
             return Err(Error::Refused("it belongs with other files, which find it by its name"));
         }
         let (to, stamp) = (from.with_file_name(name), stamp(&from)?.ok_or_else(|| Error::Missing(from.clone()))?);
         if to != from {
-            self.move_filed(&Intent { filing: id, purpose: Purpose::Refile, from, to, staged: None, stamp })?;
+            self.move_filed(&[Intent { filing: id, purpose: Purpose::Refile, from, to, staged: None, stamp }])?;
             self.store().set_standing(id, Standing::Unread, stamp)?;
         }
         Ok(())

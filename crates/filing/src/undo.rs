@@ -1,24 +1,29 @@
 //! Putting filed files back.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::{Metadata, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use nisse_store::{Filing, FilingId, Intent, Purpose};
+use nisse_store::{Filing, FilingId, Intent, Purpose, Stamp};
 use nisse_work::{Crew, Priority};
 use serde::Serialize;
 
+use crate::content::digest;
 use crate::error::{Error, Result};
 use crate::learning::is_at_its_place;
-use crate::moves::{Ledger, stamp};
+use crate::moves::{Ledger, exists, file_mode, look};
+use crate::naming::FreeNames;
 use crate::report::lossy;
+use crate::sets::Sets;
 
 /// What to undo.
 #[derive(Clone, Debug)]
 pub enum Scope {
     /// The latest `tidy` or absence that still has something filed.
     LastRun,
-    /// One file, and those that moved with it: by its path or bare name, new or old.
+    /// One file, and those that belong with it: by its path or bare name, new or old.
     File(PathBuf),
     /// The same, by its number in the ledger.
     Filing(FilingId),
@@ -32,18 +37,28 @@ pub struct Restoration {
     /// Where it was filed.
     #[serde(serialize_with = "lossy")]
     pub from: PathBuf,
-    /// Where it came from.
+    /// Where it goes back to: where it came from, unless that name is taken.
     #[serde(serialize_with = "lossy")]
     pub to: PathBuf,
     /// Whether it is back there.
     pub restored: bool,
     /// Why not.
     pub reason: Option<String>,
+    /// How it differs from before it was filed, if it does.
+    pub note: Option<String>,
+}
+
+impl Restoration {
+    fn failed(filing: &Filing, error: &Error) -> Self {
+        let (from, to) = (filing.file.place.clone(), filing.file.origin.clone());
+        Self { from, to, restored: false, reason: Some(error.to_string()), note: None }
+    }
 }
 
 impl Ledger {
     /// Puts files back under their old names, newest first. One that cannot go back does not stop the rest.
     pub fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>> {
+        self.store().make_room()?;
         self.recover()?;
         // Before following the owner: if they have deleted the last run's files, they do not mean the run before.
         let last_run = self.store().last_run()?;
@@ -52,22 +67,24 @@ impl Ledger {
         }
         let filings = match scope {
             Scope::LastRun => last_run.map(|run| self.store().undoable_in(run)).transpose()?.unwrap_or_default(),
-            Scope::Filing(id) => self.store().bundle(self.in_place(*id)?.bundle)?,
+            Scope::Filing(id) => vec![self.in_place(*id)?],
             Scope::All => self.store().undoable()?,
-            Scope::File(path) => self.store().bundle(self.find(path)?.bundle)?,
+            Scope::File(path) => vec![self.find(path)?],
         };
-        let restorations = filings.iter().filter_map(|filing| {
-            let result = self.restore(filing);
-            // Another nisse put it back first.
-            let done_already = matches!(result, Err(Error::NotFiled(_)));
-            (!done_already).then(|| Restoration {
-                from: filing.file.place.clone(),
-                to: filing.file.origin.clone(),
-                restored: result.is_ok(),
-                reason: result.err().map(|error| error.to_string()),
-            })
-        });
-        let restorations = restorations.collect();
+        let (mut sets, mut names) = (Sets::new(self), FreeNames::default());
+        let (mut restorations, mut handled) = (Vec::new(), HashSet::new());
+        for filing in &filings {
+            if handled.contains(&filing.id) {
+                continue;
+            }
+            match sets.of(filing) {
+                Ok(mut set) => {
+                    set.retain(|member| handled.insert(member.id));
+                    restorations.extend(self.restore(&set, &mut names));
+                }
+                Err(error) => restorations.push(Restoration::failed(filing, &error)),
+            }
+        }
         // The files are back, which matters more than an empty folder that a full disk keeps for now.
         let _ = self.prune_folders();
         Ok(restorations)
@@ -87,24 +104,107 @@ impl Ledger {
         found.cloned().ok_or_else(|| Error::NotFiled(path.to_owned()))
     }
 
-    fn restore(&self, filing: &Filing) -> Result<()> {
-        let place = &filing.file.place;
-        // Edited or not, the file that has this name is the one that the owner wants back.
-        let Some(stamp) = stamp(place)?.filter(|_| place.is_file() && !place.is_symlink() && is_at_its_place(filing))
-        else {
-            let still_filed = self.turn()?.store.filing_at(place)?.is_some_and(|current| current.id == filing.id);
-            return Err(if still_filed { Error::Missing } else { Error::NotFiled }(place.clone()));
-        };
-        let (from, to) = (place.clone(), filing.file.origin.clone());
-        let intent = Intent { filing: filing.id, purpose: Purpose::Undo, from, to, staged: None, stamp };
-        let was_on = place.metadata().map(|found| found.dev()).ok();
-        self.move_filed(&intent)?;
-        // FAT shows every file as open to all, and a private file must not come back from it that way.
-        let opened_up = |back: &Metadata| Some(back.dev()) != was_on && back.mode() & !filing.file.mode != 0;
-        if intent.to.metadata().is_ok_and(|back| opened_up(&back)) {
-            let _ = std::fs::set_permissions(&intent.to, Permissions::from_mode(filing.file.mode));
+    /// Puts back all of a set that is still there, or none of it.
+    fn restore(&self, set: &[Filing], names: &mut FreeNames) -> Vec<Restoration> {
+        let (mut present, mut restorations) = (Vec::new(), Vec::new());
+        for filing in set {
+            match self.look_at(filing) {
+                Ok(found) => present.push((filing, found)),
+                // Another nisse put it back first.
+                Err(Error::NotFiled(_)) => {}
+                Err(Error::Missing(_)) if set.len() > 1 && is_transient(&filing.file.place) => {
+                    if let Err(error) = self.store().mark_gone(filing.id) {
+                        restorations.push(Restoration::failed(filing, &error.into()));
+                    }
+                }
+                Err(missing @ Error::Missing(_)) => restorations.push(Restoration::failed(filing, &missing)),
+                Err(unknown) => return set.iter().map(|filing| Restoration::failed(filing, &unknown)).collect(),
+            }
         }
-        Ok(())
+        match self.move_back(&present, names) {
+            Ok(restored) => restorations.extend(restored),
+            Err(Error::NotFiled(_)) => {}
+            Err(error) => restorations.extend(present.iter().map(|(filing, _)| Restoration::failed(filing, &error))),
+        }
+        restorations
+    }
+
+    /// Edited or not, the file that has this name is the one that the owner wants back.
+    fn look_at(&self, filing: &Filing) -> Result<Metadata> {
+        let place = &filing.file.place;
+        let found = look(place)?;
+        if let Some(file) = found.as_ref().filter(|found| found.is_file() && is_at_its_place(filing)) {
+            return Ok(file.clone());
+        }
+        let turn = self.turn()?;
+        if turn.store.filing_at(place)?.is_none_or(|current| current.id != filing.id) {
+            return Err(Error::NotFiled(place.clone()));
+        }
+        // A link or a folder has its name. Its run must not stay the last one for ever.
+        if found.is_some() {
+            turn.store.mark_missing(filing.id)?;
+        }
+        Err(Error::Missing(place.clone()))
+    }
+
+    fn move_back(&self, files: &[(&Filing, Metadata)], names: &mut FreeNames) -> Result<Vec<Restoration>> {
+        let Some(inbox) = files.first().and_then(|(filing, _)| filing.file.origin.parent()) else {
+            return Ok(Vec::new());
+        };
+        let mut places: Vec<PathBuf> = files.iter().map(|(filing, _)| filing.file.origin.clone()).collect();
+        let taken = places.iter().find(|place| exists(place)).cloned();
+        if taken.is_some() {
+            let old_names: Vec<&OsStr> =
+                files.iter().filter_map(|(filing, _)| filing.file.origin.file_name()).collect();
+            places = names.for_bundle(inbox, &old_names, None);
+        }
+        let mut intents = Vec::new();
+        for ((filing, found), to) in files.iter().zip(places) {
+            let from = filing.file.place.clone();
+            // It may have been edited since, and must still be known if it is filed again.
+            if self.store().is_forgotten(filing.id)? {
+                self.store().keep_forgotten(digest(&from).ok().as_slice())?;
+            }
+            intents.push(Intent {
+                filing: filing.id,
+                purpose: Purpose::Undo,
+                from,
+                to,
+                staged: None,
+                stamp: Stamp::of(found),
+            });
+        }
+        self.move_filed(&intents)?;
+
+        let restoration = |((filing, before), intent): (&(&Filing, Metadata), Intent)| {
+            let back = intent.to.metadata().ok();
+            back.iter().for_each(|back| restore_mode(filing, before, back, &intent.to));
+            let renamed = taken
+                .as_ref()
+                .map(|taken| format!("another file is called {}", taken.file_name().unwrap_or_default().display()));
+            let unlinked = back.is_some_and(|back| back.nlink() < before.nlink());
+            let note = renamed
+                .or(unlinked.then(|| "its hard links stay on the other disk, as a file of their own".to_owned()));
+            Restoration { from: intent.from, to: intent.to, restored: true, reason: None, note }
+        };
+        Ok(files.iter().zip(intents).map(restoration).collect())
+    }
+}
+
+/// A database removes its log when it is closed, so nothing is lost when that has gone.
+fn is_transient(file: &Path) -> bool {
+    ["-wal", "-shm", "-journal"].iter().any(|ending| file.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
+}
+
+/// Gives a file its old permissions, if it was filing that changed them. If that fails, it is back all the same.
+fn restore_mode(filing: &Filing, filed: &Metadata, back: &Metadata, path: &Path) {
+    let old = filing.file.mode;
+    // FAT shows every file as open to all, and a private file must not come back from it that way.
+    let opened_up = back.dev() != filed.dev() && back.mode() & !old != 0;
+    let narrowed =
+        back.mode() != old && filed.mode() == file_mode(old, back.gid(), &filing.file.origin, &filing.file.place);
+    if opened_up || narrowed {
+        let _ = std::fs::set_permissions(path, Permissions::from_mode(old));
     }
 }
 

@@ -21,13 +21,16 @@ pub(super) fn decide(reading: &Reading, named: bool) -> Option<Guess> {
         Kind::Installer => (Code, 0.9, "It is a program, a package or a disk image."),
         Kind::Audio | Kind::Video | Kind::Subtitles => (Personal, 0.8, "It is music, a recording or a film."),
         Kind::Font => (Reference, 0.7, "It is a typeface."),
-        Kind::Secret => (Personal, 0.45, "It is a key or a password store, which nisse does not read."),
+        Kind::Secret => {
+            (Personal, 0.45, "It holds keys, passwords or recovery codes, so nisse keeps nothing of its text.")
+        }
         Kind::Mail if reading.mail.as_ref().is_some_and(|mail| mail.flagged_spam) => {
             (Junk, 0.95, "A mail server flagged it as spam.")
         }
         Kind::Image if letters < LETTERS_OF_A_SCAN && reading.camera => (Personal, 0.9, "It is a photo from a camera."),
         Kind::Image if letters < LETTERS_OF_A_SCAN => (Personal, 0.65, "It is a picture with little or no text."),
-        Kind::Text | Kind::Spreadsheet | Kind::Data | Kind::Mail | Kind::Calendar
+        // Not data: a database gives no text either.
+        Kind::Text | Kind::Spreadsheet | Kind::Mail | Kind::Calendar
             if blank && readable && reading.title.is_none() =>
         {
             (Junk, 0.9, "It is empty.")

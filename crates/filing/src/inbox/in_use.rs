@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -27,22 +28,47 @@ pub(crate) struct OpenFiles {
     seen: Option<(Instant, HashMap<PathBuf, Option<String>>)>,
 }
 
+/// Whether a file is open.
+pub(crate) enum Usage {
+    Closed,
+    /// In this program, where that can be seen.
+    Open(Option<String>),
+    /// The kernel tells only a file's owner, and a network's disk knows only of this machine.
+    Unknown,
+}
+
 impl OpenFiles {
-    pub(crate) fn reason(&mut self, path: &Path) -> Option<Skip> {
-        // A file that cannot be opened fails later, with a better message.
-        let file = open(path).ok()?;
-        let refusal = try_lease(&file).err()?;
+    pub(crate) fn usage(&mut self, path: &Path) -> Usage {
+        let Ok(file) = open(path) else { return Usage::Unknown };
+        let Err(refusal) = try_lease(&file) else { return Usage::Closed };
         let remote = rustix::fs::fstatfs(&file).is_ok_and(|found| NETWORK_FILESYSTEMS.contains(&(found.f_type as u32)));
         let certain = refusal.kind() == io::ErrorKind::WouldBlock && !remote;
         self.seen.take_if(|(at, _)| at.elapsed() > FRESH_FOR);
         let program = self.seen.get_or_insert_with(|| (Instant::now(), read_proc())).1.get(path).cloned();
         match program {
-            Some(Some(program)) => Some(Skip::Open(Some(program))),
-            Some(None) => None,
+            Some(Some(program)) => Usage::Open(Some(program)),
             // Asked again, since a thumbnailer or a virus scanner is done in a moment.
-            None => (certain && try_lease(&file).is_err()).then_some(Skip::Open(None)),
+            _ if certain && try_lease(&file).is_ok() => Usage::Closed,
+            None if certain => Usage::Open(None),
+            _ => Usage::Unknown,
         }
     }
+
+    /// Why a file must not be filed. Where nothing is known of one of the owner's, a rename can still do no harm.
+    pub(crate) fn reason(&mut self, path: &Path) -> Option<Skip> {
+        match self.usage(path) {
+            Usage::Closed => None,
+            Usage::Open(program) => Some(Skip::Open(program)),
+            Usage::Unknown => is_another_users(path).then_some(Skip::OtherUsers),
+        }
+    }
+}
+
+/// On a disk that has no owners, such as Windows', every file and folder is shown as one user's.
+fn is_another_users(path: &Path) -> bool {
+    let owner = |path: &Path| path.metadata().ok().map(|found| found.uid());
+    let (me, folders) = (rustix::process::geteuid().as_raw(), path.parent().and_then(owner));
+    owner(path).is_some_and(|owner| owner != me && Some(owner) != folders)
 }
 
 fn try_lease(file: &File) -> io::Result<()> {

@@ -1,10 +1,13 @@
 //! Looking over an inbox: which files are ready, which belong together, and why the rest are left alone.
 
 mod bundles;
+mod endings;
 mod holds;
 mod in_use;
 mod neighbours;
+mod references;
 mod skip;
+mod unsuitable;
 
 use std::collections::HashSet;
 use std::fs::Metadata;
@@ -15,11 +18,14 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use nisse_store::{Outcome, RunKind, Stamp, Store};
 use rustix::fs::{Access, access};
 
-pub(crate) use self::bundles::{is_part, sibling};
-pub(crate) use self::in_use::OpenFiles;
+pub(crate) use self::bundles::groups;
+pub(crate) use self::endings::{Name, Need};
+pub(crate) use self::in_use::{OpenFiles, Usage};
 use self::neighbours::Neighbours;
+pub(crate) use self::references::References;
 pub use self::skip::Skip;
-use crate::error::{Doing, Result};
+use crate::error::{Doing, Error, Result};
+use crate::moves::check_destination;
 use crate::report::Report;
 use crate::undo::resolve;
 
@@ -56,6 +62,11 @@ pub struct Survey {
     pub(crate) ready: Vec<Bundle>,
     /// What is left alone, and why.
     pub skipped: Vec<(PathBuf, Skip)>,
+    /// Ready too, but not asked for now. They still go along with a file that needs them.
+    set_aside: Vec<Bundle>,
+    /// The files among what is left alone, and the subfolders.
+    staying: Vec<Bundle>,
+    folders: Vec<PathBuf>,
 }
 
 impl Survey {
@@ -71,7 +82,7 @@ impl Survey {
 
     /// Narrows it to the files that are `wanted`, and their companions.
     pub fn keep(&mut self, wanted: impl Fn(&Path) -> bool) {
-        self.ready.retain(|bundle| bundle.0.iter().any(|file| wanted(&file.path)));
+        self.set_aside.extend(self.ready.extract_if(.., |bundle| !bundle.0.iter().any(|file| wanted(&file.path))));
         self.skipped.retain(|(path, _)| wanted(path));
     }
 
@@ -83,7 +94,8 @@ impl Survey {
     /// Leaves these files, and their companions, for another time.
     pub fn put_off(&mut self, files: &[PathBuf]) {
         let files: HashSet<&PathBuf> = files.iter().collect();
-        self.ready.retain(|bundle| !bundle.0.iter().any(|file| files.contains(&file.path)));
+        self.set_aside
+            .extend(self.ready.extract_if(.., |bundle| bundle.0.iter().any(|file| files.contains(&file.path))));
     }
 }
 
@@ -127,8 +139,23 @@ impl Inbox {
         Ok(Self { target: target.canonicalize().unwrap_or_else(|_| resolve(&target)), folder: real })
     }
 
+    /// Refuses a home folder, a project and the like, unless the owner has insisted on it.
+    pub fn check_suitable(&self, rules: &nisse_settings::Filing) -> Result<()> {
+        let real = |folder: PathBuf| folder.canonicalize().ok();
+        if rules.forced.iter().filter_map(|folder| folder.path().and_then(real)).any(|folder| folder == self.folder) {
+            return Ok(());
+        }
+        let [home, downloads] =
+            [dirs::home_dir(), nisse_settings::downloads_folder()].map(|folder| folder.and_then(real));
+        let cause = unsuitable::cause(&self.folder, home.as_deref(), downloads.as_deref());
+        cause.map_or(Ok(()), |cause| Err(Error::NoInbox(self.folder.clone(), cause)))
+    }
+
     /// Checks that files can leave the inbox and arrive in the target.
     pub fn check_writable(&self) -> Result<()> {
+        if self.target.parent() != Some(&self.folder) {
+            check_destination(&self.target)?;
+        }
         let target = self.target.ancestors().find(|folder| folder.exists()).unwrap_or(&self.target);
         [&self.folder, target]
             .into_iter()
@@ -144,11 +171,23 @@ impl Inbox {
         for listed in std::fs::read_dir(&self.folder).doing("list", &self.folder)? {
             let listed = listed.doing("list", &self.folder)?;
             let (path, name) = (listed.path(), listed.file_name());
-            // It may have gone since it was listed.
-            let Ok(metadata) = listed.metadata() else { continue };
+            let metadata = match listed.metadata() {
+                // It has gone since it was listed.
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => continue,
+                found => found.doing("look at", &path)?,
+            };
+            if path == self.target {
+                continue;
+            }
             neighbours.add(&name, metadata.is_dir());
+            if metadata.is_dir() {
+                survey.folders.push(path.clone());
+            }
+            let linked = metadata.is_symlink().then(|| path.canonicalize().ok()).flatten();
+            if let Some(file) = linked.filter(|file| file.parent() == Some(&self.folder)) {
+                neighbours.add_link(&name, file.file_name().unwrap_or_default());
+            }
             match Skip::for_type(&name, &metadata) {
-                _ if path == self.target => {}
                 Some(skip) => survey.skipped.push((path, skip)),
                 None => files.push(Entry::new(path, &metadata)),
             }
@@ -167,7 +206,8 @@ impl Inbox {
                     .or_else(|| filed.then_some(Skip::AlreadyFiled))
                     .or_else(|| holds.reason(file, kind))
                     .or_else(|| file.too_young(rules, now))
-                    .or_else(|| open_files.reason(&file.path));
+                    .or_else(|| open_files.reason(&file.path))
+                    .or_else(|| neighbours.link_to(file.name()));
                 reasons.push(reason);
             }
             match reasons.iter().position(Option::is_some) {
@@ -175,7 +215,8 @@ impl Inbox {
                 Some(stays) => {
                     let with = Skip::Companion(bundle.0[stays].name().to_string_lossy().into_owned());
                     let reasons = reasons.into_iter().map(|reason| reason.unwrap_or_else(|| with.clone()));
-                    survey.skipped.extend(bundle.0.into_iter().map(|file| file.path).zip(reasons));
+                    survey.skipped.extend(bundle.0.iter().map(|file| file.path.clone()).zip(reasons));
+                    survey.staying.push(bundle);
                 }
             }
         }

@@ -1,8 +1,10 @@
-//! What other names in the folder say about a file: still downloading, being edited, or part of a saved page.
+//! What other names in the folder say about a file: still downloading, being edited, or needed where it is.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 
+use super::bundles::stems;
+use super::endings::Name;
 use super::skip::Skip;
 
 /// What browsers, download managers, torrent clients and sync tools add to an unfinished file's name.
@@ -70,6 +72,10 @@ pub(super) struct Neighbours {
     folders: HashSet<String>,
     /// The names that unfinished downloads will get.
     coming: HashSet<String>,
+    /// The folders by their stems: `game` for `Game_Data`.
+    folder_stems: HashMap<String, String>,
+    /// The files that links point to, each with a link's name.
+    linked: HashMap<String, String>,
 }
 
 pub(super) fn folded(name: &OsStr) -> String {
@@ -90,14 +96,23 @@ fn without_random_part(finished: &str) -> Option<String> {
 
 impl Neighbours {
     pub(super) fn add(&mut self, name: &OsStr, is_folder: bool) {
-        let name = folded(name);
+        let (spelled, name) = (name.to_string_lossy(), folded(name));
         self.coming.extend(finished_name(&name).and_then(without_random_part));
         self.coming.extend(finished_name(&name).map(str::to_owned));
         if is_folder {
-            self.folders.insert(name)
+            let stem = name.rsplit_once(['.', '_']).map(|(stem, _)| stem);
+            for stem in stem.into_iter().chain([&*name]) {
+                self.folder_stems.insert(stem.to_owned(), spelled.to_string());
+            }
+            self.folders.insert(name);
         } else {
-            self.names.insert(name)
-        };
+            self.names.insert(name);
+        }
+    }
+
+    /// Notes a symbolic link to a file in the same folder.
+    pub(super) fn add_link(&mut self, link: &OsStr, file: &OsStr) {
+        self.linked.insert(folded(file), link.to_string_lossy().into_owned());
     }
 
     pub(super) fn reason(&self, name: &OsStr, empty: bool) -> Option<Skip> {
@@ -118,6 +133,14 @@ impl Neighbours {
         if locks.any(|lock| self.names.contains(&lock)) {
             return Some(Skip::Locked);
         }
+        self.page_folder(&name).or_else(|| self.own_folder(&name))
+    }
+
+    pub(super) fn link_to(&self, name: &OsStr) -> Option<Skip> {
+        self.linked.get(&folded(name)).cloned().map(Skip::LinkedTo)
+    }
+
+    fn page_folder(&self, name: &str) -> Option<Skip> {
         let (page, _) =
             name.rsplit_once('.').filter(|(_, ending)| ["html", "htm", "xhtml", "shtml"].contains(ending))?;
         PAGE_FOLDERS
@@ -125,6 +148,11 @@ impl Neighbours {
             .map(|ending| format!("{page}{ending}"))
             .find(|folder| self.folders.contains(folder))
             .map(Skip::SavedPage)
+    }
+
+    fn own_folder(&self, name: &str) -> Option<Skip> {
+        let name = Name::of(name.as_ref());
+        self.folder_stems.get(*stems(&name).first()?).cloned().map(Skip::NeedsFolder)
     }
 }
 
@@ -155,6 +183,9 @@ mod tests {
             (&["Cargo.lock"], None),
             (&["News.HTML", "News-Dateien/"], Some(Skip::SavedPage("news-dateien".into()))),
             (&["News.html", "Other_files/"], None),
+            (&["Plough.x86_64", "Plough_Data/"], Some(Skip::NeedsFolder("Plough_Data".into()))),
+            (&["barn.fbx", "barn.fbm/"], Some(Skip::NeedsFolder("barn.fbm".into()))),
+            (&["photos.zip", "photos/"], None),
         ];
         for (names, expected) in cases {
             assert_eq!(reason(names), *expected, "{names:?}");

@@ -24,6 +24,20 @@ pub enum Skip {
     Locked,
     /// A program has it open; named where that can be seen.
     Open(Option<String>),
+    /// It is another user's, so there is no telling whether it is open.
+    OtherUsers,
+    /// It would be copied to another disk, and there is no telling whether it is open.
+    MayBeOpen,
+    /// It has other names, which would lose it or be changed with it.
+    HardLinked,
+    /// It has holes, which the target's disk would fill.
+    Sparse,
+    /// It has the name of this folder, or names something in it.
+    NeedsFolder(String),
+    /// It names this many of the inbox's files.
+    NamesMany(usize),
+    /// This symbolic link points to it.
+    LinkedTo(String),
     /// It is a saved page, and needs this folder beside it.
     SavedPage(String),
     /// It matches this pattern of the owner's.
@@ -76,6 +90,15 @@ impl fmt::Display for Skip {
             Self::Helper => write!(out, "another program's lock or scratch file"),
             Self::Locked => write!(out, "locked by an editor"),
             Self::Open(program) => write!(out, "open in {}", program.as_deref().unwrap_or("another program")),
+            Self::OtherUsers => write!(out, "another user's, so nisse cannot tell whether it is open"),
+            Self::MayBeOpen => {
+                write!(out, "its disk cannot tell whether it is open, and a copy would miss later writes")
+            }
+            Self::HardLinked => write!(out, "it has hard links, which this move would cut or change"),
+            Self::Sparse => write!(out, "a sparse file, which the target's disk would fill"),
+            Self::NeedsFolder(folder) => write!(out, "belongs with the folder {folder}, which stays"),
+            Self::NamesMany(files) => write!(out, "it names {files} files here, too many to file as one"),
+            Self::LinkedTo(link) => write!(out, "the symlink {link} points to it"),
             Self::SavedPage(folder) => write!(out, "a saved page, which stays beside its folder {folder}"),
             Self::Ignored(pattern) => write!(out, "matches {pattern} in filing.ignore"),
             Self::Settling(_) => write!(out, "written moments ago (filing.settle_seconds)"),

@@ -8,6 +8,7 @@ use nisse_store::Stamp;
 use nisse_work::{Crew, Priority};
 
 use super::follow::walk;
+use crate::content::digest;
 use crate::error::{Doing, Error, Result};
 use crate::moves::Ledger;
 
@@ -62,12 +63,16 @@ impl Ledger {
             Ok(name) => name,
             Err(problem) => return Ok(Err(problem)),
         };
-        let mut files = walk(folder, DEPTH, &Crew::new(Priority::Normal))?;
+        let mut files = walk(folder, DEPTH, &Crew::new(Priority::Normal))?.files;
         if files.is_empty() {
             return Ok(Err("it has no files to learn from".to_owned()));
         }
         files.sort_by_key(|(path, metadata)| (Reverse(Stamp::of(metadata).modified), path.clone()));
-        let examples: Vec<PathBuf> = files.into_iter().take(EXAMPLES).map(|(path, _)| path).collect();
+        let forgotten = self.store().forgotten_files()?;
+        let is_forgotten =
+            |path: &PathBuf| !forgotten.is_empty() && digest(path).is_ok_and(|found| forgotten.contains(&found));
+        let newest = files.into_iter().map(|(path, _)| path).filter(|path| !is_forgotten(path));
+        let examples: Vec<PathBuf> = newest.take(EXAMPLES).collect();
         set_category(&self.paths().config_file(), &name, "folder", path).map_err(Error::Settings)?;
         self.store().adopt(name.as_str(), &examples)?;
         Ok(Ok((name, examples.len())))

@@ -8,8 +8,9 @@ use nisse_work::{Crew, Priority};
 
 use super::{folder_for, is_at_its_place, known_categories};
 use crate::error::{Error, Result};
-use crate::moves::{Ledger, stamp};
+use crate::moves::{Ledger, check_destination, stamp};
 use crate::naming::FreeNames;
+use crate::sets::Sets;
 
 /// A verdict as the owner has corrected it.
 pub(super) fn owners_verdict(old: &Verdict, category: &str) -> Verdict {
@@ -35,7 +36,10 @@ impl Ledger {
 
     /// The same for a line of the ledger.
     pub fn correct_filing(&self, named: Filing, category: &str, settings: &Settings) -> Result<Vec<PathBuf>> {
-        let mut members = self.store().bundle(named.bundle)?;
+        let mut members = Sets::new(self).of(&named)?;
+        for member in &members {
+            stamp(&member.file.place)?;
+        }
         members.retain(is_at_its_place);
         let leader = members.first().ok_or_else(|| Error::Missing(named.file.place))?;
         let category = self.category_called(category, settings, &leader.file.target)?;
@@ -45,19 +49,26 @@ impl Ledger {
             let names: Vec<_> = places.iter().map(|place| place.file_name().unwrap_or_default()).collect();
             places = FreeNames::default().for_bundle(&folder, &names, None);
         }
-        for (member, to) in members.iter().zip(&places) {
+        let mut intents = Vec::new();
+        for (member, to) in members.iter().zip(&places).filter(|(member, to)| member.file.place != **to) {
             let from = member.file.place.clone();
             let stamp = stamp(&from)?.ok_or_else(|| Error::Missing(from.clone()))?;
-            if from != *to {
-                self.move_filed(&Intent {
-                    filing: member.id,
-                    purpose: Purpose::Refile,
-                    from,
-                    to: to.clone(),
-                    staged: None,
-                    stamp,
-                })?;
+            intents.push(Intent {
+                filing: member.id,
+                purpose: Purpose::Refile,
+                from,
+                to: to.clone(),
+                staged: None,
+                stamp,
+            });
+        }
+        if !intents.is_empty() {
+            if !folder.starts_with(&leader.file.target) {
+                check_destination(&folder)?;
             }
+            self.move_filed(&intents)?;
+        }
+        for member in &members {
             self.store().correct(member.id, &owners_verdict(&member.file.verdict, &category))?;
         }
         Ok(places)

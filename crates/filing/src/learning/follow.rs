@@ -14,28 +14,41 @@ use super::correct::owners_verdict;
 use super::folder_for;
 use crate::content::digest;
 use crate::error::Result;
-use crate::moves::{Ledger, exists, stamp, unplugged_disks};
+use crate::moves::{Ledger, exists, is_gone, look, stamp, unplugged_disks};
 
 /// How far down in a category's folder a file is looked for, and through how many entries.
 const DEPTH: usize = 4;
 const ENTRIES: usize = 200_000;
 
+/// What a search of some folders found.
+#[derive(Default)]
+pub(super) struct Walk {
+    pub(super) files: Vec<(PathBuf, Metadata)>,
+    /// A folder of the owner's could not be read, so there may be more.
+    incomplete: bool,
+}
+
 /// The regular, visible files in a folder and `depth` levels below it. Links are not followed.
-pub(super) fn walk(folder: &Path, depth: usize, crew: &Crew) -> Result<Vec<(PathBuf, Metadata)>> {
-    let (mut files, mut folders, mut seen) = (Vec::new(), vec![(folder.to_owned(), depth)], 0);
+pub(super) fn walk(folder: &Path, depth: usize, crew: &Crew) -> Result<Walk> {
+    let (mut found, mut folders, mut seen) = (Walk::default(), vec![(folder.to_owned(), depth)], 0);
     while let Some((folder, depth)) = folders.pop() {
+        // The owner cannot have put a file in another's closed folder, such as lost+found.
+        let is_anothers = || folder.metadata().is_ok_and(|found| found.uid() != rustix::process::geteuid().as_raw());
+        let listing = folder.read_dir();
+        found.incomplete |= listing.is_err() && !is_gone(&folder) && !is_anothers();
         let visible = |entry: &std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        for entry in folder.read_dir().into_iter().flatten().flatten().filter(visible).take(ENTRIES - seen) {
+        for entry in listing.into_iter().flatten().flatten().filter(visible).take(ENTRIES - seen) {
             crew.pace()?;
             seen += 1;
-            match entry.metadata() {
-                Ok(metadata) if metadata.is_file() => files.push((entry.path(), metadata)),
-                Ok(metadata) if metadata.is_dir() && depth > 0 => folders.push((entry.path(), depth - 1)),
-                _ => {}
+            match look(&entry.path()) {
+                Ok(Some(metadata)) if metadata.is_file() => found.files.push((entry.path(), metadata)),
+                Ok(Some(metadata)) if metadata.is_dir() && depth > 0 => folders.push((entry.path(), depth - 1)),
+                Ok(_) => {}
+                Err(_) => found.incomplete = true,
             }
         }
     }
-    Ok(files)
+    Ok(found)
 }
 
 /// Whether a file of the same name may be the filed one, edited. Many editors save by replacing the file, but a new
@@ -69,7 +82,7 @@ impl Ledger {
                 turn.store.follow(filing, &place, stamp)?;
             }
         }
-        let mut strays = self.store().strays(|place| crew.pace().is_ok() && !exists(place))?;
+        let mut strays = self.store().strays(|place| crew.pace().is_ok() && is_gone(place))?;
         // Where a disk is only unplugged, nothing has strayed.
         let unplugged = unplugged_disks(self.store())?;
         strays.retain(|filing| !unplugged.iter().any(|point| filing.file.place.starts_with(point)));
@@ -86,9 +99,11 @@ impl Ledger {
         places.extend(strays.iter().map(|filing| (filing.file.target.as_path(), DEPTH + 1)));
         places.extend(strays.iter().filter_map(|filing| Some((filing.file.origin.parent()?, 0))));
 
-        let mut files = Vec::new();
+        let (mut files, mut incomplete) = (Vec::new(), false);
         for (folder, depth) in places {
-            files.extend(walk(folder, depth, crew)?.into_iter().map(|(path, metadata)| (path, Stamp::of(&metadata))));
+            let found = walk(folder, depth, crew)?;
+            incomplete |= found.incomplete;
+            files.extend(found.files.into_iter().map(|(path, metadata)| (path, Stamp::of(&metadata))));
         }
         let by_inode: HashMap<i64, &(PathBuf, Stamp)> = files.iter().map(|file| (file.1.inode, file)).collect();
         let by_look: HashMap<(i64, i64), &(PathBuf, Stamp)> =
@@ -122,7 +137,10 @@ impl Ledger {
                     .filter(|file| is_edit(file))
             };
             crew.pace()?;
-            self.record_move(filing, renamed.or_else(copied).or_else(edited).copied(), &own_folders)?;
+            let found = renamed.or_else(copied).or_else(edited).copied();
+            if found.is_some() || !incomplete {
+                self.record_move(filing, found, &own_folders)?;
+            }
         }
         Ok(())
     }
@@ -135,7 +153,7 @@ impl Ledger {
     ) -> Result<()> {
         let turn = self.turn()?;
         let place = &filing.file.place;
-        if exists(place) || turn.store.filing_at(place)?.is_none_or(|current| current.id != filing.id) {
+        if !is_gone(place) || turn.store.filing_at(place)?.is_none_or(|current| current.id != filing.id) {
             return Ok(());
         }
         let claimed = |(path, stamp): &&(PathBuf, Stamp)| {
@@ -171,8 +189,8 @@ impl Ledger {
         Ok(())
     }
 
-    /// Undo must work with a mistake in the settings, so here the defaults then serve.
+    /// Undo must work with a mistake in the settings, so here the rest of them then serves.
     fn settings(&self) -> Settings {
-        Settings::load(&self.paths().config_file()).unwrap_or_default()
+        Settings::in_force(&self.paths().config_file(), &Settings::default()).0
     }
 }

@@ -28,6 +28,13 @@ pub(crate) struct Likeness {
     pub(crate) guess: Category,
 }
 
+fn hashes(text: &str) -> impl Iterator<Item = u16> {
+    let words = text.unicode_words().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic));
+    words
+        .map(|word| blake3::hash(word.to_lowercase().as_bytes()))
+        .map(|hash| u16::from_le_bytes([hash.as_bytes()[0], hash.as_bytes()[1]]))
+}
+
 impl Likeness {
     /// `prose` and `meaning` are the file's opening, as the classifier reads it.
     pub(crate) fn new(
@@ -38,10 +45,9 @@ impl Likeness {
         guess: Category,
     ) -> Self {
         let mut words = BTreeSet::new();
-        for word in prose.unicode_words().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)) {
+        for hash in hashes(prose) {
             if words.len() < WORDS {
-                let hash = blake3::hash(word.to_lowercase().as_bytes());
-                words.insert(u16::from_le_bytes([hash.as_bytes()[0], hash.as_bytes()[1]]));
+                words.insert(hash);
             }
         }
         let format = match reading.kind {
@@ -56,6 +62,11 @@ impl Likeness {
         let has_text = format.is_none() && words.len() >= 3;
         let words = if has_text { words } else { BTreeSet::new() };
         Self { meaning: meaning.filter(|_| has_text), words, format: format.map(str::to_lowercase), guess }
+    }
+
+    /// Whether the file's opening seems to have every word of a text. About one file in 400 seems so by chance.
+    pub(crate) fn has_words_of(&self, text: &str) -> bool {
+        hashes(text).next().is_some() && hashes(text).all(|hash| self.words.contains(&hash))
     }
 
     /// Made ready for [`Likeness::resemblance`].

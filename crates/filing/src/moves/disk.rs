@@ -12,7 +12,8 @@ use rustix::io::Errno;
 use super::crash;
 use crate::error::{Doing, Error, Result};
 
-fn look(path: &Path) -> Result<Option<Metadata>> {
+/// What is at `path`. Where that cannot be seen, it is an error, and not nothing.
+pub(crate) fn look(path: &Path) -> Result<Option<Metadata>> {
     match path.symlink_metadata() {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         found => found.map(Some).doing("look at", path),
@@ -24,7 +25,12 @@ pub(crate) fn stamp(path: &Path) -> Result<Option<Stamp>> {
     Ok(look(path)?.as_ref().map(Stamp::of))
 }
 
-/// Whether anything has this name, a dangling link included.
+/// Whether it is certain that nothing has this name.
+pub(crate) fn is_gone(path: &Path) -> bool {
+    matches!(look(path), Ok(None))
+}
+
+/// Whether anything is seen to have this name, a dangling link included.
 pub(crate) fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }

@@ -4,25 +4,30 @@
 //! lock covers all three, so whoever takes the lock and finds a move written down knows that its maker died, and
 //! finishes it. Across filesystems, a verified copy is staged first, outside the lock, since that can take minutes.
 
+mod access;
 pub(crate) mod crash;
 mod disk;
 mod mounts;
 mod settle;
 mod stage;
 
-use std::fs::File;
+use std::fs::{DirBuilder, File};
 use std::io::ErrorKind;
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use nisse_settings::Paths;
 use nisse_store::{Intent, Purpose, Store};
 use nisse_work::{Crew, Priority};
 
-pub(crate) use self::disk::{exists, stamp};
+pub(crate) use self::access::file_mode;
+pub(crate) use self::disk::{exists, is_gone, look, stamp};
+pub(crate) use self::mounts::check_destination;
 pub use self::mounts::unplugged_disks;
 use self::stage::Staged;
+pub(crate) use self::stage::check_crossing;
 use crate::error::{Doing, Error, Result};
-use crate::inbox::OpenFiles;
+use crate::inbox::{OpenFiles, Skip, Usage};
 
 /// The record of moves, and the only way to make one.
 pub struct Ledger {
@@ -112,41 +117,26 @@ impl Ledger {
         result
     }
 
-    /// Moves one file that is already in the ledger, unless another nisse has just done so.
-    pub(crate) fn move_filed(&self, intent: &Intent) -> Result<()> {
+    /// Moves files that are already in the ledger, all or none, unless another nisse has just done so.
+    pub(crate) fn move_filed(&self, intents: &[Intent]) -> Result<()> {
         let write_down = |turn: &Turn, staged: &[PathBuf]| {
-            if turn.store.filing_at(&intent.from)?.is_none_or(|current| current.id != intent.filing) {
-                return Err(Error::NotFiled(intent.from.clone()));
-            }
-            // A rename takes an open file along. A copy would leave its program writing to nothing.
-            if let Some(open) = staged.first().and_then(|_| OpenFiles::default().reason(&intent.from)) {
-                return Err(Error::LeftAlone(open));
-            }
-            if exists(&intent.to) {
-                return Err(Error::Taken(intent.to.clone()));
-            }
-            let folder = disk::folder_of(&intent.to);
-            match intent.purpose {
-                // The inbox is the owner's folder, not one for nisse to remove later.
-                Purpose::Undo | Purpose::Retreat => {
-                    turn.check_mounted(folder)?;
-                    std::fs::create_dir_all(folder).doing("make", folder)?;
+            for intent in intents {
+                if turn.store.filing_at(&intent.from)?.is_none_or(|current| current.id != intent.filing) {
+                    return Err(Error::NotFiled(intent.from.clone()));
                 }
-                Purpose::File | Purpose::Refile => turn.make_folder(folder)?,
             }
-            let intent = Intent { staged: staged.first().cloned(), ..intent.clone() };
-            turn.store.intend(&intent)?;
-            Ok(vec![intent])
+            turn.write_down(intents, staged)
         };
         self.relocate(&Crew::new(Priority::Normal), write_down).map(drop)
     }
 
-    /// Takes back a move whose companion could not follow. If that fails, the file stays filed and can be undone.
+    /// Takes back a move whose companion could not follow. If that fails, the ledger still knows where the file is.
     fn retreat(&self, made: &Intent) {
         if let Ok(Some(stamp)) = stamp(&made.to) {
             let (from, to) = (made.to.clone(), made.from.clone());
-            let back = Intent { filing: made.filing, purpose: Purpose::Retreat, from, to, staged: None, stamp };
-            let _ = self.move_filed(&back);
+            let purpose = if made.purpose == Purpose::File { Purpose::Retreat } else { Purpose::Refile };
+            let back = [Intent { filing: made.filing, purpose, from, to, staged: None, stamp }];
+            let _ = self.relocate(&Crew::new(Priority::Normal), |turn, staged| turn.write_down(&back, staged));
         }
     }
 
@@ -164,8 +154,38 @@ impl Ledger {
 }
 
 impl Turn<'_> {
-    /// Makes a folder and its parents, noting each so that an undo can leave no trace.
-    pub(crate) fn make_folder(&self, folder: &Path) -> Result<()> {
+    /// Checks moves of filed files, makes their folders, and writes them down with their `staged` copies.
+    fn write_down(&self, intents: &[Intent], staged: &[PathBuf]) -> Result<Vec<Intent>> {
+        let (mut open_files, mut ready) = (OpenFiles::default(), Vec::new());
+        for (index, intent) in intents.iter().enumerate() {
+            // A rename takes an open file along. A copy would leave its program writing to nothing.
+            if !staged.is_empty()
+                && let Usage::Open(program) = open_files.usage(&intent.from)
+            {
+                return Err(Error::LeftAlone(Skip::Open(program)));
+            }
+            if exists(&intent.to) {
+                return Err(Error::Taken(intent.to.clone()));
+            }
+            match intent.purpose {
+                // The inbox is the owner's folder, not one for nisse to remove later.
+                Purpose::Undo | Purpose::Retreat => {
+                    let folder = disk::folder_of(&intent.to);
+                    self.check_mounted(folder)?;
+                    DirBuilder::new().recursive(true).mode(0o700).create(folder).doing("make", folder)?;
+                }
+                Purpose::File | Purpose::Refile => self.make_folder(&intent.from, &intent.to)?,
+            }
+            ready.push(Intent { staged: staged.get(index).cloned(), ..intent.clone() });
+        }
+        self.store.intend(&ready)?;
+        Ok(ready)
+    }
+
+    /// Makes the folders that a move needs, as private as those that it leaves. Each is noted, so that an undo can
+    /// leave no trace.
+    pub(crate) fn make_folder(&self, from: &Path, to: &Path) -> Result<()> {
+        let folder = disk::folder_of(to);
         self.check_mounted(folder)?;
         let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.is_dir()).collect();
         for folder in missing.into_iter().rev() {
@@ -174,7 +194,7 @@ impl Turn<'_> {
             }
             self.store.add_folder(folder)?;
             crash::point();
-            if let Err(cause) = std::fs::create_dir(folder) {
+            if let Err(cause) = DirBuilder::new().mode(access::folder_mode(from, to)).create(folder) {
                 self.store.forget_folder(folder)?;
                 return Err(cause).doing("make", folder);
             }

@@ -1,27 +1,25 @@
 //! Keeps files from going into the empty folder where a disk should be mounted, which would later hide them.
 
-use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use nisse_sense::mounts::{awaited_disk, is_bare, is_mount_point, likely_mount_point};
 use nisse_store::Store;
 
 use super::Turn;
-use crate::error::{Doing, Result};
-
-fn is_mount_point(folder: &Path) -> bool {
-    let device = |folder: &Path| folder.metadata().ok().map(|found| found.dev());
-    folder.parent().is_some_and(|parent| device(folder).is_some_and(|own| Some(own) != device(parent)))
-}
-
-/// Whether the disk that was once mounted here is away.
-fn is_bare(point: &Path) -> bool {
-    !is_mount_point(point) && point.read_dir().map_or(true, |mut inside| inside.next().is_none())
-}
+use crate::error::{Error, Result};
 
 /// Where disks that have held filed files should be, and are not.
 pub fn unplugged_disks(store: &Store) -> nisse_store::Result<Vec<PathBuf>> {
-    Ok(store.mount_points()?.into_iter().filter(|point| is_bare(point)).collect())
+    let is_away = |point: &PathBuf| is_bare(point) || awaited_disk(point).is_some();
+    Ok(store.mount_points()?.into_iter().filter(is_away).collect())
+}
+
+/// Refuses a target, or a category's own folder, that seems to be on a disk which nisse has yet to see.
+pub(crate) fn check_destination(folder: &Path) -> Result<()> {
+    if let Some(point) = awaited_disk(folder) {
+        return Err(Error::NotMounted(point, "mount it, or take it out of /etc/fstab"));
+    }
+    likely_mount_point(folder).map_or(Ok(()), |point| Err(Error::MayBeMountPoint(point)))
 }
 
 impl Turn<'_> {
@@ -29,8 +27,7 @@ impl Turn<'_> {
     pub(crate) fn check_mounted(&self, folder: &Path) -> Result<()> {
         let known = self.store.mount_points()?;
         if let Some(point) = known.iter().find(|point| folder.starts_with(point) && is_bare(point)) {
-            let problem = "its disk is not mounted; if it has gone for good, make any folder there";
-            return Err(io::Error::other(problem)).doing("write in", point);
+            return Err(Error::NotMounted(point.clone(), "if it has gone for good, make any folder there"));
         }
         match folder.ancestors().find(|folder| is_mount_point(folder)) {
             Some(point) if !known.iter().any(|listed| listed == point) => Ok(self.store.add_mount_point(point)?),

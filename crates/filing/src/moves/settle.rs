@@ -1,15 +1,18 @@
 //! Carrying out a move that is written down, from its start or from wherever a crash left it.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 use jiff::Timestamp;
 use nisse_store::{Intent, Purpose, Stamp};
 use nisse_work::{Crew, Priority};
 
-use super::disk::{drop_second_name, rename, stamp, sync_folder_of};
+use super::access::file_mode;
+use super::disk::{drop_second_name, folder_of, look, rename, stamp, sync_folder_of};
 use super::{Turn, crash};
 use crate::content::identical;
 use crate::error::{Doing, Error, Result};
+use crate::inbox::Skip;
 
 impl Turn<'_> {
     /// Makes the moves in order. At the first that fails, gives how many were made, and abandons the rest.
@@ -33,7 +36,7 @@ impl Turn<'_> {
 
     /// Settles a move whose maker died. The owner may have done anything to either file since.
     pub(super) fn resume(&self, intent: &Intent) -> Result<()> {
-        match find_out(intent) {
+        match find_out(&self.catching_up(intent)?) {
             Ok(Some(arrived)) => self.store.complete(intent, arrived, Timestamp::now())?,
             Ok(None) => self.store.abandon(intent)?,
             // A disk that cannot be read now decides nothing; the move stays written down for a later turn.
@@ -42,6 +45,31 @@ impl Turn<'_> {
         crash::point();
         Ok(())
     }
+
+    /// A file that was edited after the crash must still follow its companions. A rename takes the edit along.
+    fn catching_up(&self, intent: &Intent) -> Result<Intent> {
+        let is_in_a_set = self.store.has_companions(intent.filing)?;
+        let edited = stamp(&intent.from).ok().flatten().filter(|now| now.inode == intent.stamp.inode);
+        let stamp = edited.filter(|_| is_in_a_set && intent.staged.is_none()).unwrap_or(intent.stamp);
+        Ok(Intent { stamp, ..intent.clone() })
+    }
+}
+
+/// Renames a file, first taking from it the permissions that its new folders would bring within reach.
+fn rename_privately(intent: &Intent) -> Result<()> {
+    let Intent { from, to, purpose, .. } = intent;
+    let found = look(from)?.ok_or(Error::Changed)?;
+    let mode = file_mode(found.mode(), found.gid(), from, to);
+    let crosses = look(folder_of(to))?.is_some_and(|folder| folder.dev() != found.dev());
+    if mode == found.mode() || crosses || matches!(purpose, Purpose::Undo | Purpose::Retreat) {
+        return rename(from, to);
+    }
+    if found.nlink() > 1 {
+        return Err(Error::LeftAlone(Skip::HardLinked));
+    }
+    fs::set_permissions(from, Permissions::from_mode(mode)).doing("keep private", from)?;
+    // If this fails too, the file is only more private than it was.
+    rename(from, to).inspect_err(|_| drop(fs::set_permissions(from, found.permissions())))
 }
 
 /// Makes a move of which nothing has happened yet. On an error, nothing has happened still.
@@ -49,7 +77,10 @@ fn perform(intent: &Intent) -> Result<Stamp> {
     if stamp(&intent.from)? != Some(intent.stamp) {
         return Err(Error::Changed);
     }
-    rename(intent.staged.as_ref().unwrap_or(&intent.from), &intent.to)?;
+    match &intent.staged {
+        Some(copy) => rename(copy, &intent.to)?,
+        None => rename_privately(intent)?,
+    }
     crash::point();
     if intent.staged.is_some() {
         if let Err(error) = remove_source(intent) {

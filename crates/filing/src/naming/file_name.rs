@@ -29,6 +29,12 @@ pub(crate) fn stem(date: Option<Date>, title: &str) -> String {
     date.map_or_else(|| title.to_owned(), |date| format!("{date} {title}"))
 }
 
+/// Whether a stem is one that browsers and editors give to anything: `download (3)`, `Untitled`.
+pub(crate) fn is_generic(stem: &str) -> bool {
+    let mut words = stem.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
+    words.peek().is_some() && words.all(|word| WORDS.is("downloaded name", word))
+}
+
 /// The last extension of `name`, without its dot.
 fn ending(name: &[u8]) -> Option<&[u8]> {
     let dot = name.iter().rposition(|byte| *byte == b'.').filter(|dot| *dot > 0)?;
@@ -62,6 +68,19 @@ impl FileName {
 
     pub(crate) fn stem(&self) -> &OsStr {
         OsStr::from_bytes(&self.stem)
+    }
+
+    /// The name that the owner means by `typed`. Whatever follows a dot in it, it keeps this name's extension, unless
+    /// it ends in that or in another spelling of it.
+    pub(crate) fn retyped(self, typed: &str) -> OsString {
+        const SPELLINGS: [&[&str]; 5] =
+            [&[".jpg", ".jpeg"], &[".tif", ".tiff"], &[".htm", ".html"], &[".txt", ".md"], &[".yml", ".yaml"]];
+        let own = String::from_utf8_lossy(&self.extension).to_lowercase();
+        let others = SPELLINGS.into_iter().filter(|spellings| spellings.contains(&own.as_str())).flatten();
+        match others.copied().chain([own.as_str()]).any(|ending| typed.to_lowercase().ends_with(ending)) {
+            true => typed.into(),
+            false => self.with_stem(typed).numbered(1),
+        }
     }
 
     pub(crate) fn with_stem(self, stem: &str) -> Self {
@@ -131,6 +150,21 @@ mod tests {
         for (name, expected) in cases {
             assert_eq!(FileName::of(name.as_ref()).with_stem("New").numbered(1), expected);
             assert_eq!(FileName::of(name.as_ref()).numbered(1), name);
+        }
+    }
+
+    #[test]
+    fn a_typed_name_keeps_the_extension() {
+        for (old, typed, expected) in [
+            ("a.pdf", "Invoice from shop.com", "Invoice from shop.com.pdf"),
+            ("a.pdf", "Intro to Node.js", "Intro to Node.js.pdf"),
+            ("a.pdf", "Plan v1.2", "Plan v1.2.pdf"),
+            ("a.pdf", "Plan.PDF", "Plan.PDF"),
+            ("a.tar.gz", "Barn", "Barn.tar.gz"),
+            ("a.jpeg", "Barn.jpg", "Barn.jpg"),
+            ("download", "Barn.pdf", "Barn.pdf"),
+        ] {
+            assert_eq!(FileName::of(old.as_ref()).retyped(typed), expected);
         }
     }
 

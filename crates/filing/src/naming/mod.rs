@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 use nisse_read::{Kind, Reading};
 
-pub(crate) use self::file_name::{FileName, stem};
+pub(crate) use self::file_name::{FileName, is_generic, stem};
 pub(crate) use self::free_names::FreeNames;
 use self::wording::{calm, shorten};
 pub(crate) use self::wording::{capitalised, tidy_summary, tidy_title};
@@ -140,7 +140,7 @@ pub(crate) fn noun(kind: Kind) -> &'static str {
         Kind::Archive => "archive",
         Kind::Installer => "program or disk image",
         Kind::Font => "typeface",
-        Kind::Secret => "key or password store",
+        Kind::Secret => "file of keys or passwords",
         Kind::Unknown => "file of an unknown type",
     }
 }
