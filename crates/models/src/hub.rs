@@ -77,12 +77,18 @@ impl Release<'_> {
         self.files.iter().all(|(name, size, _)| has_size(&folder.join(name), *size)).then_some(folder)
     }
 
+    /// The first of its files in a folder that is not the pinned one. It reads them all.
+    pub fn damaged_file(&self, folder: &Path) -> Option<&str> {
+        let damaged = self.files.iter().find(|(name, size, checksum)| !is_sound(&folder.join(name), *size, checksum));
+        damaged.map(|(name, ..)| *name)
+    }
+
     /// Its size in bytes.
     pub fn size(&self) -> u64 {
         self.files.iter().map(|(_, size, _)| *size).fold(0, u64::saturating_add)
     }
 
-    /// Downloads what is missing, reporting the bytes held so far, and gives the folder.
+    /// Downloads what is missing or damaged, reporting the bytes held so far, and gives the folder.
     pub fn download(&self, progress: impl FnMut(u64)) -> Result<PathBuf, DownloadError> {
         self.download_from(&address()?, &cache(), progress)
     }
@@ -106,7 +112,7 @@ impl Release<'_> {
         let mut held = 0;
         for (name, size, checksum) in self.files {
             let path = folder.join(name);
-            if !has_size(&path, *size) {
+            if !is_sound(&path, *size, checksum) {
                 let url = format!("{hub}/{}/resolve/{}/{name}", self.repository, self.revision);
                 fetch(&url, &path, *size, checksum, |bytes| progress(held + bytes))?;
             }
@@ -122,6 +128,20 @@ impl Release<'_> {
 
 fn has_size(path: &Path, size: u64) -> bool {
     path.metadata().is_ok_and(|found| found.len() == size)
+}
+
+fn is_sound(path: &Path, size: u64, checksum: &str) -> bool {
+    has_size(path, size) && (checksum.is_empty() || sha256(path).is_ok_and(|found| found == checksum))
+}
+
+fn sha256(path: &Path) -> io::Result<String> {
+    let mut sum = Context::new(&SHA256);
+    let add = |piece: &[u8]| {
+        sum.update(piece);
+        Ok(())
+    };
+    each_piece(File::open(path)?, add)?;
+    Ok(hex::encode(sum.finish()))
 }
 
 fn fetch(
@@ -155,13 +175,7 @@ fn fetch(
         }
     }
 
-    let mut sum = Context::new(&SHA256);
-    let add = |piece: &[u8]| {
-        sum.update(piece);
-        Ok(())
-    };
-    each_piece(File::open(&partial).map_err(saving)?, add).map_err(saving)?;
-    if !checksum.is_empty() && hex::encode(sum.finish()) != checksum {
+    if !checksum.is_empty() && sha256(&partial).map_err(saving)? != checksum {
         fs::remove_file(&partial).map_err(saving)?;
         return Err(DownloadError::Corrupt(url.to_owned()));
     }
