@@ -35,6 +35,7 @@ impl Draft {
     /// Makes the folder. Where a segment already began at this time of day, as it may have when the clock has been
     /// put back, the name takes the next free second.
     pub fn begin(shelf: &Shelf, stream: &str, at: LocalTime) -> Result<Self> {
+        shelf.check_present()?;
         let mut place = Place { began: at.civil(), stream: stream.to_owned(), seconds: 0 };
         let folder = loop {
             let (parent, time) = (shelf.root.join(place.day()).join(stream), place.time());

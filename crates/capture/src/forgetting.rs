@@ -56,13 +56,6 @@ impl Shelf {
         Ok(found)
     }
 
-    /// Folders on a disk that is away would come back with it, and be taken for new segments.
-    fn check_present(&self) -> Result<()> {
-        let is_away = self.root.is_symlink() && !self.root.exists();
-        let problem = || std::io::Error::other("it is a link that leads nowhere; plug its disk in, or remove the link");
-        if is_away { Err(Error::at(&self.root)(problem())) } else { Ok(()) }
-    }
-
     fn covered(&self, place: &str, zone: &TimeZone) -> Result<Option<Range<Timestamp>>> {
         let Some(named) = start_of(place).and_then(begun) else { return Ok(None) };
         // In the hour that daylight saving repeats, a name stands for two instants.

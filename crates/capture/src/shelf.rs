@@ -1,15 +1,18 @@
 //! The folder of segments, and the rows that mirror it.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, ErrorKind};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use nisse_settings::Paths;
+use nisse_sense::mounts::{awaited_disk, is_bare, is_mount_point, likely_mount_point};
+use nisse_settings::{Paths, write_atomically};
 use nisse_store::{Delivery, LocalTime, Segment, Store};
 
 use crate::name::Place;
@@ -42,12 +45,43 @@ impl Medium {
 #[derive(Clone, Debug)]
 pub struct Shelf {
     pub(crate) root: PathBuf,
+    /// The file that names the mount point of its disk.
+    disk_note: PathBuf,
 }
 
 impl Shelf {
     /// This nisse's.
     pub fn new(paths: &Paths) -> Self {
-        Self { root: paths.captures() }
+        Self { root: paths.captures(), disk_note: paths.captures_disk() }
+    }
+
+    /// Another program's, to be read.
+    pub(crate) fn at(root: &Path) -> Self {
+        Self { root: root.to_owned(), disk_note: PathBuf::new() }
+    }
+
+    /// Refuses while its disk is away, and notes which disk that is. What is written meanwhile would be hidden when
+    /// the disk returns, and what is forgotten meanwhile would come back with it.
+    pub fn check_present(&self) -> Result<()> {
+        let refuse = |problem: &str| Err(Error::at(&self.root)(io::Error::other(problem)));
+        if self.root.is_symlink() && !self.root.exists() {
+            return refuse("it is a link that leads nowhere; plug its disk in, or remove the link");
+        }
+        let real = self.root.canonicalize().unwrap_or_else(|_| self.root.clone());
+        let noted = std::fs::read(&self.disk_note).ok().map(|bytes| PathBuf::from(OsString::from_vec(bytes)));
+        if noted.as_ref().is_some_and(|point| real.starts_with(point) && is_bare(point))
+            || awaited_disk(&real).is_some()
+            || real.exists() && likely_mount_point(&real).is_some()
+        {
+            return refuse("its disk is not mounted; if it has gone for good, make any folder there");
+        }
+        let own_disk = real.ancestors().find(|folder| is_mount_point(folder));
+        match own_disk.filter(|point| !self.disk_note.starts_with(point) && noted.as_deref() != Some(point)) {
+            Some(point) => {
+                write_atomically(&self.disk_note, point.as_os_str().as_bytes()).map_err(Error::at(&self.disk_note))
+            }
+            None => Ok(()),
+        }
     }
 
     /// A segment's folder.
@@ -68,6 +102,8 @@ impl Shelf {
 
     /// Gives each whole segment on the disk a row, and notes those whose folder has gone. Says how many were new.
     pub fn take_stock(&self, store: &Store) -> Result<usize> {
+        // This notes its disk. While that is away, the rows are marked so below.
+        let _ = self.check_present();
         // Before the walk, so that a segment that is shelved meanwhile does not seem to have gone.
         let kept = store.segments_kept(Timestamp::MAX)?;
         let mut found: HashSet<String> = self.folders()?.into_iter().collect();
@@ -170,6 +206,6 @@ mod tests {
         for day in ["20260314", "lost+found", ".Trash-1000"] {
             std::fs::create_dir_all(root.path().join(day).join("desk/090000_60")).unwrap();
         }
-        assert_eq!(Shelf { root: root.path().into() }.folders().unwrap(), ["20260314/desk/090000_60"]);
+        assert_eq!(Shelf::at(root.path()).folders().unwrap(), ["20260314/desk/090000_60"]);
     }
 }

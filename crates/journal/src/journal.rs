@@ -47,9 +47,14 @@ impl Journal<'_> {
         open_lock(&path).and_then(|lock| lock.lock().map(|()| lock)).map_err(Error::at(&path))
     }
 
-    /// Whether the owner has paused, or forgotten anything, since something was seen. It must then not be stored.
+    /// Whether the owner has paused, forgotten anything, turned the journal off or changed what is excluded, since
+    /// something was seen. It must then not be stored.
     pub(crate) fn is_withdrawn(&self, seen: Timestamp) -> Result<bool> {
-        Ok(self.forgot_since(seen)?
+        let (now, _) = Settings::in_force(&self.paths.config_file(), self.settings);
+        let is_forbidden =
+            self.settings.journal.enabled && !now.journal.enabled || now.privacy != self.settings.privacy;
+        Ok(is_forbidden
+            || self.forgot_since(seen)?
             || self.store.note(Note::PausedUntil)?.is_some_and(|until| until > Timestamp::now()))
     }
 

@@ -74,6 +74,24 @@ impl Journal<'_> {
         failure.map_or(snapshot, |why| Err(Error::Capture(line(&why, 300)))).map(|()| Some(Told::of(&moment)))
     }
 
+    /// Takes a picture of the screen and reads it, as for a moment, and keeps nothing. Gives the number of words
+    /// read, or none if the screen may not be looked at now.
+    pub fn try_screen(&self) -> Result<Option<usize>> {
+        let (mut camera, privacy) = (self.camera(), &self.settings.privacy);
+        let mut answer = self.ask(&mut camera, &Job::Look(privacy.clone()))?;
+        if matches!(&answer, Answer::Seen(scene) if !scene.withheld && scene.unknown.is_none()) {
+            answer = self.ask(&mut camera, &Job::Capture(privacy.clone()))?;
+        }
+        if matches!(answer, Answer::Taken(_)) {
+            answer = self.read(&mut camera, None)?;
+        }
+        match answer {
+            Answer::Read(text, _) => Ok(Some(text.split_whitespace().count())),
+            Answer::Seen(_) | Answer::Withheld => Ok(None),
+            other => Err(Error::Capture(line(&why(other).unwrap_or_default(), 300))),
+        }
+    }
+
     /// A pool of one camera, which takes idle priority only when it comes to read: on a busy machine, a picture
     /// would otherwise be taken long after the look that allowed it.
     pub(crate) fn camera(&self) -> Pool {

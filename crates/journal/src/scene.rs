@@ -1,6 +1,6 @@
 //! The open windows as the journal may know them: without the excluded ones, and without secrets.
 
-use nisse_privacy::{Excluded, Exclusions, REDACTED, redact};
+use nisse_privacy::{App, Excluded, Exclusions, REDACTED, redact};
 use nisse_sense::{Desk, Window};
 use nisse_settings::Privacy;
 use nisse_store::{Activity, Doing, OpenApp};
@@ -29,7 +29,8 @@ pub(crate) fn exclusions(privacy: &Privacy) -> Exclusions<'_> {
 }
 
 pub(crate) fn judge(privacy: &Privacy, window: &Window) -> Option<Excluded> {
-    exclusions(privacy).judge(&window.app, &window.app_id, &window.title)
+    exclusions(privacy)
+        .judge(App { name: &window.app, id: &window.app_id, description: &window.description }, &window.title)
 }
 
 /// A line without what follows `nisse forget`, or the terminal that shows the command would bring it back.

@@ -19,7 +19,8 @@ impl Client {
     /// A client, if a daemon is running or just starting.
     pub fn find(home: &Home) -> anyhow::Result<Option<Self>> {
         let daemon = Daemon::new(home.paths.clone());
-        for _ in 0..100 {
+        // One that is stopping takes up to eight seconds.
+        for _ in 0..200 {
             match daemon.url() {
                 Some(url) => return Ok(Some(Self { daemon, url })),
                 None if daemon.is_running() => std::thread::sleep(Duration::from_millis(50)),
@@ -27,6 +28,14 @@ impl Client {
             }
         }
         bail!("the daemon is running, but {} is missing; restart it", home.paths.daemon_url().display())
+    }
+
+    /// Waits until a running daemon has put the settings in force, which it would otherwise do a moment later.
+    pub fn announce_settings(home: &Home) {
+        if let Ok(Some(daemon)) = Self::find(home) {
+            // One that does not answer hears of the change from the kernel.
+            let _ = daemon.get::<Value>("/api/settings");
+        }
     }
 
     /// Where the daemon listens.

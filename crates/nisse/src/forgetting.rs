@@ -1,11 +1,63 @@
-//! Hands the journal capture's folders, so that forgetting reaches them.
+//! Makes one forgetting reach all that holds it: the journal, capture's folders, and filing's names and lessons.
 
 use std::ops::Range;
 
 use jiff::Timestamp;
 use nisse_capture::{Footage, Shelf};
-use nisse_journal::{Forgetting, Media};
+use nisse_filing::{Ledger, unplugged_disks};
+use nisse_journal::{Forgetting, Forgotten, Journal, Media};
+use nisse_recall::Phrase;
 use nisse_settings::Paths;
+use nisse_store::State;
+use nisse_web::Refusal;
+
+pub fn forget(journal: &Journal, what: &Forgetting, folders: &Folders) -> Result<Forgotten, Refusal> {
+    // Documents belong to no app, and are forgotten only by their words.
+    let typed = what.phrase.as_deref().filter(|_| what.app.is_none() && !what.time().is_empty());
+    let Some((typed, phrase)) = typed.and_then(|typed| Some((typed, Phrase::new(typed)?))) else {
+        return Ok(journal.forget(what, folders)?);
+    };
+    // Whatever would refuse the forgetting must do so before any file is renamed.
+    folders.folders(&what.time()).map_err(nisse_journal::Error::Media)?;
+    let ledger = Ledger::open(journal.paths)?;
+    let unread_kept = read_documents(&ledger, journal)?;
+    let named = ledger.named_after(&phrase, &what.time())?;
+    let is_timeless = what.since.is_none() && what.until.is_none();
+    let lessons = if is_timeless { ledger.lessons_holding(typed, &phrase)? } else { Vec::new() };
+
+    let mut renamed = Vec::new();
+    for filing in &named {
+        let old_name = filing.file.origin.file_name().unwrap_or_default();
+        let planned = (filing.state == State::Filed).then(|| filing.file.place.with_file_name(old_name));
+        // A name that cannot be taken back now is among those that the journal reports as kept.
+        let place = if what.dry_run { planned } else { ledger.take_back_name(filing).ok().flatten() };
+        renamed.extend(place.map(|place| place.display().to_string()));
+    }
+    if !what.dry_run {
+        ledger.forget_lessons(&lessons)?;
+    }
+    let mut gone = journal.forget(what, folders)?;
+    if what.dry_run {
+        gone.names_kept.retain(|kept| named.iter().all(|filing| filing.file.place.display().to_string() != *kept));
+    }
+    Ok(Forgotten { renamed, lessons: lessons.len(), unread_kept, ..gone })
+}
+
+/// Reads the documents that wait for the gate, or the index would learn the phrase after it was forgotten. Gives the
+/// number that could not be read.
+fn read_documents(ledger: &Ledger, journal: &Journal) -> Result<usize, Refusal> {
+    let store = ledger.store();
+    let read_all = || {
+        ledger.follow_owner(journal.crew)?;
+        nisse_recall::survey_documents(store, &unplugged_disks(store)?)?;
+        let mut reader = crate::library::reader(journal.settings, journal.crew.clone());
+        while reader.read_one(store)? {}
+        anyhow::Ok(())
+    };
+    // What a full disk leaves unread is counted, and must not keep the rest from being forgotten.
+    let _ = read_all();
+    Ok(store.documents_unread()? as usize)
+}
 
 pub struct Folders {
     shelf: Shelf,

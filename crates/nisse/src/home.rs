@@ -25,6 +25,12 @@ impl Home {
         if crate::mending::is_plainly_damaged(&home) {
             crate::mending::mend_beside_daemon(&home)?;
         }
+        // Undo must work even where this cannot, as on a full disk.
+        if let Err(error) = crate::upgrading::redact_if_owed(&home) {
+            crate::terminal::note(format_args!(
+                "nisse: secrets may remain in what an earlier version stored, as {error:#}"
+            ));
+        }
         Ok(home)
     }
 
@@ -35,6 +41,11 @@ impl Home {
 
     pub fn settings(&self) -> Result<Settings, nisse_settings::Error> {
         Settings::load(&self.paths.config_file())
+    }
+
+    /// All of the settings that is right, for work that a mistake in them must not stop.
+    pub fn settings_in_force(&self) -> Settings {
+        Settings::in_force(&self.paths.config_file(), &Settings::default()).0
     }
 
     pub fn backups(&self) -> Backups {

@@ -20,8 +20,16 @@ const CATCHING_UP: Duration = Duration::from_secs(3);
 const LINGER: Duration = Duration::from_secs(60);
 
 pub fn indexer(settings: &Settings, crew: Crew) -> Indexer {
-    let ocr = nisse_read::Options { ocr: settings.filing.ocr, ocr_languages: settings.filing.ocr_languages.clone() };
-    Indexer::new(crew, || worker(&["index"]), embedding::find(&settings.embedding).ok().flatten(), ocr)
+    Indexer::new(crew, || worker(&["index"]), embedding::find(&settings.embedding).ok().flatten(), ocr(settings))
+}
+
+/// An indexer that only reads documents.
+pub fn reader(settings: &Settings, crew: Crew) -> Indexer {
+    Indexer::new(crew, || worker(&["index"]), None, ocr(settings))
+}
+
+fn ocr(settings: &Settings) -> nisse_read::Options {
+    nisse_read::Options { ocr: settings.filing.ocr, ocr_languages: settings.filing.ocr_languages.clone() }
 }
 
 /// Keeps a connection, and a worker with the model loaded, from one search to the next.

@@ -19,6 +19,7 @@ mod speech;
 mod status;
 mod terminal;
 mod threads;
+mod upgrading;
 mod vm;
 
 use std::process::ExitCode;

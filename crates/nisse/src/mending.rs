@@ -5,10 +5,13 @@ use std::time::Duration;
 use anyhow::Context;
 use jiff::Timestamp;
 use nisse_settings::open_lock;
-use nisse_store::{Incident, SetAside};
+use nisse_store::{Incident, Note, SetAside};
+use nisse_work::{Crew, Priority};
 
 use crate::client::Client;
+use crate::forgetting::Folders;
 use crate::home::Home;
+use crate::jobs::Workshop;
 use crate::terminal::{local_time, note};
 
 /// Checks the database, and restores it if it is damaged. Says whether it was. The caller holds no lock.
@@ -25,7 +28,21 @@ pub fn mend(home: &Home) -> anyhow::Result<bool> {
             path.display()
         )
     })?;
-    Ok(aside.inspect(|aside| note(format_args!("nisse: {}", notice(aside)))).is_some())
+    let Some(aside) = aside else { return Ok(false) };
+    note(format_args!("nisse: {}", notice(&aside)));
+    // If this fails, the daemon's upkeep finishes it.
+    let _ = finish_forgetting(home);
+    Ok(true)
+}
+
+/// The backups may have been older than a forgetting, and may have the name that a file had until then.
+fn finish_forgetting(home: &Home) -> anyhow::Result<()> {
+    let (ledger, settings, crew) = (home.ledger()?, home.settings_in_force(), Crew::new(Priority::Normal));
+    if ledger.store().note(Note::ScrubOwed)?.is_some() {
+        ledger.follow_owner(&crew)?;
+    }
+    let workshop = Workshop::new(home.paths.clone());
+    Ok(workshop.journal(ledger.store(), &settings, &crew).finish_forgetting(&Folders::new(&home.paths))?)
 }
 
 /// The same for a command, which then waits for a running daemon to start again on the new database.
@@ -61,8 +78,7 @@ pub fn account(SetAside { folder, incident }: &SetAside) -> String {
         }
     };
     format!(
-        "the database was found damaged on {} ({damage}), and is set aside in {} until you delete it or have nisse \
-         forget anything. {restored}",
+        "the database was found damaged on {} ({damage}), and is set aside in {} until you delete it. {restored}",
         local_time(*at),
         folder.display()
     )

@@ -27,6 +27,7 @@ pub fn recorded(store: &Store, settings: &Settings) -> nisse_store::Result<Statu
             ..JournalStatus::default()
         },
         fires: fires(store, settings)?,
+        problems: crate::upgrading::notices(store)?,
         ..Status::default()
     })
 }
@@ -35,10 +36,10 @@ pub fn current(home: &Home) -> anyhow::Result<Status> {
     if let Some(daemon) = Client::find(home)? {
         return daemon.status();
     }
-    let settings = home.settings();
-    let mut status = recorded(home.ledger()?.store(), settings.as_ref().unwrap_or(&Settings::default()))?;
+    let (settings, mistake) = Settings::in_force(&home.paths.config_file(), &Settings::default());
+    let mut status = recorded(home.ledger()?.store(), &settings)?;
     status.gate.reason = "the daemon is not running; `nisse setup` or `nisse run` starts it".to_owned();
-    status.problems.extend(settings.err().map(|error| error.to_string()));
+    status.problems.extend(mistake.map(|error| error.to_string()));
     status.problems.extend(crate::mending::notices(home));
     Ok(status)
 }

@@ -96,7 +96,7 @@ keys = b"/Subtype/Image/Width 30000/Height 30000/ColorSpace/DeviceGray/BitsPerCo
 write("picture.pdf", pdf(stream(b"", b"595 0 0 842 0 0 cm /P Do"), stream(keys, pixels)))
 write("blank.pdf", pdf(stream(b"/Filter/FlateDecode", deflated(b" " * (1 << 20), 4096))))
 
-write("deep.xml", b"<a>" * 1_000_000)
-write("deep.html", b"<div>" * 100_000 + b"hay")
-write("deep.json", b"[" * 1_000_000)
+write("deep xml.xml", b"<a>" * 1_000_000)
+write("deep html.html", b"<div>" * 100_000 + b"hay")
+write("deep json.json", b"[" * 1_000_000)
 write("deep.rtf", b"{\\rtf1" + b"{" * 1_000_000)

@@ -1,6 +1,7 @@
 //! Puts entries into the index, and keeps the documents in it true to their files.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -47,13 +48,22 @@ pub fn index_document(
     store.put_entry(&entry, "", [&spaced(&head), &spaced(text)])
 }
 
+/// Replaces the title and the text of one of the journal's entries.
+pub fn reindex(store: &Store, id: i64, title: &str, text: &str) -> nisse_store::Result<()> {
+    store.rewrite_entry(id, [title, text], [&spaced(title), &spaced(text)])
+}
+
 /// Whether an [`Indexer`] would find anything to do.
 pub fn has_work(store: &Store, with_model: bool) -> nisse_store::Result<bool> {
     Ok(store.unread_document()?.is_some() || with_model && store.entry_wanting_meaning()?.is_some())
 }
 
-fn stamp(file: &Path) -> Option<Stamp> {
-    file.metadata().ok().map(|found| Stamp::of(&found))
+/// None if the file is gone. It is an error if that cannot be told, as behind a folder that is closed for now.
+fn stamp(file: &Path) -> io::Result<Option<Stamp>> {
+    match file.metadata() {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+        found => found.map(|found| Some(Stamp::of(&found))),
+    }
 }
 
 /// Takes documents whose files are gone out of the index, and has those that are back or edited read again.
@@ -63,7 +73,7 @@ pub fn survey_documents(store: &Store, unplugged: &[PathBuf]) -> nisse_store::Re
     while let documents @ [.., last] = &*store.documents(after, 500)? {
         after = last.filing;
         for document in documents.iter().filter(|it| !unplugged.iter().any(|disk| it.place.starts_with(disk))) {
-            let found = stamp(&document.place);
+            let Ok(found) = stamp(&document.place) else { continue };
             let standing = match found.map(|found| (found.size, found.modified)) {
                 None => Standing::Absent,
                 Some(now) if now == document.as_read && document.standing == Standing::Read => continue,
@@ -101,6 +111,11 @@ impl Indexer {
         store.unread_document()?.map_or(Ok(false), |filing| self.read(store, &filing).map(|()| true))
     }
 
+    /// Whether a file is a secret as a whole, going by its opening and without OCR.
+    pub fn is_secret(&mut self, file: &Path) -> Result<bool, Error> {
+        Ok(matches!(self.ask(&Job::IsSecret(file.into()))?, Answer::Secret))
+    }
+
     /// Gives one entry its vectors, and says whether there was one.
     pub fn embed_one(&mut self, store: &Store) -> Result<bool, Error> {
         let Some(id) = store.entry_wanting_meaning()?.filter(|_| self.model.is_some()) else { return Ok(false) };
@@ -134,11 +149,16 @@ impl Indexer {
         match self.ask(&job(folder.into()))? {
             Answer::Meanings(meanings) => Ok(meanings),
             Answer::Failed(why) | Answer::Text(why) => Err(Error::Worker(why)),
+            Answer::Secret => Err(Error::Worker("its answer made no sense".to_owned())),
         }
     }
 
     fn read(&mut self, store: &Store, filing: &Filing) -> Result<(), Error> {
-        let Some(stamp) = stamp(&filing.file.place) else {
+        // What cannot be seen now keeps its opening. With no stamp, the next survey that sees it has it read.
+        let Ok(found) = stamp(&filing.file.place) else {
+            return Ok(store.set_standing(filing.id, Standing::Read, Stamp::default()).map(drop)?);
+        };
+        let Some(stamp) = found else {
             store.set_standing(filing.id, Standing::Absent, Stamp::default())?;
             return Ok(store.owe_compaction()?);
         };
@@ -146,8 +166,11 @@ impl Indexer {
         let opening = Some(store.text_of(Subject::Filing(filing.id))?);
         let opening = opening.filter(|text| !text.is_empty() && stamp == filing.file.stamp);
         let job = Job::Read(filing.file.place.clone().into(), opening.is_none().then(|| self.ocr.clone()));
-        let whole = if let Answer::Text(text) = self.ask(&job)? { text } else { String::new() };
-        let text = opening.filter(|opening| opening.len() > whole.len()).unwrap_or(whole);
+        let text = match self.ask(&job)? {
+            Answer::Text(whole) => opening.filter(|opening| opening.len() > whole.len()).unwrap_or(whole),
+            Answer::Secret => String::new(),
+            _ => opening.unwrap_or_default(),
+        };
         Ok(store.atomically(|| match store.set_standing(filing.id, Standing::Read, stamp)? {
             true => index_document(store, filing.id, &filing.file, filing.at, &text),
             false => Ok(()),

@@ -11,7 +11,7 @@ mod snippet;
 mod words;
 mod worker;
 
-pub use indexer::{Indexer, has_work, index, index_document, survey_documents};
+pub use indexer::{Indexer, has_work, index, index_document, reindex, survey_documents};
 pub use meaning::Meaning;
 pub use query::{LONGEST_QUERY, Query};
 pub use search::{Hit, Matched, search};

@@ -146,7 +146,9 @@ impl Gatherer<'_> {
             return Ok(());
         }
         let Some((entry, place)) = self.store.entry(id)? else { return Ok(()) };
-        if let (Subject::Filing(filing), Some(false)) = (entry.subject, place.as_ref().map(|place| place.exists())) {
+        if let (Subject::Filing(filing), Some(false)) =
+            (entry.subject, place.as_ref().and_then(|place| place.try_exists().ok()))
+        {
             // If this cannot be written, the next survey does it.
             let _ =
                 self.store.set_standing(filing, Standing::Absent, Stamp::default()).and(self.store.owe_compaction());

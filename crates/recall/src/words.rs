@@ -100,6 +100,12 @@ impl Phrase {
         if self.0.chars().count() >= LONG { spaced(text).contains(&self.0) } else { self.stands_in(text) }
     }
 
+    /// Whether a text holds it, or is four or more of its words in a row, as a title cut from a long phrase is.
+    pub fn overlaps(&self, text: &str) -> bool {
+        let words = spaced(text);
+        self.is_in(text) || words.split(' ').count() >= 4 && words.len() >= 16 && self.0.contains(&words)
+    }
+
     /// Whether a text holds it as whole words.
     pub fn stands_in(&self, text: &str) -> bool {
         format!(" {} ", spaced(text)).contains(&format!(" {} ", self.0))

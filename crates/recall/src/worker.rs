@@ -6,7 +6,7 @@ use std::path::Path;
 
 use nisse_models::{Embedder, Embedding};
 use nisse_privacy::{redact, redact_recognised};
-use nisse_read::{Options, Reading, Trouble};
+use nisse_read::{Kind, Options, Reading, Trouble};
 use serde::{Deserialize, Serialize};
 
 use crate::meaning::{Meaning, PASSAGE_TOKENS};
@@ -20,6 +20,8 @@ const ANY_QUERIES: &str = "table, blue river, old letter, morning walk, somethin
 pub(crate) enum Job {
     /// A file; and with options, OCR may be used if it has no other text.
     Read(OsString, Option<Options>),
+    /// A file, of which only the opening is read.
+    IsSecret(OsString),
     /// The model's folder, and the texts.
     Embed(OsString, Vec<String>),
     /// The model's folder, and a query.
@@ -29,6 +31,8 @@ pub(crate) enum Job {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Answer {
     Text(String),
+    /// The file is a secret as a whole.
+    Secret,
     Meanings(Vec<Meaning>),
     Failed(String),
 }
@@ -39,7 +43,9 @@ pub fn serve_indexing() -> io::Result<()> {
     let (mut model, mut common) = (None, Vec::new());
     nisse_work::serve(|job| {
         let answer = match job {
-            Job::Read(file, ocr) => read(file.as_ref(), ocr.as_ref()).map(Answer::Text),
+            Job::Read(file, ocr) => read(file.as_ref(), ocr.as_ref()),
+            Job::IsSecret(file) => nisse_read::read(file.as_ref(), &Options { ocr: false, ..Options::default() })
+                .map(|reading| answer(&reading)),
             Job::Embed(folder, texts) => load(&mut model, &folder).and_then(|model| {
                 let meanings = texts.iter().map(|text| Ok(Meaning::of(&model.embed(text, PASSAGE_TOKENS)?)));
                 meanings.collect::<io::Result<_>>().map(Answer::Meanings)
@@ -55,12 +61,16 @@ pub fn serve_indexing() -> io::Result<()> {
     })
 }
 
-fn read(file: &Path, ocr: Option<&Options>) -> io::Result<String> {
+fn read(file: &Path, ocr: Option<&Options>) -> io::Result<Answer> {
     let reading = nisse_read::read_whole(file)?;
-    Ok(searchable(&match (&reading.trouble, ocr) {
+    Ok(answer(&match (&reading.trouble, ocr) {
         (Some(Trouble::NoOcr(_)), Some(options)) => nisse_read::read(file, options)?,
         _ => reading,
     }))
+}
+
+fn answer(reading: &Reading) -> Answer {
+    if reading.kind == Kind::Secret { Answer::Secret } else { Answer::Text(searchable(reading)) }
 }
 
 /// What the index holds of a file, redacted.

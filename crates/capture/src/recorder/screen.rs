@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nisse_privacy::Exclusions;
+use nisse_privacy::{App, Exclusions};
 use nisse_sense::{Desk, Window};
 use nisse_settings::Settings;
 use tokio::sync::watch;
@@ -32,8 +32,10 @@ impl Sight {
     fn of(desk: &Desk, Settings { privacy, capture, .. }: &Settings) -> Self {
         let (apps, titles) = (&privacy.excluded_apps, &privacy.excluded_titles);
         let rules = Exclusions { apps, titles, trust_unmarked_browsers: privacy.trust_unmarked_browsers };
-        let shows =
-            |window: &Window| window.visible && rules.judge(&window.app, &window.app_id, &window.title).is_some();
+        let shows = |window: &Window| {
+            let app = App { name: &window.app, id: &window.app_id, description: &window.description };
+            window.visible && rules.judge(app, &window.title).is_some()
+        };
         match desk.source {
             Some(_) if desk.windows.iter().any(shows) => Self::Withheld,
             Some(_) => Self::Clear,

@@ -90,10 +90,10 @@ fn ask(daemon: &Daemon, revision: Option<u64>, as_figure: bool) -> Option<News> 
     serde_json::from_value(daemon.get(&format!("/clippy/next?wait=60{revision}{peek}")).ok()?).ok()
 }
 
-/// None for a file that is missing or wrong; the daemon tells the owner of that.
+/// None for a file that is missing. The daemon tells the owner of a mistake in it.
 fn read_settings(paths: &Paths) -> Option<Settings> {
     let file = paths.config_file();
-    Settings::parse(&nisse_settings::read_text(&file).ok()?, &file).ok()
+    file.exists().then(|| Settings::in_force(&file, &Settings::default()).0)
 }
 
 /// Tells the daemon which commands have been shown.

@@ -40,7 +40,7 @@ pub fn run(paths: Paths) -> io::Result<()> {
         Err(TryLockError::WouldBlock) => return Ok(()),
         taken => taken?,
     }
-    let settings = Settings::load(&paths.config_file()).map_err(io::Error::other)?;
+    let (settings, _) = Settings::in_force(&paths.config_file(), &Settings::default());
     if !is_wanted(&settings) {
         return Ok(());
     }

@@ -2,6 +2,7 @@
 
 mod capture;
 mod plan;
+mod redaction;
 pub(crate) mod talk;
 
 use jiff::Timestamp;
@@ -27,8 +28,21 @@ pub struct Forgetting {
     pub app: Option<String>,
     /// Words in a row, in any case and with any accents.
     pub phrase: Option<String>,
+    /// Also delete the damaged databases that are set aside, with the only copy of the journal's newest days in them.
+    pub damaged: bool,
     /// Only say what would go.
     pub dry_run: bool,
+}
+
+impl Forgetting {
+    /// The time that it covers.
+    pub fn time(&self) -> std::ops::Range<Timestamp> {
+        self.since.unwrap_or(Timestamp::MIN)..self.until.unwrap_or(Timestamp::MAX)
+    }
+
+    fn names_anything(&self) -> bool {
+        self.since.is_some() || self.until.is_some() || self.app.is_some() || self.phrase.is_some()
+    }
 }
 
 /// What went. The fields are public names.
@@ -44,8 +58,14 @@ pub struct Forgotten {
     pub missions: usize,
     /// Questions and answers.
     pub messages: usize,
-    /// Filed documents, from the index and the ledger's titles and summaries. The files are untouched.
+    /// Filed documents, from the index and the ledger's titles and summaries. The files' content is untouched.
     pub documents: usize,
+    /// Filed files that nisse had named after the phrase. They have their old names back, and these are their paths.
+    pub renamed: Vec<String>,
+    /// Lessons.
+    pub lessons: usize,
+    /// Filed files that could not be read, as on a disk that is away, so that they may hold the phrase.
+    pub unread_kept: usize,
     /// Segments of capture, each whole, with all its video and sound.
     pub segments: usize,
     /// Passages of what was said in them.
@@ -56,8 +76,10 @@ pub struct Forgotten {
     pub unheard_kept: usize,
     /// Files whose names hold the phrase. The ledger keeps names, to be able to undo.
     pub names_kept: Vec<String>,
-    /// The folders of damaged databases. They cannot be searched, so any forgetting removes them whole.
+    /// The folders of damaged databases that were deleted, as `damaged` asked.
     pub set_aside: Vec<String>,
+    /// Those that stay. They cannot be searched, so they may hold what was forgotten.
+    pub set_aside_kept: Vec<String>,
     /// What had already left this machine, and cannot be called back.
     pub uploaded: Vec<Uploaded>,
     /// Why traces may remain in a file.
@@ -85,40 +107,64 @@ impl Journal<'_> {
     /// Forgets, and leaves no trace in any of nisse's files.
     pub fn forget(&self, what: &Forgetting, media: &dyn Media) -> Result<Forgotten> {
         let _lock = self.lock()?;
+        let only_damaged = what.damaged && !what.names_anything();
+        let mut gone = if only_damaged { Forgotten::default() } else { self.forget_rows(what, media)? };
+        for aside in self.store.backups().set_aside() {
+            if what.damaged && !what.dry_run {
+                aside.delete()?;
+            }
+            let list = if what.damaged { &mut gone.set_aside } else { &mut gone.set_aside_kept };
+            list.push(aside.folder.display().to_string());
+        }
+        Ok(gone)
+    }
+
+    fn forget_rows(&self, what: &Forgetting, media: &dyn Media) -> Result<Forgotten> {
         let mut plan = Plan::make(self.store, media, what)?;
         let mut unfinished = None;
-        let set_aside = self.store.backups().set_aside().iter().map(|it| it.folder.display().to_string()).collect();
         if !what.dry_run {
+            let had_backup = self.begin_erasing()?;
             // The folders first: one that outlived its row would be taken for a new segment.
-            self.store.set_note(Note::ScrubOwed, Some(Timestamp::now()))?;
-            // Before the rows go, so that no crash leaves a backup from which they could come back.
-            let had_backup = self.store.discard_backup()?;
             media.set_aside(&plan.segments.places()).map_err(Error::Media)?;
-            self.store.atomically(|| {
+            let listed = self.store.atomically(|| {
                 self.store.set_note(Note::LastForgot, Some(Timestamp::now()))?;
                 plan.segments.look_at_speech(self.store)?;
                 plan.look_at_talk(self.store)?;
-                plan.carry_out(self.store)
+                // A list that cannot be written must not keep the rows.
+                let listed = plan.list(self.store);
+                plan.carry_out(self.store).map(|()| listed)
             })?;
             let mut kept = self.memory.kept();
             kept.pictures.retain(|(moment, _)| !plan.moments.contains(moment));
             kept.last_screen = None;
             drop(kept);
-            let (traces, snapshot) = (self.remove_traces(media), self.refresh_snapshot());
-            if had_backup {
-                // If this fails, the daily job finds none and makes it.
-                let _ = self.store.back_up(&|| false);
-            }
-            unfinished = traces.and(snapshot).err().map(|error| error.to_string());
+            let finished = self.finish_erasing(media, had_backup).and(listed.map_err(Error::from));
+            unfinished = finished.err().map(|error| error.to_string());
         }
-        Ok(Forgotten { unfinished, set_aside, ..plan.summary(self.store)? })
+        Ok(Forgotten { unfinished, ..plan.summary(self.store)? })
+    }
+
+    /// Removes the whole backup, so that no crash leaves one from which rows could come back. Says if there was one.
+    fn begin_erasing(&self) -> Result<bool> {
+        self.store.make_room()?;
+        self.store.set_note(Note::ScrubOwed, Some(Timestamp::now()))?;
+        Ok(self.store.discard_backup()?)
+    }
+
+    fn finish_erasing(&self, media: &dyn Media, had_backup: bool) -> Result<()> {
+        let (traces, snapshot) = (self.remove_traces(media), self.refresh_snapshot());
+        if had_backup {
+            // If this fails, the daily job finds none and makes it.
+            let _ = self.store.back_up(&|| false);
+        }
+        traces.and(snapshot)
     }
 
     /// Finishes a forgetting that a crash or a full disk cut short, if there is one.
     pub fn finish_forgetting(&self, media: &dyn Media) -> Result<()> {
         let _lock = self.lock()?;
         match self.store.note(Note::ScrubOwed)? {
-            Some(_) => self.remove_traces(media).and(self.refresh_snapshot()),
+            Some(_) => self.begin_erasing().and_then(|had_backup| self.finish_erasing(media, had_backup)),
             // A power cut may have taken the note, and left the folders set aside.
             None => media.destroy().map_err(Error::Media),
         }

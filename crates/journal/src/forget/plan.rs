@@ -55,10 +55,10 @@ impl Plan {
         if app.as_deref() == Some("") || matches!(phrase, Some(None)) {
             return Err(Error::Refused("an app or a phrase to forget needs a letter or a digit"));
         }
-        if since.is_none() && until.is_none() && app.is_none() && phrase.is_none() {
+        if !what.names_anything() {
             return Err(Error::Refused("name a time, an app or a phrase to forget"));
         }
-        let time = since.unwrap_or(Timestamp::MIN)..until.unwrap_or(Timestamp::MAX);
+        let time = what.time();
         if time.is_empty() {
             return Err(Error::Refused("the time to forget ends before it begins"));
         }
@@ -220,9 +220,10 @@ impl Plan {
                     .find(|path| phrase.is_in(&path.file_name().unwrap_or_default().to_string_lossy()));
                 self.names_kept.extend(named.map(|path| path.display().to_string()));
                 let (verdict, text) = (&file.verdict, store.text_of(Subject::Filing(*id))?);
-                let drawn =
-                    [&verdict.title, &verdict.summary, &text].into_iter().chain(&verdict.grounds).chain(&file.reason);
-                if drawn.into_iter().any(|text| phrase.is_in(text)) || named.is_some() && !verdict.title.is_empty() {
+                let mut drawn =
+                    [&verdict.title, &verdict.summary].into_iter().chain(&verdict.grounds).chain(&file.reason);
+                let holds = phrase.is_in(&text) || drawn.any(|text| phrase.overlaps(text));
+                if holds || named.is_some() && !verdict.title.is_empty() {
                     self.documents.push(filing.clone());
                 }
             }
@@ -230,14 +231,23 @@ impl Plan {
         Ok(())
     }
 
+    fn records(&self) -> Vec<Record> {
+        let moments = self.moments.iter().copied().map(Record::Moment);
+        let digests = self.digests.iter().copied().map(Record::Digest);
+        let missions = self.missions.iter().copied().map(Record::Mission);
+        moments.chain(digests).chain(missions).chain(self.talk.iter().copied()).chain(self.segments.records()).collect()
+    }
+
+    /// Notes what is about to go, so that no restore and no new filing brings it back.
+    pub fn list(&self, store: &Store) -> nisse_store::Result<()> {
+        let cut = |span: &Span| span.began.instant.max(self.time.start)..span.ended.min(self.time.end);
+        let amended: Vec<i64> = self.amended.iter().map(|moment| moment.id).collect();
+        store.keep_erased(&self.records(), &amended, &self.spans.iter().map(cut).collect::<Vec<_>>())?;
+        store.keep_forgotten(&self.documents.iter().map(|filing| filing.file.digest).collect::<Vec<_>>())
+    }
+
     pub fn carry_out(&self, store: &Store) -> nisse_store::Result<()> {
-        let records =
-            self.moments.iter().copied().map(Record::Moment).chain(self.digests.iter().copied().map(Record::Digest));
-        records
-            .chain(self.missions.iter().copied().map(Record::Mission))
-            .chain(self.talk.iter().copied())
-            .chain(self.segments.records())
-            .try_for_each(|record| store.erase(record))?;
+        self.records().into_iter().try_for_each(|record| store.erase(record))?;
         self.spans.iter().try_for_each(|span| store.cut_span(span, &self.time))?;
         self.documents.iter().try_for_each(|filing| store.erase_document(filing.id))?;
         for Moment { id, others, herald, .. } in &self.amended {

@@ -21,6 +21,9 @@ pub struct Tidy {
     /// Say what would happen, and move nothing
     #[arg(long, short = 'n')]
     pub dry_run: bool,
+    /// File it although it looks like a home folder, a checkout or a project
+    #[arg(long)]
+    pub force: bool,
     /// A chat model to ask, such as gemma3:4b [default: model.name]
     #[arg(long, value_name = "NAME")]
     pub model: Option<String>,

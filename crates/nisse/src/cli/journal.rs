@@ -129,6 +129,9 @@ pub struct Forget {
     pub phrase: Vec<String>,
     #[command(flatten)]
     pub bounds: Bounds,
+    /// Also delete the damaged databases that are set aside, which may be the only copy of the journal's newest days
+    #[arg(long)]
+    pub damaged: bool,
     /// Say what would go, and remove nothing
     #[arg(long, short = 'n')]
     pub dry_run: bool,

@@ -49,5 +49,9 @@ pub fn examine(home: &Home) -> anyhow::Result<String> {
     let notices = notices(home);
     anyhow::ensure!(notices.is_empty(), "{}", notices.join("; "));
     let time = |kind| home.backups().find(kind).map_or("none yet".to_owned(), |backup| local_time(backup.at));
-    Ok(format!("of the ledger: {}; of the whole database: {}", time(BackupKind::Ledger), time(BackupKind::Whole)))
+    Ok(format!(
+        "of the ledger: {}; of the whole database: {}; they were not opened, and `nisse backup` checks them",
+        time(BackupKind::Ledger),
+        time(BackupKind::Whole)
+    ))
 }

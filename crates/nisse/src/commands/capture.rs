@@ -34,5 +34,10 @@ pub fn examine(Settings { capture, .. }: &Settings, paths: &Paths) -> anyhow::Re
         let blind = block_on(nisse_sense::look_at_windows())?.note;
         blind.map_or(Ok(()), |why| anyhow::bail!("the screen is not recorded until its windows can be seen: {why}"))?;
     }
-    Ok(format!("on, into {}", paths.captures().join("DAY").join(nisse_capture::stream_name(capture)).display()))
+    nisse_capture::Shelf::new(paths).check_present()?;
+    let folder = paths.captures().join("DAY").join(nisse_capture::stream_name(capture));
+    Ok(format!(
+        "on, into {}; its programs run, but no recording was tried, and `nisse status` shows the real one",
+        folder.display()
+    ))
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::cli::Config;
+use crate::client::Client;
 use crate::home::Home;
 use crate::terminal::{note, say};
 
@@ -12,8 +13,9 @@ pub fn run(home: &Home, action: Config) -> anyhow::Result<()> {
         Config::Path => say(file.display()),
         Config::Set { key, value } => {
             nisse_settings::set(&file, &key, &value)?;
+            Client::announce_settings(home);
             match home.settings().map(|settings| settings.remarks.warning()) {
-                Err(error) => note(format_args!("nisse: {key} is set, but a mistake remains: {error}")),
+                Err(error) => note(format_args!("nisse: {key} is set and applies, but a mistake remains: {error}")),
                 Ok(Some(warning)) if key.starts_with("remarks.") => note(format_args!("nisse: {warning}")),
                 Ok(_) => {}
             }

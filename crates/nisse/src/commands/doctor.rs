@@ -1,10 +1,14 @@
 //! `nisse doctor`: what works on this machine, and how to mend the rest.
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use nisse_filing::{Inbox, count};
+use nisse_journal::Journal;
 use nisse_models::{ChatRequest, EMBEDDING_MODEL, Embedder};
-use nisse_settings::Settings;
+use nisse_read::{Reading, Trouble};
+use nisse_settings::{Model, Settings};
+use nisse_store::Note;
 use nisse_web::{Finding, Level};
 use nisse_work::{Chat, Crew, Priority};
 
@@ -12,16 +16,20 @@ use crate::cli::Format;
 use crate::client::Client;
 use crate::embedding;
 use crate::home::{Home, WORKERS};
-use crate::jobs::fires;
+use crate::jobs::{Workshop, fires};
 use crate::terminal::{say, say_json};
 use crate::threads::block_on;
+
+/// As many as a verdict on a file may take.
+const GREETING_TOKENS: u32 = 200;
+/// The desktop may first ask the owner for consent.
+const LOOKING_TIME: Duration = Duration::from_secs(45);
 
 /// What was found, or what is wrong and how to mend it.
 type Check = anyhow::Result<String>;
 
 pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
-    let loaded = home.settings();
-    let settings = loaded.as_ref().cloned().unwrap_or_default();
+    let (loaded, settings) = (home.settings(), home.settings_in_force());
     let file = loaded.map(|_| home.paths.config_file().display().to_string()).map_err(Into::into);
     let checks = [
         ("settings", Level::Failure, file),
@@ -32,7 +40,7 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         ("chat", Level::Warning, chat(&settings)),
         ("ocr", Level::Warning, ocr(&settings)),
         ("desktop", Level::Warning, desktop()),
-        ("journal", Level::Warning, journal(&settings)),
+        ("journal", Level::Warning, journal(home, &settings)),
         ("capture", Level::Warning, super::capture::examine(&settings, &home.paths)),
         ("remarks", Level::Warning, super::remarks::examine(&settings)),
         ("jobs", Level::Warning, jobs(home, &settings)),
@@ -60,6 +68,7 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
 fn inboxes(settings: &Settings) -> Check {
     let check = |folder: std::path::PathBuf| {
         let inbox = Inbox::new(&folder, settings.filing.into.path().as_deref())?;
+        inbox.check_suitable(&settings.filing)?;
         inbox.check_writable()?;
         anyhow::Ok(format!("{}  →  {}", inbox.folder.display(), inbox.target.display()))
     };
@@ -69,23 +78,37 @@ fn inboxes(settings: &Settings) -> Check {
 }
 
 fn model(settings: &Settings) -> Check {
-    let Some(folder) = embedding::find(&settings.embedding)? else {
+    let Some(folder) = embedding::examine(&settings.embedding)? else {
         anyhow::bail!("not downloaded yet, so keywords would decide; `nisse download` fetches it");
     };
     Embedder::load(&folder)?.embed("nisse", 8)?;
-    Ok(format!("{} loads and runs", EMBEDDING_MODEL.repository))
+    Ok(format!("{} matches its checksums, loads and runs", EMBEDDING_MODEL.repository))
 }
 
 fn chat(settings: &Settings) -> Check {
-    let model = &settings.model;
-    if model.name.is_empty() {
+    let named = Some(settings.model.clone()).filter(|model| !model.name.is_empty());
+    let mut models: Vec<Model> =
+        named.into_iter().chain(settings.model.for_vision()).chain(settings.model.for_prose(&settings.prose)).collect();
+    models.sort_by_key(|model| (model.name.clone(), model.url.clone()));
+    models.dedup_by_key(|model| (model.name.clone(), model.url.clone()));
+    if models.is_empty() {
         return Ok("no chat model is set, and none is needed".to_owned());
     }
+    let answers = models.iter().map(greet).collect::<anyhow::Result<Vec<_>>>()?;
+    let pictures = if settings.model.for_vision().is_some() { "; no picture was tried" } else { "" };
+    Ok(format!("{}{pictures}", answers.join(", ")))
+}
+
+fn greet(model: &Model) -> Check {
     let mut chat = Chat::new(model.clone(), Crew::new(Priority::Normal), WORKERS.messenger);
     let schema = serde_json::json!({ "type": "object" });
-    let greeting =
-        |url: &str| anyhow::Ok(ChatRequest::for_json(url, &model.name, ["Reply in JSON.", "Hello."], &schema, 8));
+    let greeting = |url: &str| {
+        anyhow::Ok(ChatRequest::for_json(url, &model.name, ["Reply in JSON.", "Hello."], &schema, GREETING_TOKENS))
+    };
     match chat.ask(greeting)? {
+        Ok(reply) if reply.trim().is_empty() => {
+            anyhow::bail!("{} is of no use, as its reply was empty; a model that thinks first may do that", model.name)
+        }
         Ok(_) => Ok(format!("{} answers", model.name)),
         Err(why) => anyhow::bail!("{} is not used, as {why}; see model.url, model.name and model.server", model.name),
     }
@@ -98,9 +121,18 @@ fn ocr(settings: &Settings) -> Check {
     let Ok(installed) = nisse_read::ocr_languages() else {
         anyhow::bail!("Tesseract is missing, so scans are filed unread; install the package tesseract-ocr");
     };
-    match settings.filing.ocr_languages.iter().find(|wanted| !installed.contains(wanted)) {
-        Some(missing) => anyhow::bail!("Tesseract lacks {missing}; install the package tesseract-ocr-{missing}"),
-        None => Ok(format!("Tesseract, with {}", installed.join(", "))),
+    if let Some(missing) = settings.filing.ocr_languages.iter().find(|wanted| !installed.contains(wanted)) {
+        anyhow::bail!("Tesseract lacks {missing}; install the package tesseract-ocr-{missing}");
+    }
+    let sample = tempfile::Builder::new().suffix(".png").tempfile()?;
+    std::fs::write(&sample, include_bytes!("../../demo/receipt.png"))?;
+    let options = nisse_read::Options { ocr: true, ocr_languages: settings.filing.ocr_languages.clone() };
+    match nisse_read::read(sample.path(), &options)? {
+        Reading { trouble: Some(Trouble::NoOcr(why) | Trouble::Damaged(why)), .. } => {
+            anyhow::bail!("a sample could not be read: {why}")
+        }
+        reading if reading.text.is_empty() => anyhow::bail!("Tesseract found no text in a sample; install it again"),
+        _ => Ok(format!("Tesseract reads a sample, with {}", installed.join(", "))),
     }
 }
 
@@ -111,7 +143,7 @@ fn desktop() -> Check {
     }
 }
 
-fn journal(settings: &Settings) -> Check {
+fn journal(home: &Home, settings: &Settings) -> Check {
     if !settings.journal.enabled {
         return Ok("off; `nisse enable journal` turns it on".to_owned());
     }
@@ -121,7 +153,20 @@ fn journal(settings: &Settings) -> Check {
         !settings.journal.read_screen || nisse_read::ocr_languages().is_ok(),
         "Tesseract is missing, so the screen is not read; install the package tesseract-ocr"
     );
-    Ok(format!("on; {} seen through {source}", count(desk.windows.len(), "window")))
+    let (windows, store) =
+        (format!("on; {} seen through {source}", count(desk.windows.len(), "window")), home.store()?);
+    if !settings.journal.read_screen {
+        return Ok(windows);
+    }
+    let is_paused = store.note(Note::PausedUntil)?.is_some_and(|until| until > jiff::Timestamp::now());
+    anyhow::ensure!(!is_paused, "{windows}; reading the screen was not tried, as nisse is paused");
+    let (workshop, crew) = (Workshop::new(home.paths.clone()), Crew::with_limit(Priority::Normal, LOOKING_TIME));
+    match (Journal { asked: true, ..workshop.journal(&store, settings, &crew) }).try_screen()? {
+        Some(words) => Ok(format!("{windows}, and {} read from the screen", count(words, "word"))),
+        None => anyhow::bail!(
+            "{windows}; reading the screen was not tried, as it is locked or an excluded window is in view"
+        ),
+    }
 }
 
 fn jobs(home: &Home, settings: &Settings) -> Check {

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use crate::cli::{Enable, Feature};
 use crate::client::Client;
 use crate::home::Home;
-use crate::terminal::{agrees, say};
+use crate::terminal::{agrees, note, say};
 use crate::threads::block_on;
 
 pub const WHILE_LOCKED: &str = "Capture records your microphone. Even while the screen is locked?";
@@ -18,7 +18,7 @@ pub fn enable(home: &Home, options: &Enable) -> anyhow::Result<()> {
         nisse_capture::video::forget_consent(&home.paths);
         say("The desktop will ask again; if capture is running, after `nisse pause` and `nisse resume`.");
     }
-    let asks = capture && audio_while_locked.is_none() && !yes && home.settings()?.capture.audio;
+    let asks = capture && audio_while_locked.is_none() && !yes && home.settings_in_force().capture.audio;
     let asked = (asks && std::io::stdin().is_terminal()).then(|| agrees(WHILE_LOCKED));
     if let Some(answer) = asked.transpose()?.or(audio_while_locked) {
         nisse_settings::set(&home.paths.config_file(), "capture.audio_while_locked", &answer.to_string())?;
@@ -39,13 +39,16 @@ pub fn switch(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
 /// Changes the setting and says so. Gives the sentences on what the feature saves.
 pub fn turn(home: &Home, feature: Feature, on: bool) -> anyhow::Result<Vec<String>> {
     let written = nisse_settings::set(&home.paths.config_file(), feature.setting(), &on.to_string());
-    // The daemon follows no part of a file that has a mistake in it.
-    let written = written.and_then(|()| home.settings());
     if let (Err(why), false, Feature::Journal | Feature::Capture) = (&written, on, feature) {
         super::status::pause(home, None)?;
         anyhow::bail!("it could not be turned off, so nisse is paused instead: {why}");
     }
-    let described = feature.described(&written?, &home.paths);
+    written?;
+    Client::announce_settings(home);
+    if let Err(mistake) = home.settings() {
+        note(format_args!("nisse: that applies, but a mistake remains: {mistake}"));
+    }
+    let described = feature.described(&home.settings_in_force(), &home.paths);
     let verb = if matches!(feature, Feature::Remarks) { "are" } else { "is" };
     say(format_args!("{} {verb} {}.", described.title, if on { "on" } else { "off" }));
     Ok(described.saves)
@@ -57,11 +60,11 @@ pub fn advise(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
         (Feature::Character, _) => {}
         (Feature::Remarks, false) => {}
         (Feature::Remarks, true) => {
-            let (Ok(advice) | Err(advice)) = super::remarks::thresholds(&home.settings()?);
+            let (Ok(advice) | Err(advice)) = super::remarks::thresholds(&home.settings_in_force());
             say(format_args!("Temperature: {advice}."));
         }
         (Feature::Capture, true) => {
-            let settings = home.settings()?;
+            let settings = home.settings_in_force();
             if settings.capture.audio {
                 let goes_on = if settings.capture.audio_while_locked { "goes on" } else { "stops" };
                 say(format_args!("Sound {goes_on} while the screen is locked; see `capture.audio_while_locked`."));

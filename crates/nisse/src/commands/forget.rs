@@ -16,9 +16,9 @@ use crate::jobs::Workshop;
 use crate::terminal::{agrees, local_time, say, say_json};
 
 pub fn run(home: &Home, options: Forget) -> anyhow::Result<()> {
-    let Forget { phrase, bounds: Bounds { since, until, app }, dry_run, yes, format } = options;
+    let Forget { phrase, bounds: Bounds { since, until, app }, damaged, dry_run, yes, format } = options;
     let phrase = (!phrase.is_empty()).then(|| phrase.join(" "));
-    let what = Forgetting { since: since.map(When::start), until: until.map(When::end), app, phrase, dry_run };
+    let what = Forgetting { since: since.map(When::start), until: until.map(When::end), app, phrase, damaged, dry_run };
     if !dry_run && !yes && std::io::stdin().is_terminal() {
         let going = forget(home, &Forgetting { dry_run: true, ..what.clone() })?;
         if let Some(going) = amounts(&going) {
@@ -53,6 +53,24 @@ fn tell(gone: &Forgotten, dry_run: bool) {
             count(gone.unheard_kept, "segment")
         ));
     }
+    if gone.unread_kept > 0 {
+        say(format_args!(
+            "{} could not be read, and may hold it. Run this again when their disk or folder can be reached.",
+            count(gone.unread_kept, "filed file")
+        ));
+    }
+    for path in &gone.renamed {
+        say(format_args!(
+            "nisse had named a file after it, which {} its old name back: {path}",
+            if dry_run { "would get" } else { "has" }
+        ));
+    }
+    for folder in &gone.set_aside_kept {
+        say(format_args!(
+            "The damaged database in {folder} cannot be searched, and may hold it. It may also be the only copy of \
+             the journal's newest days. `nisse forget --damaged` deletes it."
+        ));
+    }
     for name in &gone.names_kept {
         say(format_args!("The ledger keeps this name, so that the file can be put back: {name}"));
     }
@@ -78,8 +96,9 @@ fn forget(home: &Home, what: &Forgetting) -> anyhow::Result<Forgotten> {
     if let Some(daemon) = Client::find(home)? {
         return daemon.post("/api/forget", &serde_json::json!(what));
     }
-    let (store, settings, crew) = (home.store()?, home.settings()?, Crew::new(Priority::Normal));
-    Ok(Workshop::new(home.paths.clone()).journal(&store, &settings, &crew).forget(what, &Folders::new(&home.paths))?)
+    let (store, settings, crew) = (home.store()?, home.settings_in_force(), Crew::new(Priority::Normal));
+    let workshop = Workshop::new(home.paths.clone());
+    Ok(crate::forgetting::forget(&workshop.journal(&store, &settings, &crew), what, &Folders::new(&home.paths))?)
 }
 
 fn amounts(gone: &Forgotten) -> Option<String> {
@@ -91,11 +110,13 @@ fn amounts(gone: &Forgotten) -> Option<String> {
         (missions, "mission"),
         (messages, "chat message"),
         (documents, "indexed document"),
+        (gone.lessons, "lesson"),
+        (gone.renamed.len(), "made-up name"),
         (segments, "whole capture segment"),
         (passages, "transcribed passage"),
     ];
     let counted = kinds.iter().filter(|(number, _)| *number > 0).map(|(number, kind)| count(number, kind));
-    let whole = |folder| format!("all of {folder} (a damaged database cannot be searched)");
+    let whole = |folder| format!("the damaged database in {folder}");
     let amounts: Vec<String> = counted.chain(gone.set_aside.iter().map(whole)).collect();
     (!amounts.is_empty()).then(|| amounts.join(", "))
 }

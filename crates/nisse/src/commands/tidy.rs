@@ -30,6 +30,9 @@ pub fn run(home: &Home, options: &Tidy) -> anyhow::Result<ExitCode> {
 /// Files the folder, printing a line for each file, and gives each one's outcome.
 pub fn tidy(home: &Home, mut settings: Settings, options: &Tidy) -> anyhow::Result<Vec<Outcome>> {
     let inbox = Inbox::new(&options.dir, options.into.as_deref())?;
+    if !options.force {
+        inbox.check_suitable(&settings.filing)?;
+    }
     settings.model.name = options.model.clone().unwrap_or(settings.model.name);
     let mut filer = home.filer_for_now()?;
     let survey = filer.survey(&inbox, &settings)?;

@@ -16,9 +16,10 @@ pub fn run(home: &Home, options: Undo) -> anyhow::Result<ExitCode> {
         match &file.reason {
             _ if options.format.json => say_json(file),
             None => say(format_args!(
-                "restored  {}  ←  {}",
+                "restored  {}  ←  {}{}",
                 file.to.display(),
-                within(&file.from, file.to.parent().unwrap_or(&file.to))
+                within(&file.from, file.to.parent().unwrap_or(&file.to)),
+                file.note.as_ref().map(|note| format!("  ({note})")).unwrap_or_default()
             )),
             Some(reason) => say(format_args!("could not restore {}: {reason}", file.to.display())),
         }

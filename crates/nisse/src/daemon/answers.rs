@@ -64,7 +64,7 @@ impl Library for Shared {
             classifier: view.classifier.map(str::to_owned),
             journal,
             capture: self.recording.borrow().clone(),
-            problems: view.problems.values().cloned().chain(damage).collect(),
+            problems: view.problems.values().cloned().chain(damage).chain(recorded.problems).collect(),
             ..recorded
         })
     }
@@ -178,12 +178,12 @@ impl Daemon for Shared {
         let (store, settings, crew) = (self.home.store()?, self.fresh_settings(), Crew::new(Priority::Normal));
         self.forgetting.send_modify(|count| *count += 1);
         let folders = Folders::beside_recorder(&self.home.paths, what, || self.cut_segment());
-        let forgotten = self.workshop.journal(&store, &settings, &crew).forget(what, &folders);
+        let forgotten = crate::forgetting::forget(&self.workshop.journal(&store, &settings, &crew), what, &folders);
         self.forgetting.send_modify(|count| *count -= 1);
         drop(store);
         super::return_memory();
         self.bridge.stir();
         self.stirred.notify_one();
-        Ok(forgotten?)
+        forgotten
     }
 }

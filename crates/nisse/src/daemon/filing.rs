@@ -140,6 +140,7 @@ impl Clerk {
         for folder in &folders {
             self.subscriber.subscribe(folder);
             let inbox = Inbox::new(folder, settings.filing.into.path().as_deref());
+            let inbox = inbox.and_then(|inbox| inbox.check_suitable(&settings.filing).map(|()| inbox));
             match inbox.and_then(|inbox| Ok((self.filer.survey(&inbox, settings)?, inbox))) {
                 Ok((_, inbox)) if round.surveys.iter().any(|(listed, _)| *listed == inbox) => {}
                 Ok((survey, inbox)) => round.surveys.push((inbox, survey)),

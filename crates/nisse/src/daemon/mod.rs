@@ -47,6 +47,8 @@ pub const DEMO_LIFE: Duration = Duration::from_secs(30 * 60);
 
 pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
     memory::keep_one_heap();
+    // Pictures for a vision model, and capture's newest frames, wait in its memory.
+    nisse_work::forbid_core_dumps().context("cannot turn core dumps off")?;
     // Asked now: after an upgrade, the kernel would name the file that was deleted.
     let program = std::env::current_exe().ok();
     let settings = home.settings()?;
@@ -131,6 +133,8 @@ async fn live(home: Home, settings: Settings, options: Run) -> anyhow::Result<En
         never = changes.follow(&shared) => match never {},
         failure = answer(&shared, listener, token, listen.is_none().then_some(address)) => failure.map(|()| End::Asked).context("the API stopped"),
     };
+    // The port is free from here on, and a command must not send the token to whoever takes it.
+    let _ = std::fs::remove_file(shared.home.paths.daemon_url());
     shared.dismiss();
     let remarks = remarks::rest(&shared, Some(crate::remarks::NO_DAEMON));
     let _ =

@@ -26,7 +26,7 @@ use crate::threads::lock;
 pub struct Shared {
     pub home: Home,
     pub crew: Crew,
-    /// The last settings that were right.
+    /// The settings in force.
     pub settings: watch::Sender<Arc<Settings>>,
     /// Whether there is anything to file; unknown until the inboxes have been looked over once.
     pub work: watch::Sender<Option<bool>>,
@@ -121,15 +121,14 @@ impl Shared {
 
     /// Reads the settings again: a command may come before the news that they have changed.
     pub fn fresh_settings(&self) -> Arc<Settings> {
-        let loaded = self.home.settings().map_err(|error| format!("{error}; the last right settings still apply"));
-        if let Some(settings) = self.checked("settings", loaded) {
-            self.settings.send_if_modified(|current| {
-                let changed = **current != settings;
-                if changed {
-                    *current = Arc::new(settings);
-                }
-                changed
-            });
+        // One at a time, or a reading of the old file could be put in force after one of the new.
+        static READING: Mutex<()> = Mutex::new(());
+        let (_turn, last) = (lock(&READING), self.settings.borrow().clone());
+        let (settings, mistake) = Settings::in_force(&self.home.paths.config_file(), &last);
+        let advice = "until that is mended the rest applies, and any recording that it may concern is off";
+        self.set_problem("settings", mistake.map(|mistake| format!("{mistake}; {advice}")));
+        if settings != *last {
+            self.settings.send_replace(Arc::new(settings));
         }
         self.settings.borrow().clone()
     }

@@ -85,7 +85,7 @@ impl Workshop {
             }
             Job::Transcribe => (transcribe::waits(store, &settings.capture)?, false),
             Job::Index => {
-                let with_model = embedding::find(&settings.embedding).is_ok_and(|folder| folder.is_some());
+                let with_model = embedding::seems_present(&settings.embedding);
                 (nisse_recall::has_work(store, with_model)? || store.note(Note::CompactionOwed)?.is_some(), false)
             }
         };

@@ -65,7 +65,8 @@ fn it_needs_the_token_and_refuses_foreign_hosts_and_origins() {
     let described = ask("GET /api/openapi.json", &session, "").1;
     for (path, methods) in described["paths"].as_object().unwrap() {
         for line in methods.as_object().unwrap().keys().map(|method| format!("{} {path}", method.to_uppercase())) {
-            assert_eq!(ask(&line, "", r#"{"code": ""}"#).0, 401, "{line}");
+            let body = if path.ends_with("/proof") { r#"{"id": "", "challenge": ""}"# } else { r#"{"code": ""}"# };
+            assert_eq!(ask(&line, "", body).0, 401, "{line}");
         }
     }
     assert_eq!(

@@ -209,9 +209,12 @@ fn what_is_forgotten_leaves_the_backups_and_does_not_come_back() {
     let before = holders(&data, word).join(" ");
     assert!(["whole.db", "damaged/"].iter().all(|file| before.contains(file)), "{before}");
 
-    let going = scratch.json_lines(&["forget", "--dry-run", word]).remove(0);
-    assert_eq!(going["set_aside"], serde_json::json!(set_aside(&scratch)));
-    assert!(scratch.run(&["forget", "--yes", word]).contains("a damaged database cannot be searched"));
+    let gone = scratch.json_lines(&["forget", "--yes", word]).remove(0);
+    assert_eq!(gone["set_aside_kept"], serde_json::json!(set_aside(&scratch)));
+    assert!(scratch.run(&["forget", "--yes", "unheard"]).contains("`nisse forget --damaged` deletes it"));
+    let holding = holders(&data, word);
+    assert!(!holding.is_empty() && holding.iter().all(|file| file.contains("damaged/")), "{holding:?}");
+    assert_eq!(scratch.json_lines(&["forget", "--damaged"])[0]["set_aside"], gone["set_aside_kept"]);
     assert_eq!(holders(&data, word), [""; 0]);
     fs::remove_file(data.join("backups/whole.db")).unwrap();
     damage(&scratch, "deleted");

@@ -273,7 +273,7 @@ fn nothing_is_recorded_or_sent_against_the_owners_wish() {
     drop(locker);
     scratch.await_status("/capture/state", "screencast");
 
-    fs::write(scratch.path("home/config.toml"), "[capture]\nenabled = true\n[mistake]").unwrap();
-    assert!(scratch.refused(&["disable", "capture"]).contains("paused instead"));
-    scratch.await_status("/capture/state", "paused");
+    fs::write(scratch.path("home/config.toml"), "[capture]\nenabled = true\n[gate]\nmistake = 1").unwrap();
+    scratch.run(&["disable", "capture"]);
+    scratch.await_status("/capture/state", "off");
 }

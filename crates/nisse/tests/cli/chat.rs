@@ -180,3 +180,12 @@ fn a_managed_server_that_cannot_start_is_explained() {
     scratch.download("1.md", sample("plan.md"));
     assert_eq!(scratch.tidy(&[])["1.md"]["source"], "embedded");
 }
+
+#[test]
+fn the_doctor_takes_an_empty_reply_for_no_answer() {
+    let scratch = Scratch::new();
+    scratch.set("model.name", "thinker");
+    stand_in(&scratch, vec![Act::Say(" ".to_owned()), Act::Say("{}".to_owned())]);
+    assert!(scratch.run(&["doctor"]).contains("its reply was empty"));
+    assert!(scratch.run(&["doctor"]).contains("thinker answers"));
+}

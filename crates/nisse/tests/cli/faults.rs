@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::support::{NISSE, Running, Scratch, eventually, files, sample, snapshot, text};
+use crate::support::{OWN_MOUNTS, Running, Scratch, eventually, files, sample, snapshot, text};
 
 fn download_scripts(scratch: &Scratch, count: usize, kinds: usize) {
     for number in 0..count {
@@ -75,7 +75,7 @@ fn a_daemon_and_two_tidies_at_once_file_each_content_once() {
 pub fn with_mounts(scratch: &Scratch, script: &str) -> String {
     fs::create_dir_all(scratch.path("disk")).unwrap();
     let mut command = Command::new("unshare");
-    scratch.adopt(&mut command).args(["--map-root-user", "--mount", "sh", "-euc", script]).env("NISSE", NISSE);
+    scratch.adopt(&mut command).args(OWN_MOUNTS).args(["sh", "-euc", script]).env("NISSE", scratch.powerless_nisse());
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}{}", text(&output.stdout), text(&output.stderr));
     text(&output.stdout) + &text(&output.stderr)

@@ -63,7 +63,7 @@ fn the_programs_are_found_where_they_are_built_or_installed() {
     let prefix = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let (nisse, shared) = (prefix.path().join("local/bin/nisse"), scratch.path("shared"));
     fs::create_dir_all(nisse.with_file_name("")).unwrap();
-    fs::hard_link(NISSE, &nisse).unwrap();
+    assert!(Command::new("cp").arg(NISSE).arg(&nisse).status().unwrap().success());
     let iso = || {
         let mut command = Command::new(&nisse);
         scratch.adopt(&mut command).args(["guest", "iso", "--force"]).env("XDG_DATA_DIRS", &shared).output().unwrap()

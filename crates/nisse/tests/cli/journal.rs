@@ -24,10 +24,26 @@ fn words_are_found_and_secrets_are_nowhere(scratch: &Scratch, source: &str) -> R
     let snippet = scratch.json_lines(&["recall", "quokka"])[0]["snippet"].to_string();
     assert!(snippet.contains("refused the connection [redacted] and"), "{snippet}");
 
+    let findings = scratch.json_lines(&["doctor"]);
+    let journal = findings.iter().find(|finding| finding["check"] == "journal").unwrap();
+    assert!(
+        journal["level"] == "ok" && journal["message"].to_string().contains("words read from the screen"),
+        "{journal}"
+    );
+
     let vault = window("KeePassXC", "Wombats", 14, "platypus");
     scratch.await_block("private");
     assert_eq!(scratch.json_lines(&["journal", "snap"])[0]["description"], "In a private window. Also open: Barn.");
+    assert!(scratch.run(&["doctor"]).contains("reading the screen was not tried"));
     drop(vault);
+    let launchers = scratch.path(".local/share/applications");
+    std::fs::create_dir_all(&launchers).unwrap();
+    std::fs::write(launchers.join("lantern.desktop"), "[Desktop Entry]\nName=Lantern\nCategories=Network;WebBrowser;")
+        .unwrap();
+    let browser = window("lantern", "Bilbies", 14, "bandicoot");
+    assert_eq!(scratch.await_block("Lantern")["doing"], "window");
+    assert!(scratch.run(&["journal", "snap"]).contains("The screen was not read"));
+    drop(browser);
     let _diary = window("Notes", "My Diary of echidnas", 14, "kookaburra");
     let _over = eventually("the diary is open", || {
         let said = scratch.json_lines(&["journal", "snap"]).remove(0);
@@ -36,6 +52,7 @@ fn words_are_found_and_secrets_are_nowhere(scratch: &Scratch, source: &str) -> R
     scratch.await_block("Loft");
     assert!(scratch.run(&["journal", "snap"]).contains("The screen was not read"));
 
+    assert_eq!([scratch.traces("bilbies"), scratch.traces("bandicoot")].concat(), [""; 0]);
     assert!(!scratch.traces("quokka").is_empty());
     for secret in ["1111 1111", "4111 1", "5500 0", "wombat", "platypus", "keepass", "echidna", "kookaburra", "dingo"] {
         assert_eq!(scratch.traces(secret), [""; 0], "{secret}");

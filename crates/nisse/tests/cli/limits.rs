@@ -29,9 +29,9 @@ const CAUSES: [(&str, &str); 17] = [
     ("declared.jpg", "over 70 megapixels"),
     ("declared.tif", "over 70 megapixels"),
     ("picture.pdf", "over 70 megapixels"),
-    ("deep.xml", "nests over 1000 levels"),
+    ("deep xml.xml", "nests over 1000 levels"),
     ("deep.docx", "nests over 1000 levels"),
-    ("deep.json", "nests over 1000 levels"),
+    ("deep json.json", "nests over 1000 levels"),
     ("deep.rtf", "nest too deeply"),
 ];
 

@@ -7,24 +7,31 @@ use std::net::{TcpListener, UdpSocket};
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{MODEL, NISSE, Running, Scratch, eventually, sample, snapshot, speech_model, text};
+use crate::support::{
+    MODEL, NISSE, OWN_MOUNTS, POWERLESS, Running, Scratch, eventually, sample, snapshot, speech_model, text,
+};
 use crate::windows::shell;
 
 /// Leaves the test's own name server as the only way to look a name up. An X server in here sees no other, and would
 /// take the file of a display that another test is using.
 const ISOLATE: &str = r#"ip link set lo up
+    echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start
     install -d -m 1777 /tmp/.X11-unix || true; mount -t tmpfs none /tmp/.X11-unix
     echo 'nameserver 127.0.0.1' >"$0/resolv.conf"; echo 'hosts: files dns' >"$0/nsswitch.conf"
     for file in resolv.conf nsswitch.conf; do mount --bind "$0/$file" "/etc/$file"; done
     [ ! -d /run/nscd ] || mount -t tmpfs none /run/nscd
-    exec "$@""#;
+    exec $POWERLESS "$@""#;
 
 #[test]
 fn nothing_is_contacted_and_an_attempt_would_be_seen() {
     let mut scratch = Scratch::new();
     if std::env::var_os("NISSE_TEST_ISOLATED").is_none() {
         let mut again = Command::new("unshare");
-        again.args(["--map-root-user", "--mount", "--net", "sh", "-ec", ISOLATE]).arg(scratch.root.path());
+        again
+            .env("POWERLESS", POWERLESS)
+            .args(OWN_MOUNTS)
+            .args(["--net", "sh", "-ec", ISOLATE])
+            .arg(scratch.root.path());
         again.args([concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/desktop"), "x11", "--audio", "--"]);
         again.arg(std::env::current_exe().unwrap()).arg("offline::").env("NISSE_TEST_ISOLATED", "1");
         again.env("NISSE_TEST_MODEL", &*MODEL).env("NISSE_TEST_SPEECH_MODEL", speech_model());

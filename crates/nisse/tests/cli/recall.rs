@@ -79,7 +79,7 @@ fn a_forgotten_document_stays_out_and_can_still_be_put_back() {
     let scratch = filed();
     scratch.run(&["jobs", "run", "index"]);
     assert_eq!(scratch.json_lines(&["forget", "zeppelin"])[0]["documents"], 1);
-    assert!(scratch.run(&["forget", "Fernhill Energy"]).contains("The ledger keeps this name"));
+    assert!(scratch.run(&["forget", "Fernhill Energy"]).contains("has its old name back"));
     ["upkeep", "index"].iter().for_each(|job| drop(scratch.run(&["jobs", "run", job])));
     assert_eq!((scratch.traces("zeppelin").len(), scratch.run(&["recall", "--words", "fernhill"])), (0, String::new()));
     assert_eq!(scratch.json_lines(&["undo"]).len(), 6);

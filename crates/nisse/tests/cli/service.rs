@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use crate::support::{NISSE, Scratch, text};
+use crate::support::{NISSE, OWN_MOUNTS, POWERLESS, Scratch, text};
 
 /// Puts a `systemctl` and a `journalctl` in `bin`, which note their arguments in `calls`.
 pub fn stand_in_for_systemd(scratch: &Scratch) {
@@ -82,10 +82,11 @@ fn the_packaged_unit_is_enabled_and_shadowed_only_when_it_would_not_do() {
     let nisse = |variable: &str, arguments: &str| {
         let script = format!(
             "mount --bind units /usr/lib/systemd/user && \
-             exec env -i HOME=\"$HOME\" PATH=\"$HOME/bin\" XDG_RUNTIME_DIR=\"$HOME\" {variable} \"$0\" {arguments} 2>&1"
+             exec {POWERLESS} env -i HOME=\"$HOME\" PATH=\"$HOME/bin\" XDG_RUNTIME_DIR=\"$HOME\" {variable} \"$0\" {arguments} 2>&1"
         );
         fs::write(scratch.path("calls"), "").unwrap();
-        let output = scratch.adopt(&mut Command::new("unshare")).args(["-rm", "sh", "-c", &script, NISSE]).output();
+        let output =
+            scratch.adopt(&mut Command::new("unshare")).args(OWN_MOUNTS).args(["sh", "-c", &script, NISSE]).output();
         let output = output.unwrap();
         text(&output.stdout) + &text(&output.stderr) + &fs::read_to_string(scratch.path("calls")).unwrap()
     };

@@ -48,7 +48,7 @@ fn the_answers_are_saved_and_are_the_defaults_next_time() {
     let first = [
         ("tidy? [~/Downloads] ", "~/Nowhere\n"),
         ("there is no folder ~/Nowhere", "~\n"),
-        ("more than downloads", " '~/My Scans' \n"),
+        ("is your home folder", " '~/My Scans' \n"),
         ("download.pdf  →  money/", ""),
         ("downloads alone? [Y/n] ", "perhaps\n"),
         ("y or n", "n\n"),

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{MODEL, NISSE, Scratch, files, text};
+use crate::support::{MODEL, NISSE, OWN_MOUNTS, Scratch, files, text};
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -41,7 +41,7 @@ impl Kept {
     pub fn shell(&self, script: &str) -> Command {
         let mut command = Command::new("unshare");
         let script = format!("mount --bind . /mnt; cd /mnt; {script}");
-        self.0.adopt(&mut command).args(["--map-root-user", "--mount", "--net", "sh", "-ec", &script, NISSE]);
+        self.0.adopt(&mut command).args(OWN_MOUNTS).args(["--net", "sh", "-ec", &script]).arg(self.0.powerless_nisse());
         command.envs([("HOME", "/mnt"), ("NISSE_HOME", "/mnt/home"), ("TZ", "America/Lima")]);
         command.env("HF_HUB_CACHE", Path::new(&*MODEL).ancestors().nth(3).unwrap());
         command

@@ -34,6 +34,11 @@ pub fn speech_model() -> &'static str {
     &FOLDER
 }
 
+/// Options of `unshare` for a shell that may mount things, and is still the same user.
+pub const OWN_MOUNTS: [&str; 3] = ["--map-current-user", "--keep-caps", "--mount"];
+/// In such a shell, this runs a program without those powers.
+pub const POWERLESS: &str = "setpriv --inh-caps=-all --ambient-caps=-all";
+
 /// Tests of the CPU gate need the machine to themselves.
 static MACHINE: RwLock<()> = RwLock::new(());
 
@@ -131,6 +136,11 @@ impl Scratch {
     }
 
     fn make(machine: (Option<RwLockReadGuard<'static, ()>>, Option<RwLockWriteGuard<'static, ()>>)) -> Self {
+        assert_ne!(
+            fs::metadata("/proc/self").unwrap().uid(),
+            0,
+            "run the tests through cargo, or through scripts/as-owner"
+        );
         let root = tempfile::tempdir().unwrap();
         let inbox = root.path().canonicalize().unwrap().join("Downloads");
         fs::create_dir(&inbox).unwrap();
@@ -160,6 +170,19 @@ impl Scratch {
         (0..count).for_each(|number| {
             drop(self.download(format!("scan{number}.png"), [&scan, number.to_string().as_bytes()].concat()))
         });
+    }
+
+    /// A program that runs nisse without the powers of [`OWN_MOUNTS`], in the same process.
+    pub fn powerless_nisse(&self) -> PathBuf {
+        let path = self.path("powerless-nisse");
+        if !path.exists() {
+            // Written by another process: one that this one forked meanwhile would keep the file busy.
+            let script = format!("#!/bin/sh\nexec /usr/bin/{POWERLESS} '{NISSE}' \"$@\"");
+            let mut write = Command::new("sh");
+            write.args(["-ec", r#"echo "$1" >"$0"; chmod +x "$0""#]).arg(&path).arg(script);
+            assert!(write.status().unwrap().success());
+        }
+        path
     }
 
     /// Makes a command run in this scratch home.

@@ -40,12 +40,10 @@ fn undo_never_overwrites_and_says_what_it_could_not_restore() {
     fs::remove_file(reports["2.pdf"]["to"].as_str().unwrap()).unwrap();
 
     let said = scratch.refused(&["undo"]);
-    assert!(said.contains("1.pdf already exists") && said.contains("Out.pdf is no longer there"), "{said}");
+    assert!(said.contains("another file is called 1.pdf") && said.contains("Out.pdf is no longer there"), "{said}");
     assert_eq!(fs::read_to_string(&newer).unwrap(), "a newer download");
     assert_eq!(fs::read(scratch.inbox.join("3.pdf")).unwrap(), sample("ticket.pdf"));
-    fs::remove_file(&newer).unwrap();
-    scratch.refused(&["undo"]);
-    assert_eq!(fs::read(newer).unwrap(), sample("invoice.pdf"));
+    assert_eq!(fs::read(scratch.inbox.join("1 (2).pdf")).unwrap(), sample("invoice.pdf"));
     assert_eq!(scratch.run(&["undo"]), "", "a deleted file does not keep its run open");
 }
 

@@ -145,7 +145,9 @@ fn filed(Filing { id, at, state, file, .. }: &Filing, source: &str, snippet: &st
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let (old, place) = (name(&file.origin), file.place.display().to_string());
     let mut fact = match state {
-        State::Filed if file.place.exists() => format!("{old} was filed on {}, and is now {place}.", local(*at)),
+        State::Filed if file.place.try_exists().unwrap_or(true) => {
+            format!("{old} was filed on {}, and is now {place}.", local(*at))
+        }
         State::Undone => format!("{old} was filed, and then put back at {}.", file.origin.display()),
         _ => format!("{old} was filed as {place} on {}, and has since been moved or deleted.", local(*at)),
     };

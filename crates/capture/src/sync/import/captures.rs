@@ -42,7 +42,8 @@ pub fn adopt_captures(from: &Path, paths: &Paths, store: &Store, transcribe: boo
     let mut log = open_lock(&list).and_then(|log| log.lock().map(|()| log)).map_err(Error::at(&list))?;
     let taken = fs::read_to_string(&list).map_err(Error::at(&list))?;
     let taken: HashSet<&str> = taken.lines().collect();
-    let names = Shelf { root: from.to_owned() }.folders()?;
+    shelf.check_present()?;
+    let names = Shelf::at(from).folders()?;
     let mut adoption = Adoption::default();
     for name in &names {
         let (source, target) = (from.join(name), shelf.root.join(name));

@@ -78,7 +78,14 @@ pub fn run(real: &Home, with_page: bool) -> anyhow::Result<ExitCode> {
     ];
     changes.iter().try_for_each(|(key, value)| nisse_settings::set(&home.paths.config_file(), key, value))?;
     let settings = home.settings()?;
-    let options = Tidy { dir: inbox.clone(), into: None, dry_run: false, model: None, format: Format { json: false } };
+    let options = Tidy {
+        dir: inbox.clone(),
+        into: None,
+        dry_run: false,
+        force: true,
+        model: None,
+        format: Format { json: false },
+    };
     let outcomes = super::tidy::tidy(&home, settings.clone(), &options)?;
     say("");
     super::ledger::digest(&home, None)?;

@@ -25,12 +25,7 @@ pub fn typed(answer: &str) -> PathBuf {
 pub fn checked(folder: &Path, settings: &Settings) -> anyhow::Result<PathBuf> {
     ensure!(folder.is_dir(), "there is no folder {}", short(folder));
     let inbox = Inbox::new(folder, settings.filing.into.path().as_deref())?;
-    let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
-    ensure!(
-        !home.is_some_and(|home| home.starts_with(&inbox.folder)),
-        "{} holds much more than downloads; name a folder in your home folder",
-        inbox.folder.display()
-    );
+    inbox.check_suitable(&settings.filing)?;
     inbox.check_writable()?;
     plain_text(&inbox.folder)?;
     Ok(inbox.folder)
