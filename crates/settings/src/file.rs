@@ -172,10 +172,20 @@ fn edit(
     let text = read_or_create(path)?;
     let parse = |text: &str| text.parse::<DocumentMut>().map_err(|error| not_toml(text, path, &error));
     // A line that is not even TOML must not keep the owner from turning something off.
-    let masked = Masked::of(&text, |text| parse(text).map(drop));
-    let mut document = parse(masked.as_ref().map_or(&text, |masked| &masked.text))?;
+    let (mut document, masked) = match parse(&text) {
+        Ok(document) => (document, None),
+        Err(mistake) => match Masked::of(&text, |text| parse(text).map(drop)) {
+            Some(masked) => (parse(&masked.for_editing())?, Some((masked, mistake))),
+            None => return Err(mistake),
+        },
+    };
     change(&mut document)?;
-    let changed = Masked::unmask(&document.to_string());
+    let changed = match masked {
+        Some((masked, mistake)) => {
+            masked.unmask(&document.to_string()).ok_or(Error::Blocked(key.to_owned(), mistake.into()))?
+        }
+        None => document.to_string(),
+    };
     if let Err(mistake) = Settings::parse(&changed, path)
         && !applies(&changed, path, key, alone)
     {

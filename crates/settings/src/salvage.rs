@@ -10,6 +10,7 @@ use crate::schema::Settings;
 
 /// Makes a comment of a line, in a way that can be taken back.
 const MASK: &str = "#mistaken#";
+const END: &str = "[end-of-mistakes]\n";
 const MOST_MISTAKES: usize = 200;
 
 /// A file's text with its mistakes made comments.
@@ -25,6 +26,18 @@ pub(crate) struct Masked {
 fn section_of(line: &str) -> Option<&str> {
     let name = line.trim_start().strip_prefix('[')?.trim_start_matches(['[', ' ']);
     name.split(['.', ']', ' ']).next()
+}
+
+fn headings_of_mistakes(text: &str) -> Vec<&str> {
+    let (mut heading, mut found) = ("", Vec::new());
+    for line in text.lines() {
+        if line.starts_with(MASK) {
+            found.push(heading);
+        } else if section_of(line).is_some() {
+            heading = line;
+        }
+    }
+    found
 }
 
 impl Masked {
@@ -53,8 +66,15 @@ impl Masked {
         None
     }
 
-    pub(crate) fn unmask(text: &str) -> String {
-        text.replace(MASK, "")
+    /// The text for an editor. A heading at its end keeps a last mistake above any section that is added.
+    pub(crate) fn for_editing(&self) -> String {
+        format!("{}{}{END}", self.text, if self.text.ends_with('\n') { "" } else { "\n" })
+    }
+
+    /// An edited text with its mistakes back. None if one has come under another heading, and may mean something else.
+    pub(crate) fn unmask(&self, edited: &str) -> Option<String> {
+        let edited = edited.replacen(END, "", 1);
+        (headings_of_mistakes(&edited) == headings_of_mistakes(&self.text)).then(|| edited.replace(MASK, ""))
     }
 
     pub(crate) fn has_mistake_in(&self, section: &str) -> bool {
@@ -150,6 +170,18 @@ mod tests {
             (now.journal.enabled, now.capture.enabled) = (true, true);
             assert_eq!(now, last, "{wrong}");
         }
+    }
+
+    #[test]
+    fn a_new_section_leaves_a_mistake_under_its_own_heading() {
+        for wrong in ["enabled = false", "read_screen = False\n"] {
+            let (_folder, path, last) = file_with(RIGHT, &format!("[journal]\nenabled = true\n{wrong}"));
+            set(&path, "gate.idle_seconds", "60").unwrap();
+            let (now, mistake) = Settings::in_force(&path, &last);
+            assert!(mistake.is_some() && !now.journal.enabled && now.gate.idle_seconds == 60, "{wrong}");
+        }
+        let (_folder, path, _) = file_with(RIGHT, "[categories.a]\nfolder = ~/A\n[gate]\n");
+        assert!(set(&path, "categories.b.description", "bees").is_err());
     }
 
     #[test]
