@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use crate::labels::{Announces, Label};
 use crate::words::{
-    ABOUT, ADJECTIVE, COMMON, COPULA, PLACEHOLDER, bare, is_date, is_unlike_a_word, is_unspaced, looks_like_a_password,
-    offset_in, opening, range_in, words,
+    ABOUT, ADJECTIVE, COMMON, CONJUNCTION, COPULA, PLACEHOLDER, bare, is_date, is_unlike_a_word, is_unspaced,
+    looks_like_a_password, offset_in, opening, range_in, words,
 };
 use crate::{codes, seeds};
 
@@ -99,6 +99,12 @@ impl<'a> Context<'a> {
     }
 
     fn assignment(&self) -> Option<Assignment<'a>> {
+        // `define('DB_PASSWORD', 'value')`
+        let argument = self.after.strip_prefix(['\'', '"']).and_then(|rest| rest.trim_start().strip_prefix(','));
+        if let Some(value) = argument.filter(|value| self.before.contains('(') && quoted(value.trim_start()).is_some())
+        {
+            return Some(Assignment { qualifier: "", separator: ':', value });
+        }
         let is_separator = |letter: char| matches!(letter, ':' | '：' | '=' | '\t' | '|' | '>' | '→');
         let wide_gap = self.after.find("  ").filter(|gap| *gap == 0).map(|gap| (gap, '\t'));
         let (at, separator) =
@@ -206,6 +212,8 @@ impl<'a> Context<'a> {
                 return Some(value);
             }
             let is_last = index + 1 == later.len() || word.ends_with(['.', ',']);
+            let ends_its_clause = later.get(index + 1).is_some_and(|(_, next)| CONJUNCTION.has(next));
+            let is_last = is_last || ends_its_clause && !is_adjective_like(word);
             let is_digits = bare(word).len() >= 4 && bare(word).bytes().all(|byte| byte.is_ascii_digit());
             let is_plain_value = may_be_a_word && after_verb && (is_digits || is_last && is_noun_like(bare(word)));
             if is_tied && is_unlike_a_word(word) && is_a_value(bare(word)) || is_plain_value {
@@ -305,7 +313,8 @@ fn is_a_value(value: &str) -> bool {
 fn ends_with_copula(text: &str) -> bool {
     let mut last = text.split_whitespace().rev();
     let (one, two) = (last.next().unwrap_or_default(), last.next().unwrap_or_default());
-    COPULA.has(one) || COPULA.has(&format!("{two} {one}"))
+    // With no accent, it is "and".
+    COPULA.has(one) && one != "e" || COPULA.has(&format!("{two} {one}"))
 }
 
 fn is_word_for_number(word: &str) -> bool {
@@ -316,6 +325,10 @@ fn is_word_for_number(word: &str) -> bool {
 fn is_noun_like(word: &str) -> bool {
     let is_participle = ["ed", "ing", "ly", "ble", "ive", "ful", "ess"].iter().any(|ending| word.ends_with(ending));
     word.chars().count() >= 4 && !is_participle && !ADJECTIVE.has(word) && !COMMON.has(word) && is_a_value(word)
+}
+
+fn is_adjective_like(word: &str) -> bool {
+    ["ary", "ent", "ant", "ous", "al", "ic", "ate", "en"].iter().any(|ending| word.ends_with(ending))
 }
 
 /// The number that a text opens with, if it has enough digits and is no date or amount.

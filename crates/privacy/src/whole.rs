@@ -46,8 +46,8 @@ fn is_a_table_of_logins(text: &str) -> bool {
 
 /// The JSON and XML of password managers, and the lists of authenticator apps.
 fn is_an_export(text: &str, secrets: usize) -> bool {
-    const CONTAINERS: [&str; 8] =
-        ["items", "entries", "vaults", "logins", "accounts", "credentials", "authentifiant", "issuer"];
+    const CONTAINERS: [&str; 9] =
+        ["items", "entries", "vaults", "logins", "accounts", "credentials", "authentifiant", "issuer", "otp"];
     let lower = text.to_lowercase();
     let has_key = |key: &str| lower.contains(&format!("\"{key}\""));
     let is_json = text.starts_with(['{', '[']);
@@ -74,6 +74,8 @@ fn is_one_password(text: &str, passwords: usize) -> bool {
     let words: Vec<&str> = text.split_whitespace().take(8).collect();
     match words[..] {
         [word] if looks_like_a_password(word) => true,
+        // Scripts with no spaces have a sentence in one word.
+        _ if text.contains('。') => false,
         _ => passwords > 0 && words.len() <= 7 && text.lines().count() <= 3 && !text.contains(','),
     }
 }

@@ -19,6 +19,7 @@ pub(crate) static ACCOUNT: LazyLock<Words> = LazyLock::new(|| Words(group("accou
 pub(crate) static ABOUT: LazyLock<Words> = LazyLock::new(|| Words(group("about").collect()));
 pub(crate) static ADJECTIVE: LazyLock<Words> = LazyLock::new(|| Words(group("adjective").collect()));
 pub(crate) static COMMON: LazyLock<Words> = LazyLock::new(|| Words(group("common").collect()));
+pub(crate) static CONJUNCTION: LazyLock<Words> = LazyLock::new(|| Words(group("conjunction").collect()));
 pub(crate) static COPULA: LazyLock<Words> = LazyLock::new(|| Words(group("copula").collect()));
 pub(crate) static PLACEHOLDER: LazyLock<Words> = LazyLock::new(|| Words(group("placeholder").collect()));
 

@@ -43,13 +43,16 @@ const WITH_SECRETS: &[&str] = &[
     "⟨Wallet⟩\n1. ⟦lunar⟧ 2. oyster 3. pencil 4. quantum 5. rabbit 6. salmon\n7. tiger 8. umbrella 9. velvet 10. walnut 11. yellow 12. ⟦zebra⟧",
     "We changed your password, ⟨as you asked⟩, to ⟦Otter22pond⟧.",
     "Al: what is the wifi password?\n19:04 Jo: ⟦Otter22pond⟧",
-    "define( 'DB_PASSWORD', '⟦Otter22pond⟧' );",
+    "define( 'DB_PASSWORD', '⟦otter_pond⟧' );",
+    "The wifi password is ⟦otterpond⟧ if ⟨you need it⟩.",
     "Sign in as ⟨admin⟩ / ⟦Otter22!⟧\nu/n: jo p/w: ⟦Stoat#33⟧\nLa clave del wifi es ⟦Nutria44⟧ ⟨y ya está⟩",
     "Netzwerkschlüssel\n⟦4827 1936⟧ 5502\nYour Personal Identification Number (PIN)\n\n⟦6 2 8 4⟧",
     "Frase semilla: ⟦abeja⟧ barco cueva dedo enano faro gato hielo isla jarra koala ⟦lince⟧",
 ];
 
 const PROSE: &[&str] = &[
+    "Retire uma senha na recepção e aguarde.",
+    "Your password is temporary and must be changed. The password is sufficient for now.",
     "Choose a strong password: it should be long, and hard to guess.",
     "Password: a string of characters that proves who you are.",
     "Forgot your password? Reset it at https://shop.example/reset",
