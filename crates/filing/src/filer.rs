@@ -128,7 +128,7 @@ impl Filer {
             survey.ready.iter().for_each(|bundle| report_all(bundle, Outcome::Failed, &error, observer));
             return Ok(());
         }
-        self.references.search(&inbox.folder, &survey, &self.crew)?;
+        self.references.search(&inbox.folder, &survey, self.ledger.store(), &self.crew)?;
         for (path, skip) in self.references.apply(&mut survey) {
             observer.report(Report::unmoved(&path, Outcome::Skipped, skip.to_string()));
         }

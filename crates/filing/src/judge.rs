@@ -14,7 +14,7 @@ use crate::classify::{Category, DOUBT};
 use crate::consult::Consultant;
 use crate::error::{Error, Result};
 use crate::filer::Observer;
-use crate::inbox::{Bundle, Inbox, Name, Need, groups};
+use crate::inbox::{Bundle, Entry, Inbox, Name, Need, groups};
 use crate::inspect::{Inspection, Questions};
 use crate::learning::{Known, Memory, Ruling, folder_for, known_categories};
 use crate::naming::{self, FileName};
@@ -69,9 +69,11 @@ impl<'a> Judge<'a> {
             return Err(Error::Unreadable("the worker's answer made no sense".to_owned()));
         }
         let name = bundle.0[0].name();
-        let forgotten =
-            self.forgotten.contains(&found.digests[0]) || self.store.was_undone_forgotten(&bundle.0[0].path)?;
-        if forgotten {
+        let is_forgotten = |(file, digest): (&Entry, &[u8; 32])| {
+            Ok(self.forgotten.contains(digest) || self.store.was_undone_forgotten(&file.path)?)
+        };
+        let forgotten = bundle.0.iter().zip(&found.digests).map(is_forgotten).collect::<Result<Vec<bool>>>()?;
+        if forgotten[0] {
             found.drop_text();
         }
         let title = found.title.as_deref().map(naming::tidy_title).filter(|title| !title.is_empty());

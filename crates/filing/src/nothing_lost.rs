@@ -128,7 +128,7 @@ impl World {
                 folder,
                 stem,
                 text: String::new(),
-                forgotten: false,
+                forgotten: Vec::new(),
                 trouble: None,
                 digests,
                 read_ms: 0,

@@ -26,8 +26,8 @@ pub(crate) struct Decision {
     pub(crate) stem: Option<String>,
     /// The opening of the first file, for the search index.
     pub(crate) text: String,
-    /// The owner has had nisse forget this file, so nothing of its text may be kept.
-    pub(crate) forgotten: bool,
+    /// For each file, whether the owner has had nisse forget it, so that nothing of its text may be kept.
+    pub(crate) forgotten: Vec<bool>,
     /// Why the file could not be read.
     pub(crate) trouble: Option<String>,
     /// One for each file of the bundle.
@@ -96,7 +96,7 @@ impl<'a> Placer<'a> {
             turn.make_folder(&drafts[0].origin, &drafts[0].place)?;
             let copies = (0..).map(|index| staged.get(index).map(PathBuf::as_path));
             let files: Vec<_> = drafts.iter().zip(copies).collect();
-            Ok(turn.store.intend_filing(run, &files, decision.forgotten, Timestamp::now())?)
+            Ok(turn.store.intend_filing(run, &files, &decision.forgotten, Timestamp::now())?)
         });
         if moved.is_err() {
             self.names = FreeNames::default();

@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use jiff::Timestamp;
-use nisse_store::{Draft, Filing, Stamp, State, Verdict};
+use nisse_store::{Draft, Filing, FilingId, RunId, Stamp, State, Verdict};
 
 use crate::content::digest;
 use crate::error::{Doing, Result};
@@ -19,6 +20,8 @@ use crate::naming::FileName;
 pub(crate) struct Sets<'a> {
     ledger: &'a Ledger,
     folders: HashMap<PathBuf, Folder>,
+    /// For each run, the bundles of the filings whose names belong together, by each of those filings.
+    runs: HashMap<i64, HashMap<FilingId, Rc<[FilingId]>>>,
 }
 
 /// The files of a folder that have companions there, and the files of each group.
@@ -44,9 +47,16 @@ impl Folder {
     }
 }
 
+/// Two files that came under one name are namesakes, and no set.
+fn add_unless_namesakes(set: &mut Vec<Filing>, found: Vec<Filing>) {
+    if !found.iter().any(|new| set.iter().any(|known| known.file.origin == new.file.origin)) {
+        set.extend(found);
+    }
+}
+
 impl<'a> Sets<'a> {
     pub(crate) fn new(ledger: &'a Ledger) -> Self {
-        Self { ledger, folders: HashMap::new() }
+        Self { ledger, folders: HashMap::new(), runs: HashMap::new() }
     }
 
     /// The filing's set. A companion that a program has written beside it, such as a database's log or a photo's
@@ -54,6 +64,9 @@ impl<'a> Sets<'a> {
     pub(crate) fn of(&mut self, filing: &Filing) -> Result<Vec<Filing>> {
         let store = self.ledger.store();
         let (mut set, mut next) = (store.bundle(filing.bundle)?, 0);
+        for bundle in self.came_with(filing.run, filing.id)?.iter() {
+            add_unless_namesakes(&mut set, store.bundle(*bundle)?);
+        }
         while let Some(member) = set.get(next).cloned() {
             next += 1;
             for path in self.beside(&member.file.place) {
@@ -67,13 +80,29 @@ impl<'a> Sets<'a> {
                     Some(_) => Vec::new(),
                     None => self.adopt(&path, &member)?.into_iter().collect(),
                 };
-                // Two files that came under one name are namesakes.
-                if !found.iter().any(|new| set.iter().any(|known| known.file.origin == new.file.origin)) {
-                    set.extend(found);
-                }
+                add_unless_namesakes(&mut set, found);
             }
         }
         Ok(set)
+    }
+
+    /// The ledger may hold a set in several bundles and folders, as version 0.1.0 knew few sets.
+    fn came_with(&mut self, run: RunId, filing: FilingId) -> Result<Rc<[FilingId]>> {
+        if !self.runs.contains_key(&run.0) {
+            let filings = self.ledger.store().undoable_in(run)?;
+            let numbers = groups(filings.iter().map(|filing| filing.file.origin.file_name().unwrap_or_default()));
+            let mut members: HashMap<_, Vec<&Filing>> = HashMap::new();
+            for (filing, group) in filings.iter().zip(numbers) {
+                members.entry((group, filing.file.origin.parent())).or_default().push(filing);
+            }
+            let mut parted = HashMap::new();
+            for set in members.values().filter(|set| set.iter().any(|member| member.bundle != set[0].bundle)) {
+                let bundles: Rc<[FilingId]> = set.iter().map(|member| member.bundle).collect();
+                parted.extend(set.iter().map(|member| (member.id, bundles.clone())));
+            }
+            self.runs.insert(run.0, parted);
+        }
+        Ok(self.runs[&run.0].get(&filing).cloned().unwrap_or_default())
     }
 
     fn beside(&mut self, place: &Path) -> Vec<PathBuf> {

@@ -120,7 +120,7 @@ fn add_moment(store: &Store, lines: &mut Lines, start: Timestamp) -> nisse_store
 fn add_filings(store: &Store, lines: &mut Lines, at: Timestamp, count: i64) -> nisse_store::Result<()> {
     let drafts: Vec<Draft> = (0..count).map(|number| draft(lines, at.as_second() + number)).collect();
     let files: Vec<_> = drafts.iter().map(|draft| (draft, None)).collect();
-    let intents = store.intend_filing(store.start_run(RunKind::Absence, at)?, &files, false, at)?;
+    let intents = store.intend_filing(store.start_run(RunKind::Absence, at)?, &files, &[], at)?;
     store.atomically(|| {
         intents.iter().try_for_each(|intent| {
             store.complete(intent, intent.stamp, at)?;

@@ -8,7 +8,7 @@ use nisse_filing::{Ledger, unplugged_disks};
 use nisse_journal::{Forgetting, Forgotten, Journal, Media};
 use nisse_recall::Phrase;
 use nisse_settings::Paths;
-use nisse_store::State;
+use nisse_store::{Filing, State};
 use nisse_web::Refusal;
 
 pub fn forget(journal: &Journal, what: &Forgetting, folders: &Folders) -> Result<Forgotten, Refusal> {
@@ -33,14 +33,29 @@ pub fn forget(journal: &Journal, what: &Forgetting, folders: &Folders) -> Result
         let place = if what.dry_run { planned } else { ledger.take_back_name(filing).ok().flatten() };
         renamed.extend(place.map(|place| place.display().to_string()));
     }
+    let put_back = put_back_holding(journal, &phrase, &what.time())?;
     if !what.dry_run {
         ledger.forget_lessons(&lessons)?;
+        journal.store.keep_forgotten(&put_back.iter().map(|filing| filing.file.digest).collect::<Vec<_>>())?;
+        put_back.iter().try_for_each(|filing| journal.store.erase_document(filing.id))?;
     }
     let mut gone = journal.forget(what, folders)?;
     if what.dry_run {
         gone.names_kept.retain(|kept| named.iter().all(|filing| filing.file.place.display().to_string() != *kept));
     }
-    Ok(Forgotten { renamed, lessons: lessons.len(), unread_kept, ..gone })
+    Ok(Forgotten { renamed, lessons: lessons.len(), unread_kept, documents: gone.documents + put_back.len(), ..gone })
+}
+
+/// The files that were put back, whose text holds the phrase although the ledger's description does not. Filing them
+/// again would index it.
+fn put_back_holding(journal: &Journal, phrase: &Phrase, time: &Range<Timestamp>) -> nisse_store::Result<Vec<Filing>> {
+    let mut reader = crate::library::reader(journal.settings, journal.crew.clone());
+    let mut filings = journal.store.put_back()?;
+    filings.retain(|Filing { at, file, .. }| {
+        let is_described = phrase.overlaps(&file.verdict.title) || phrase.overlaps(&file.verdict.summary);
+        time.contains(at) && !is_described && reader.text_of(&file.origin).is_ok_and(|text| phrase.is_in(&text))
+    });
+    Ok(filings)
 }
 
 /// Reads the documents that wait for the gate, or the index would learn the phrase after it was forgotten. Gives the

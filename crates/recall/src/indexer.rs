@@ -116,6 +116,12 @@ impl Indexer {
         Ok(matches!(self.ask(&Job::IsSecret(file.into()))?, Answer::Secret))
     }
 
+    /// All that the index would hold of a file's text.
+    pub fn text_of(&mut self, file: &Path) -> Result<String, Error> {
+        let answer = self.ask(&Job::Read(file.into(), Some(self.ocr.clone())))?;
+        Ok(if let Answer::Text(text) = answer { text } else { String::new() })
+    }
+
     /// Gives one entry its vectors, and says whether there was one.
     pub fn embed_one(&mut self, store: &Store) -> Result<bool, Error> {
         let Some(id) = store.entry_wanting_meaning()?.filter(|_| self.model.is_some()) else { return Ok(false) };
@@ -168,7 +174,7 @@ impl Indexer {
         let job = Job::Read(filing.file.place.clone().into(), opening.is_none().then(|| self.ocr.clone()));
         let text = match self.ask(&job)? {
             Answer::Text(whole) => opening.filter(|opening| opening.len() > whole.len()).unwrap_or(whole),
-            Answer::Secret => String::new(),
+            // A file that was no secret when it was filed, and is unchanged, can only seem one by its new name.
             _ => opening.unwrap_or_default(),
         };
         Ok(store.atomically(|| match store.set_standing(filing.id, Standing::Read, stamp)? {

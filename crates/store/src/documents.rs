@@ -53,6 +53,14 @@ impl Store {
         self.one(sql, [], Filing::read)
     }
 
+    /// The newest filing of each path to which a file was put back, unless it is forgotten or was filed again.
+    pub fn put_back(&self) -> Result<Vec<Filing>> {
+        let sql = "SELECT * FROM filings WHERE id IN (SELECT max(id) FROM filings JOIN holds ON path = origin
+                       WHERE state = 'undone' GROUP BY origin)
+                   AND id NOT IN (SELECT filing FROM documents WHERE standing = 'forgotten')";
+        self.all(sql, [], Filing::read)
+    }
+
     /// How many filed files could not be read to their end when that was last tried.
     pub fn documents_unread(&self) -> Result<u32> {
         let sql = "SELECT count(*) FROM documents JOIN filings ON id = filing

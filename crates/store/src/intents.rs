@@ -41,13 +41,13 @@ pub struct Intent {
 }
 
 impl Store {
-    /// Writes down the filing of files that move together, each with its staged copy if it has one. Files that
-    /// have been `forgotten` stay so.
+    /// Writes down the filing of files that move together, each with its staged copy if it has one. Those that
+    /// are marked in `forgotten` stay so.
     pub fn intend_filing(
         &self,
         run: RunId,
         files: &[(&Draft, Option<&Path>)],
-        forgotten: bool,
+        forgotten: &[bool],
         now: Timestamp,
     ) -> Result<Vec<Intent>> {
         self.durably(|| {
@@ -61,7 +61,7 @@ impl Store {
                     staged: staged.map(Path::to_owned),
                     stamp: draft.stamp,
                 };
-                if forgotten {
+                if forgotten.get(intents.len()) == Some(&true) {
                     self.erase_document(intent.filing)?;
                 }
                 self.add_intent(&intent)?;

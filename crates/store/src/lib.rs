@@ -59,7 +59,7 @@ pub use missions::Mission;
 pub use moments::{Moment, OpenApp, Sight};
 pub use notes::Note;
 pub use passages::{Passage, Side};
-pub use rewriting::NAMED_AFTER_A_SECRET;
+pub use rewriting::{NAMED_AFTER_A_SECRET, STILL_NAMED_AFTER_A_SECRET};
 pub use segments::{Delivery, Segment};
 pub use spans::{Activity, Doing, Span};
 pub use totals::{ModelKind, ModelUse, Totals};

@@ -23,6 +23,8 @@ worded! {
         ScrubOwed = "scrub_owed",
         /// Set while there is text that was redacted by an earlier nisse's rules.
         RedactionOwed = "redaction_owed",
+        /// Set while a file still has a name that an earlier nisse made of a secret.
+        RenamingOwed = "renaming_owed",
         /// When something was last forgotten. What was seen before then, and is not yet stored, is dropped.
         LastForgot = "last_forgot",
         /// Images that came into the screenshots folder up to this time have been dealt with.

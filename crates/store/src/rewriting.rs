@@ -5,9 +5,13 @@ use serde_json::Value;
 
 use crate::database::{Result, Store};
 use crate::filings::{Filing, FilingId};
+use crate::notes::Note;
 
 /// The ledger's reason for a file whose made-up name was taken back.
 pub const NAMED_AFTER_A_SECRET: &str = "nisse had named it after a secret in it, and has given it its old name back";
+
+/// The same for a file that could not be reached or renamed. It keeps its title, which tells the name from the owner's.
+pub const STILL_NAMED_AFTER_A_SECRET: &str = "nisse named it after a secret in it, and cannot rename it at present";
 
 /// Columns of text outside the search index, each with whether it is JSON.
 const COLUMNS: [(&str, &str, bool); 14] = [
@@ -48,8 +52,13 @@ impl Store {
     /// Redacts every text outside the search index.
     pub fn redact_columns(&self, redact: fn(&str) -> String) -> Result<()> {
         for (table, column, is_json) in COLUMNS {
-            let select =
-                format!("SELECT id, {column} FROM {table} WHERE id > ? AND {column} != '' ORDER BY id LIMIT ?");
+            let spared = match (table, column) {
+                ("filings", "title") => format!("AND reason IS NOT '{STILL_NAMED_AFTER_A_SECRET}'"),
+                _ => String::new(),
+            };
+            let select = format!(
+                "SELECT id, {column} FROM {table} WHERE id > ? AND {column} != '' {spared} ORDER BY id LIMIT ?"
+            );
             let mut after = 0;
             while let rows @ [.., (last, _)] = &*self.all(&select, params![after, ROWS_AT_ONCE], |row| {
                 Ok((row.get::<_, i64>(0)?, row.get::<_, String>(1)?))
@@ -106,11 +115,13 @@ impl Store {
         .map(drop)
     }
 
-    /// The files that were [`NAMED_AFTER_A_SECRET`], and that the owner has yet to look at.
+    /// The files that were [`NAMED_AFTER_A_SECRET`] and that the owner has yet to look at, and those that still are.
     pub fn named_after_secrets(&self) -> Result<Vec<Filing>> {
         self.all(
-            "SELECT * FROM filings WHERE needs_look AND state = 'filed' AND reason = ?",
-            [NAMED_AFTER_A_SECRET],
+            "SELECT * FROM filings WHERE needs_look AND state = 'filed' AND reason = ?1
+             UNION ALL SELECT * FROM filings WHERE reason = ?2
+                 AND EXISTS (SELECT 1 FROM notes WHERE name = ?3)",
+            params![NAMED_AFTER_A_SECRET, STILL_NAMED_AFTER_A_SECRET, Note::RenamingOwed],
             Filing::read,
         )
     }

@@ -34,7 +34,7 @@ impl Groups {
 /// The stems and names under which a file may look for its companions, the closest first.
 pub(super) fn stems(name: &Name) -> Vec<&str> {
     let need = name.need();
-    if need == Need::Nothing || need == Need::Perhaps && is_generic(&name.stem) {
+    if need == Need::Nothing || (need == Need::Perhaps || name.is_typeless()) && is_generic(&name.stem) {
         return Vec::new();
     }
     let mut stems = vec![name.stem.as_str()];
@@ -167,7 +167,7 @@ mod tests {
         for expected in [
             "a.docx|a.jpg|a.pdf|a.txt|a.zip",
             "A.pdf|a.pdf|a.pdf.1",
-            "download|download.json|download.pdf|download.py",
+            "download|download.bin|download.dat|download.json|download.pdf|download.py",
             "2403.01234|2403.05678v2|2403.pdf",
         ] {
             assert_eq!(bundles(expected), expected.split('|').collect::<Vec<_>>());

@@ -91,6 +91,19 @@ impl Name {
         !is_listed(&[PAPERS, MEDIA, PACKED, "log har"], &self.ending) && self.whole_of_volume().is_none()
     }
 
+    /// Browsers give these endings to a file whose type they were not told.
+    pub(super) fn is_typeless(&self) -> bool {
+        is_listed(&["bin dat"], &self.ending)
+    }
+
+    pub(super) fn ends_in(&self, endings: &str) -> bool {
+        is_listed(&[endings], &self.ending)
+    }
+
+    pub(super) fn is_marked_up_prose(&self) -> bool {
+        is_listed(&[TEXTS], &self.ending)
+    }
+
     pub(super) fn is_paper(&self) -> bool {
         is_listed(&[PAPERS], &self.ending)
     }

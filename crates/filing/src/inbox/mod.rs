@@ -4,6 +4,7 @@ mod bundles;
 mod endings;
 mod holds;
 mod in_use;
+mod mentions;
 mod neighbours;
 mod references;
 mod skip;

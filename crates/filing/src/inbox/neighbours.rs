@@ -100,7 +100,7 @@ impl Neighbours {
         self.coming.extend(finished_name(&name).and_then(without_random_part));
         self.coming.extend(finished_name(&name).map(str::to_owned));
         if is_folder {
-            let stem = name.rsplit_once(['.', '_']).map(|(stem, _)| stem);
+            let stem = name.strip_suffix("_data").or(name.rsplit_once('.').map(|(stem, _)| stem));
             for stem in stem.into_iter().chain([&*name]) {
                 self.folder_stems.insert(stem.to_owned(), spelled.to_string());
             }
@@ -185,6 +185,7 @@ mod tests {
             (&["News.html", "Other_files/"], None),
             (&["Plough.x86_64", "Plough_Data/"], Some(Skip::NeedsFolder("Plough_Data".into()))),
             (&["barn.fbx", "barn.fbm/"], Some(Skip::NeedsFolder("barn.fbm".into()))),
+            (&["telegram.py", "Telegram_Desktop/"], None),
             (&["photos.zip", "photos/"], None),
         ];
         for (names, expected) in cases {

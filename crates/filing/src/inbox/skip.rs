@@ -34,6 +34,8 @@ pub enum Skip {
     Sparse,
     /// It has the name of this folder, or names something in it.
     NeedsFolder(String),
+    /// It names this file, which was filed just before it came.
+    NeedsFiled(String),
     /// It names this many of the inbox's files.
     NamesMany(usize),
     /// This symbolic link points to it.
@@ -97,6 +99,7 @@ impl fmt::Display for Skip {
             Self::HardLinked => write!(out, "it has hard links, which this move would cut or change"),
             Self::Sparse => write!(out, "a sparse file, which the target's disk would fill"),
             Self::NeedsFolder(folder) => write!(out, "belongs with the folder {folder}, which stays"),
+            Self::NeedsFiled(file) => write!(out, "it needs {file}, which is filed already; undo that to unite them"),
             Self::NamesMany(files) => write!(out, "it names {files} files here, too many to file as one"),
             Self::LinkedTo(link) => write!(out, "the symlink {link} points to it"),
             Self::SavedPage(folder) => write!(out, "a saved page, which stays beside its folder {folder}"),

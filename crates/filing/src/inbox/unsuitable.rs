@@ -46,7 +46,9 @@ pub(super) fn cause(folder: &Path, home: Option<&Path>, downloads: Option<&Path>
         return Some(format!("is a part of the checkout {}", checkout.display()));
     }
     let manifest = holds(folder, &MANIFESTS).filter(|_| holds(folder, &BESIDE_A_MANIFEST).is_some());
-    if let Some(marker) = manifest.or_else(|| holds(folder, &WORKSPACES)) {
+    let requirements = holds(folder, &["requirements.txt", "Pipfile"])
+        .filter(|_| holds(folder, &[".gitignore", "tests", "src", "venv", "__pycache__"]).is_some());
+    if let Some(marker) = manifest.or(requirements).or_else(|| holds(folder, &WORKSPACES)) {
         return Some(format!("is a project, as it has {marker}"));
     }
     if let Some(marker) = holds(folder, &OF_A_HOME).filter(|_| holds(folder, &[".config", ".cache"]).is_some()) {

@@ -109,6 +109,21 @@ fn a_forgotten_file_stays_so_however_it_comes_again() {
 }
 
 #[test]
+fn a_file_that_was_put_back_is_forgotten_too_and_stays_so_in_a_set() {
+    let scratch = Scratch::new();
+    scratch.set("filing.settle_seconds", "0");
+    scratch.download("news.txt", "A line about the garden and the weather.\n".repeat(200) + "The herd has wombatitis.");
+    scratch.tidy(&[]);
+    scratch.run(&["undo"]);
+    assert_eq!(scratch.json_lines(&["forget", "wombatitis"])[0]["documents"], 1);
+    scratch.download("index.html", "<html><h1>Our letters</h1><a href=\"news.txt\">The latest</a>");
+    scratch.tidy(&[]);
+    scratch.run(&["jobs", "run", "index"]);
+    scratch.assert_no_trace_of(&["wombatitis"]);
+    assert!(scratch.run(&["recall", "--words", "letters"]).contains("index.html"));
+}
+
+#[test]
 fn a_lesson_is_forgotten_by_its_name_or_its_words_and_is_not_learned_again() {
     let scratch = Scratch::new();
     fs::create_dir_all(scratch.path("Papers/Vet")).unwrap();
@@ -182,6 +197,10 @@ fn what_an_earlier_version_stored_is_redacted_again() {
     assert!(scratch.traces("735204").iter().any(|file| file.ends_with("whole.db")));
     scratch.store().set_note(Note::RedactionOwed, Some(jiff::Timestamp::UNIX_EPOCH)).unwrap();
 
+    scratch.shell("mv Downloads/sorted away");
+    let problems = scratch.status()["problems"].to_string();
+    assert!(problems.contains("Untitled.txt: nisse named it after a secret in it, and cannot"), "{problems}");
+    scratch.shell("mv away Downloads/sorted");
     let problems = scratch.status()["problems"].to_string();
     assert!(problems.contains("Untitled.txt: nisse had named it after a secret"), "{problems}");
     scratch.assert_no_trace_of(&["oyster", "otterpond", "dairy.example", "stoatden", "482916", "735204"]);

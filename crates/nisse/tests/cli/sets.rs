@@ -119,3 +119,36 @@ fn a_set_whose_name_is_taken_goes_back_into_a_folder() {
     assert_eq!(files(&scratch.inbox), ["plot/plot.dbf", "plot/plot.shp", "plot.dbf", "plot.shp"]);
     assert_eq!(fs::read_to_string(scratch.inbox.join("plot/plot.dbf")).unwrap(), "plot.dbf first");
 }
+
+#[test]
+fn a_file_that_needs_a_filed_one_waits_until_that_is_back() {
+    let scratch = Scratch::new();
+    scratch.set("filing.settle_seconds", "0");
+    scratch.download("image1.png", sample("receipt.png"));
+    scratch.tidy(&[]);
+    scratch.download("barn.obj", "mtllib barn.mtl\nv 0 0 0\n");
+    scratch.download("barn.mtl", "map_Kd image1.png\n");
+    assert!(scratch.tidy(&[])["barn.mtl"]["reason"].to_string().contains("it needs image1.png"));
+    scratch.run(&["undo", "image1.png"]);
+    scratch.tidy(&[]);
+    assert!(filed_at(&scratch, "barn.obj").with_file_name("image1.png").exists());
+    assert!(!scratch.inbox.join("barn.obj").exists());
+}
+
+#[test]
+fn a_set_that_an_earlier_version_parted_goes_back_whole() {
+    let scratch = Scratch::new();
+    query(
+        &scratch.inbox.join("herd.db"),
+        "pragma journal_mode=wal; create table cows(a); insert into cows values('Dagros')",
+    );
+    scratch.set("filing.settle_seconds", "0");
+    scratch.tidy(&[]);
+    let (log, apart) = (filed_at(&scratch, "herd.db-wal"), scratch.inbox.join("sorted/herd.db-wal"));
+    fs::rename(&log, &apart).unwrap();
+    let part = "UPDATE filings SET bundle = id, place = ? WHERE place = ?";
+    let places = [&apart, &log].map(|path| path.as_os_str().as_encoded_bytes());
+    assert_eq!(rusqlite::Connection::open(scratch.path("home/data/nisse.db")).unwrap().execute(part, places), Ok(1));
+    scratch.run(&["undo", "herd.db"]);
+    assert_eq!(query(&scratch.inbox.join("herd.db"), "select * from cows"), "Dagros");
+}
