@@ -35,7 +35,7 @@ use crate::draft::Draft;
 use crate::input::Input;
 use crate::limits::Reach;
 pub use crate::ocr::ocr_languages;
-pub use crate::reading::{Kind, Mail, Reading, Trouble};
+pub use crate::reading::{Kind, Mail, Reading, Stated, Trouble};
 pub use crate::screen::{Fingerprint, Screen};
 pub use draft::is_invisible;
 

@@ -95,6 +95,29 @@ pub struct Mail {
     pub flagged_spam: bool,
 }
 
+/// The facts of a paper, where its format has fields for them: an e-invoice, a wallet pass, a bank's export.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stated {
+    /// The format, as `why` names it: "XRechnung".
+    pub format: String,
+    /// `invoice`, `receipt`, `statement` or `ticket`.
+    pub kind: Option<String>,
+    /// Who issued it.
+    pub issuer: Option<String>,
+    /// Who it is made out to.
+    pub recipient: Option<String>,
+    /// The day of issue; of a ticket, the day that it is for; of a statement, its last day.
+    pub date: Option<Date>,
+    /// The day by which it is to be paid.
+    pub due: Option<Date>,
+    /// What is payable, with a full stop before any decimals.
+    pub total: Option<String>,
+    /// By ISO 4217.
+    pub currency: Option<String>,
+    /// The invoice's or the booking's number.
+    pub number: Option<String>,
+}
+
 /// The opening of a file's text, and what the file says about itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -120,6 +143,8 @@ pub struct Reading {
     pub camera: bool,
     /// Set for e-mail.
     pub mail: Option<Mail>,
+    /// Set where the format states its facts.
+    pub stated: Option<Stated>,
     /// Set when the content could not be read.
     pub trouble: Option<Trouble>,
 }
