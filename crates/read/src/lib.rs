@@ -2,13 +2,15 @@
 //!
 //! [`read`] tells a file's format from its bytes, hands it to that format's reader, and stops as soon as it has enough
 //! for a verdict. [`read_whole`] goes on, for search, and [`Screen`] reads a screenshot. None of them writes a file or
-//! starts a thread; Tesseract is their only child. `docs/formats.md` lists the formats and the limits.
+//! starts a thread; their only children are Tesseract and media decoders.
+//! `docs/formats.md` lists the formats and the limits.
 
 mod archive;
 mod decode;
 mod draft;
 mod epub;
 mod extension;
+mod heif;
 mod input;
 mod installer;
 pub mod limits;
@@ -18,11 +20,14 @@ mod office;
 mod package;
 mod pdf;
 mod picture;
+mod pixels;
 mod printed;
+mod program;
 mod reading;
 mod screen;
 mod sniff;
 mod text;
+mod video;
 mod xml;
 
 use std::io;
@@ -35,6 +40,7 @@ use crate::draft::Draft;
 use crate::input::Input;
 use crate::limits::Reach;
 pub use crate::ocr::ocr_languages;
+pub use crate::pixels::pixels;
 pub use crate::reading::{Kind, Mail, Reading, Stated, Trouble};
 pub use crate::screen::{Fingerprint, Screen};
 pub use draft::is_invisible;

@@ -47,6 +47,8 @@ pub const PARTS: usize = 12;
 
 /// Pixels in the largest picture that is decoded.
 pub const IMAGE_PIXELS: u64 = 70_000_000;
+/// Bytes taken from a media decoder.
+pub const DECODED_BYTES: u64 = 64 * MIB;
 /// Pixels handed to Tesseract: an A4 page at 200 dpi.
 pub const OCR_PIXELS: u32 = 4_000_000;
 /// Languages chosen for Tesseract when none are named. Each one slows it.

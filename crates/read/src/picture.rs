@@ -11,7 +11,7 @@ use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader};
 use crate::draft::Draft;
 use crate::extension::RAW_PHOTOS;
 use crate::input::{Input, year_first_date};
-use crate::{Kind, Options, Trouble, limits, ocr};
+use crate::{Kind, Options, Trouble, heif, limits, ocr};
 
 /// Anything narrower cannot hold a legible word.
 const LEGIBLE_SIDE: u32 = 16;
@@ -21,21 +21,42 @@ const SMALL_PIXELS: f64 = 1_000_000.0;
 pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
     draft.facts.kind = Kind::Image;
     read_exif(input, draft)?;
-    let reader = ImageReader::new(input.reader()?).with_guessed_format().map_err(Trouble::damaged)?;
-    // A raw photo starts like a TIFF, but holds sensor data.
-    if input.is_named(RAW_PHOTOS) || !reader.format().is_some_and(|format| format.reading_enabled()) {
-        return Ok(());
+    if heif::is_heif(&input.head) {
+        let languages = ocr::languages(options)?;
+        return recognise(heif::legible(input)?, &languages, draft);
     }
-    let mut decoder = decoder(reader)?;
+    let Some(decoder) = open(input)? else { return Ok(()) };
     let (width, height) = decoder.dimensions();
     if width.min(height) < LEGIBLE_SIDE {
         return Ok(());
     }
     let languages = ocr::languages(options)?;
+    recognise(decode(decoder)?, &languages, draft)
+}
+
+fn recognise(picture: DynamicImage, languages: &str, draft: &mut Draft) -> Result<(), Trouble> {
+    ocr::read(&fitted(on_white(picture).into()), languages, draft)
+}
+
+/// The picture, turned as its EXIF data says. None if its format has no decoder.
+pub fn upright(input: &Input) -> Result<Option<DynamicImage>, Trouble> {
+    open(input)?.map(decode).transpose()
+}
+
+fn open(input: &Input) -> Result<Option<impl ImageDecoder + '_>, Trouble> {
+    let reader = ImageReader::new(input.reader()?).with_guessed_format().map_err(Trouble::damaged)?;
+    // A raw photo starts like a TIFF, but holds sensor data.
+    if input.is_named(RAW_PHOTOS) || !reader.format().is_some_and(|format| format.reading_enabled()) {
+        return Ok(None);
+    }
+    decoder(reader).map(Some)
+}
+
+fn decode(mut decoder: impl ImageDecoder) -> Result<DynamicImage, Trouble> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-    let mut picture = DynamicImage::ImageLuma8(on_white(DynamicImage::from_decoder(decoder).map_err(trouble)?));
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(trouble)?;
     picture.apply_orientation(orientation);
-    ocr::read(&fitted(picture), &languages, draft)
+    Ok(picture)
 }
 
 /// The picture's decoder, unless it has too many pixels.
@@ -88,9 +109,12 @@ fn on_white(picture: DynamicImage) -> GrayImage {
         return picture.into_luma8();
     }
     let picture = picture.into_luma_alpha8();
-    let blend = |pixel: &[u8]| 255 - (u16::from(255 - pixel[0]) * u16::from(pixel[1]) / 255) as u8;
-    let grey = picture.as_raw().chunks_exact(2).map(blend).collect();
+    let grey = picture.as_raw().chunks_exact(2).map(|pixel| over_white(pixel[0], pixel[1])).collect();
     GrayImage::from_raw(picture.width(), picture.height(), grey).unwrap_or_default()
+}
+
+pub fn over_white(value: u8, alpha: u8) -> u8 {
+    255 - (u16::from(255 - value) * u16::from(alpha) / 255) as u8
 }
 
 fn fitted(mut picture: DynamicImage) -> GrayImage {

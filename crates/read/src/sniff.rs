@@ -6,7 +6,9 @@ use memchr::memmem;
 use crate::draft::Draft;
 use crate::extension::{self, Form};
 use crate::input::Input;
-use crate::{Kind, Options, Trouble, archive, decode, installer, media, office, package, pdf, picture, text};
+use crate::{
+    Kind, Options, Trouble, archive, decode, heif, installer, media, office, package, pdf, picture, text, video,
+};
 
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 const KEEPASS: &[u8] = b"\x03\xd9\xa2\x9a";
@@ -34,6 +36,8 @@ pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), T
         Ok(())
     } else if head.starts_with(b"{\\rtf") {
         office::rtf::read(input, draft)
+    } else if heif::is_heif(head) {
+        picture::read(input, options, draft)
     } else if let Some(format) = installer::Format::of(input)? {
         installer::read(input, format, draft)
     } else {
@@ -63,6 +67,9 @@ fn by_signature(input: &Input, options: &Options, draft: &mut Draft) -> Result<(
     };
     if matches!(draft.facts.kind, Kind::Audio | Kind::Video) {
         media::read_tags(input, draft)?;
+    }
+    if draft.facts.kind == Kind::Video {
+        video::read_tags(input, draft);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod containers;
 mod limits;
 mod make;
+mod media;
 mod mutation;
 mod office;
 mod pdf;

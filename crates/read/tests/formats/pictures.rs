@@ -11,14 +11,14 @@ pub fn letter() -> GrayImage {
     image::load_from_memory(&fixture("letter.png")).unwrap().into_luma8()
 }
 
-fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+pub fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     picture.into().write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }
 
 /// EXIF data of a photo that must be turned a quarter clockwise.
-fn exif() -> Vec<u8> {
+pub fn exif() -> Vec<u8> {
     let text = |text: &str| Value::Ascii(vec![text.into()]);
     let values = [
         (Tag::Model, text("Box camera")),
@@ -73,7 +73,7 @@ fn raw_and_heic_photos_give_their_day_without_ocr() {
     let meta = [vec![0; 4], info, boxed("iloc", &place.concat()), boxed("idat", &item)].concat();
     let heic = [boxed("ftyp", b"heic\0\0\0\0mif1heic"), boxed("meta", &meta)].concat();
     for (name, bytes) in [("a.NEF", exif()), ("a.orf", [b"IIRO", &exif()[4..]].concat()), ("a.heic", heic)] {
-        let reading = read_as(Kind::Image, name, bytes);
+        let reading = read_with(name, bytes, &without_ocr());
         assert_eq!((facts(&reading).as_str(), reading.camera), ("- | - | 2026-02-03", true), "{name}");
     }
 }

@@ -1,0 +1,54 @@
+//! A film's own title and day, and a frame of it, from FFmpeg's programs.
+
+use image::{DynamicImage, ImageFormat};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::Value;
+
+use crate::draft::Draft;
+use crate::input::{Input, year_first_date};
+use crate::program::{INPUT, Program};
+
+const FFPROBE: Program = Program { name: "ffprobe", package: "ffmpeg" };
+const FFMPEG: Program = Program { name: "ffmpeg", package: "ffmpeg" };
+/// Containers only: a playlist would have other files opened.
+const CONTAINERS: [&str; 4] = ["-v", "quiet", "-format_whitelist", "mov,matroska,avi,asf,flv,ogg,mpeg,mpegts"];
+/// A camera whose clock was never set counts from 1904, 1970 or 2000.
+const FIRST_YEAR: i16 = 2001;
+
+/// Without FFmpeg a film is still a film, so its absence is no trouble.
+pub fn read_tags(input: &Input, draft: &mut Draft) {
+    let Some(format) = probe(input) else { return };
+    let tag = |name: &str| {
+        let (_, value) = format["tags"].as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        value.as_str()
+    };
+    if draft.facts.title.is_none() {
+        draft.facts.title = tag("title").map(String::from);
+        draft.facts.author = tag("artist").map(String::from);
+        ["title", "artist", "description"].into_iter().filter_map(tag).for_each(|line| draft.line(line));
+    }
+    let local = ["com.apple.quicktime.creationdate", "date"].into_iter().filter_map(tag).find_map(year_first_date);
+    let universal = tag("creation_time").and_then(|time| time.parse::<Timestamp>().ok());
+    let day = local.or(universal.map(|time| TimeZone::system().to_datetime(time).date()));
+    draft.facts.date = day.filter(|day| day.year() >= FIRST_YEAR);
+}
+
+/// A frame from a third of the way in, past any titles and fading in.
+pub fn frame(input: &Input, side: u32) -> Option<DynamicImage> {
+    let seconds = probe(input)?["duration"].as_str().and_then(|seconds| seconds.parse::<f64>().ok()).unwrap_or(0.0);
+    let scale = format!("scale={side}:{side}:flags=area");
+    let at = |start: f64| {
+        let source = ["-nostdin", "-threads", "1", "-ss", &format!("{start:.2}"), "-i", INPUT];
+        let result = ["-frames:v", "1", "-vf", &scale, "-pix_fmt", "bgr24", "-c:v", "bmp", "-f", "image2pipe", "-"];
+        let arguments = [&CONTAINERS[..], &["-filter_threads", "1"], &source, &result].concat();
+        image::load_from_memory_with_format(&FFMPEG.run(&arguments, input).ok()?, ImageFormat::Bmp).ok()
+    };
+    at(seconds / 3.0).or_else(|| at(0.0))
+}
+
+fn probe(input: &Input) -> Option<Value> {
+    let wanted = ["-show_entries", "format=duration:format_tags", "-of", "json", INPUT];
+    let answer = FFPROBE.run(&[&CONTAINERS[..], &wanted].concat(), input).ok()?;
+    serde_json::from_slice::<Value>(&answer).ok()?.get("format").cloned()
+}
