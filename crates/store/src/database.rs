@@ -22,6 +22,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/007_guest.sql"),
     include_str!("migrations/008_backups.sql"),
     include_str!("migrations/009_secrets.sql"),
+    include_str!("migrations/010_facts.sql"),
 ];
 
 pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;

@@ -59,7 +59,8 @@ impl Store {
     pub fn erase_document(&self, filing: FilingId) -> Result<()> {
         let steps = [
             "INSERT INTO documents (filing, standing) VALUES (?, 'forgotten') ON CONFLICT DO UPDATE SET standing = 'forgotten'",
-            "UPDATE filings SET title = '', summary = '', grounds = '[]', reason = NULL WHERE id = ?",
+            "UPDATE filings SET title = '', summary = '', grounds = '[]', facts = '{}', reason = NULL WHERE id = ?",
+            "DELETE FROM sights WHERE filing = ?",
             "DELETE FROM lessons WHERE filing = ?",
         ];
         self.atomically(|| steps.iter().try_for_each(|sql| self.run(sql, [filing.0]).map(drop)))

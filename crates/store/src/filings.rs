@@ -154,8 +154,8 @@ impl Store {
         let Draft { stamp, verdict, .. } = draft;
         let id = self.insert(
             "INSERT INTO filings (run, bundle, at, state, outcome, reason, origin, target, place, inode, size, modified,
-                 digest, category, title, summary, confidence, needs_look, source, grounds, read_ms, mode)
-             VALUES (?, 0, ?, 'moving', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 digest, category, title, summary, confidence, needs_look, source, grounds, read_ms, mode, facts)
+             VALUES (?, 0, ?, 'moving', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 run.0,
                 now.as_millisecond(),
@@ -177,6 +177,7 @@ impl Store {
                 serde_json::json!(verdict.grounds).to_string(),
                 draft.read_ms,
                 draft.mode,
+                verdict.facts.to_json(),
             ],
         )?;
         self.run("UPDATE filings SET bundle = ? WHERE id = ?", [bundle.map_or(id, |first| first.0), id])?;

@@ -3,6 +3,7 @@
 use rusqlite::Row;
 
 use crate::columns::worded;
+use crate::facts::Facts;
 
 worded! {
     /// Who decided.
@@ -33,12 +34,14 @@ pub struct Verdict {
     pub summary: String,
     /// The estimated chance that the category is right.
     pub confidence: f64,
-    /// The owner should look at it: it is doubtful, unreadable or about money.
+    /// The owner should look at it: it is doubtful, unreadable, or about money and recent or due.
     pub needs_look: bool,
     /// Who decided.
     pub source: Source,
     /// Why, a sentence each.
     pub grounds: Vec<String>,
+    /// What it was understood to be and to say.
+    pub facts: Facts,
 }
 
 impl Verdict {
@@ -51,6 +54,8 @@ impl Verdict {
             needs_look: row.get("needs_look")?,
             source: row.get("source")?,
             grounds: serde_json::from_str(&row.get::<_, String>("grounds")?).unwrap_or_default(),
+            facts: serde_json::from_str(&row.get::<_, Option<String>>("facts")?.unwrap_or_default())
+                .unwrap_or_default(),
         })
     }
 }

@@ -222,7 +222,9 @@ impl Plan {
                 let (verdict, text) = (&file.verdict, store.text_of(Subject::Filing(*id))?);
                 let mut drawn =
                     [&verdict.title, &verdict.summary].into_iter().chain(&verdict.grounds).chain(&file.reason);
-                let holds = phrase.is_in(&text) || drawn.any(|text| phrase.overlaps(text));
+                let holds = phrase.is_in(&text)
+                    || verdict.facts.texts().any(|text| phrase.is_in(text))
+                    || drawn.any(|text| phrase.overlaps(text));
                 if holds || named.is_some() && !verdict.title.is_empty() {
                     self.documents.push(filing.clone());
                 }

@@ -24,6 +24,7 @@ const REINDEX: &str = "
     PRAGMA foreign_keys = ON;
     INSERT INTO filing_words (filing_words) VALUES ('delete-all');
     INSERT INTO filing_words (rowid, text) SELECT id, text FROM filing_texts;
+    DELETE FROM sights WHERE filing NOT IN (SELECT id FROM main.filings) OR filing IN (SELECT filing FROM source.documents);
     DELETE FROM documents WHERE filing NOT IN (SELECT id FROM main.filings);
     UPDATE documents SET standing = 'absent'
         WHERE standing != 'forgotten' AND filing IN (SELECT id FROM main.filings WHERE state != 'filed');
