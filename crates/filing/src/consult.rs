@@ -151,6 +151,7 @@ fn clamp(
         summary: text("summary", tidy_summary).unwrap_or_else(|| built_in.summary.clone()),
         confidence,
         needs_look: false,
+        facts: built_in.facts.clone(),
         source: Source::Chat,
         grounds: vec![format!("The chat model {model} read its opening and chose {category}."), ground],
     })

@@ -18,7 +18,7 @@ use crate::pass::{Pass, Runs, report_all};
 use crate::report::Report;
 
 /// The time that one file may take to read, not counting time spent frozen.
-const READING_TIME: Duration = Duration::from_secs(120);
+pub(crate) const READING_TIME: Duration = Duration::from_secs(120);
 
 /// How files are to be judged.
 #[derive(Clone, Debug)]

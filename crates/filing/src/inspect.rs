@@ -8,18 +8,21 @@ use std::time::Instant;
 use jiff::civil::Date;
 use nisse_models::{Embedder, Usage};
 use nisse_privacy::{REDACTED, looks_like_a_password, redact, redact_recognised};
-use nisse_read::{Options, Reading, Trouble};
-use nisse_store::Source;
+use nisse_read::{Kind, Options, Reading, Trouble};
+use nisse_store::{Facts, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::classify::{self, Evidence, Guess};
 use crate::content::digest;
+use crate::facts::{self, Understanding};
 use crate::filer::Setup;
 use crate::learning::{Descriptions, Likeness};
 use crate::naming::{self, FileName};
 
 /// Bytes of a file's text that a chat model is shown.
 const EXCERPT: usize = 2000;
+/// A longer paper is understood from its opening alone.
+const MOST_PAGES: u32 = 12;
 
 /// What a worker is asked.
 #[derive(Serialize, Deserialize)]
@@ -52,6 +55,9 @@ pub(crate) struct Inspection {
     pub(crate) guess: Guess,
     pub(crate) source: Source,
     pub(crate) title: Option<String>,
+    /// For a paper, what follows the party in its title.
+    pub(crate) subject: Option<String>,
+    pub(crate) facts: Facts,
     pub(crate) date: Option<Date>,
     pub(crate) summary: String,
     /// Its opening, for the search index.
@@ -70,8 +76,8 @@ pub(crate) struct Inspection {
 impl Inspection {
     /// Drops all that is drawn from the file's words, but for its category.
     pub(crate) fn drop_text(&mut self) {
-        (self.title, self.date, self.excerpt) = (None, None, None);
-        (self.summary, self.text) = Default::default();
+        (self.title, self.subject, self.date, self.excerpt) = (None, None, None, None);
+        (self.summary, self.text, self.facts) = Default::default();
         self.guess.grounds.clear();
     }
 }
@@ -120,27 +126,31 @@ impl Inspector {
         let name = FileName::of(path.file_name().unwrap_or_default());
         let telling_name = name.telling_words(reading.kind);
         let evidence = Evidence::gather(&reading, telling_name.as_deref());
+        let today = nisse_store::LocalTime::now().day();
+        let understood = understand(path, &reading, today);
         // Outer none: nothing has needed it yet.
         let mut meaning = None;
         let mut embed = || meaning.get_or_insert_with(|| evidence.meaning(self.embedder(job.model.as_ref()?)?)).clone();
-        let guess = classify::guess(&reading, &evidence, telling_name.is_some(), &mut embed);
+        let guess = classify::guess(&reading, &evidence, understood.paper.as_ref(), telling_name.is_some(), &mut embed);
         let Questions { likeness, descriptions, excerpt, .. } = &job.questions;
         let compared = (*likeness || !descriptions.is_empty()).then(|| {
             let extension = path.extension().unwrap_or_default().to_string_lossy();
-            Likeness::new(&reading, &extension, &evidence.prose, embed(), guess.category)
+            Likeness::new(&reading, &extension, &evidence.prose, embed(), guess.category).between(&understood.facts)
         });
         let fitting = || {
             let model = self.model.as_ref()?.1.as_ref()?;
             self.descriptions.fitting(descriptions, compared.as_ref()?, model)
         };
 
-        let description = naming::describe(&reading, guess.category);
+        let description = naming::describe(&reading, guess.category, &understood, today);
         Ok(Inspection {
             digests,
             description: { fitting }(),
             guess,
             source: if job.model.is_none() || meaning == Some(None) { Source::Fallback } else { Source::Embedded },
             title: description.title.filter(|title| !may_hold_a_secret(title)),
+            subject: description.subject.filter(|subject| !may_hold_a_secret(subject)),
+            facts: understood.facts,
             date: description.date,
             summary: Some(description.summary)
                 .filter(|summary| !summary.split(' ').any(looks_like_a_password))
@@ -163,6 +173,21 @@ impl Inspector {
     }
 }
 
+/// The facts of a paper about money may lie beyond its opening, so such a paper is read on if that needs no OCR.
+fn understand(path: &Path, opening: &Reading, today: Date) -> Understanding {
+    let understood = facts::understand(opening, today);
+    let is_about_money = understood.paper.as_ref().is_some_and(|paper| paper.kind.is_about_money());
+    let goes_on = match opening.pages {
+        Some(pages) => (2..=MOST_PAGES).contains(&pages),
+        None => opening.kind != Kind::Archive && opening.text.chars().count() + 100 >= nisse_read::limits::TEXT_CHARS,
+    };
+    let whole = (is_about_money && goes_on && !opening.scanned && opening.stated.is_none())
+        .then(|| nisse_read::read_whole(path).ok());
+    let Some(whole) = whole.flatten().filter(|whole| whole.text.len() > opening.text.len()) else { return understood };
+    let further = facts::understand(&Reading { text: redact(&whole.text), ..opening.clone() }, today);
+    if further.facts.kind == understood.facts.kind { further } else { understood }
+}
+
 /// Letter case and spacing do not matter.
 fn holds_phrases(reading: &Reading, phrases: &[String]) -> Vec<bool> {
     let fold = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
@@ -183,13 +208,14 @@ fn holds_phrases(reading: &Reading, phrases: &[String]) -> Vec<bool> {
 }
 
 fn redact_all(reading: &mut Reading) {
-    let Reading { text, title, author, headings, entries, scanned, .. } = reading;
+    let Reading { text, title, author, headings, entries, scanned, stated, .. } = reading;
     let redact = if *scanned { redact_recognised } else { redact };
     let whole = redact(text);
     // A heading is out of its context here. If the text no longer has it, a label before it made it a secret.
     headings.retain(|heading| !text.contains(heading.as_str()) || whole.contains(heading.as_str()));
     *text = whole;
-    title.iter_mut().chain(author).chain(headings).chain(entries).for_each(|text| *text = redact(text));
+    let stated = stated.iter_mut().flat_map(|it| [&mut it.issuer, &mut it.recipient, &mut it.number]).flatten();
+    title.iter_mut().chain(stated).chain(author).chain(headings).chain(entries).for_each(|text| *text = redact(text));
 }
 
 /// A name is seen by anyone who sees the folder, so it takes nothing from a line that has, or may have, a secret.

@@ -6,22 +6,36 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 
-use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
+use jiff::{Timestamp, ToSpan};
 use nisse_settings::{Files, Settings};
-use nisse_store::{Draft, Filing, ModelKind, Outcome, Source, State, Store, Verdict};
+use nisse_store::{Draft, Fact, Facts, Filing, LocalTime, ModelKind, Outcome, Source, State, Store, Verdict};
 
 use crate::classify::{Category, DOUBT};
 use crate::consult::Consultant;
 use crate::error::{Error, Result};
+use crate::facts::Parties;
 use crate::filer::Observer;
 use crate::inbox::{Bundle, Entry, Inbox, Name, Need, groups};
 use crate::inspect::{Inspection, Questions};
 use crate::learning::{Known, Memory, Ruling, folder_for, known_categories};
-use crate::naming::{self, FileName};
+use crate::naming::{self, FileName, papers};
 use crate::placing::Decision;
 
 /// How many filings back a late companion's sibling is looked for.
 const RECENT: u32 = 200;
+
+/// A paper about money wants a look for this many days after its date or its due date.
+const CURRENT_DAYS: i32 = 30;
+
+/// Whether a paper is recent or due. One with no date goes by when its file was written.
+fn is_current(facts: &Facts, file: &Entry, today: Date) -> bool {
+    let day = |fact: &Option<Fact>| fact.as_ref()?.value.parse::<Date>().ok();
+    let written =
+        Timestamp::from_nanosecond(file.stamp.modified.into()).ok().map(|time| Offset::UTC.to_datetime(time).date());
+    day(&facts.date).or(written).max(day(&facts.due)).is_none_or(|day| day >= today.saturating_sub(CURRENT_DAYS.days()))
+}
 
 /// Judges the files of one pass.
 pub(crate) struct Judge<'a> {
@@ -34,6 +48,7 @@ pub(crate) struct Judge<'a> {
     described: Vec<(&'a str, &'a str)>,
     /// The digests of the files that the owner has had nisse forget.
     forgotten: HashSet<[u8; 32]>,
+    parties: Parties,
 }
 
 impl<'a> Judge<'a> {
@@ -45,7 +60,16 @@ impl<'a> Judge<'a> {
         let described = settings.categories.iter().map(|(name, category)| (name.as_str(), category.description.trim()));
         let described = described.filter(|(_, description)| !description.is_empty()).collect();
         let (memory, known) = (Memory::new(store.lessons()?, settings), known_categories(settings, store)?);
-        Ok(Self { settings, store, consultant, memory, known, described, forgotten: store.forgotten_files()? })
+        Ok(Self {
+            settings,
+            store,
+            consultant,
+            memory,
+            known,
+            described,
+            forgotten: store.forgotten_files()?,
+            parties: Parties::load(store, &settings.filing.owner)?,
+        })
     }
 
     /// What the workers must find out for this judge.
@@ -76,6 +100,13 @@ impl<'a> Judge<'a> {
         if forgotten[0] {
             found.drop_text();
         }
+        let is_outgoing = self.parties.settle(&mut found.facts);
+        if let Some(subject) = &found.subject {
+            found.title = Some(papers::title(found.facts.party.as_ref().map(|party| party.value.as_str()), subject));
+            if found.summary.is_empty() {
+                found.summary = papers::summary(subject, &found.facts, is_outgoing);
+            }
+        }
         let title = found.title.as_deref().map(naming::tidy_title).filter(|title| !title.is_empty());
         let own_name = naming::tidy_title(&FileName::of(name).stem().to_string_lossy());
         let mut verdict = Verdict {
@@ -86,6 +117,7 @@ impl<'a> Judge<'a> {
             needs_look: false,
             source: found.source,
             grounds: found.guess.grounds.clone(),
+            facts: found.facts.clone(),
         };
         let mut read_ms = found.read_ms;
         // A counter is no reason for a file to fail.
@@ -111,7 +143,9 @@ impl<'a> Judge<'a> {
         verdict.confidence = (verdict.confidence.clamp(0.0, 1.0) * 100.0 + 1e-6).floor() / 100.0;
         let about_money = verdict.category == Category::Money.name()
             || found.guess.category == Category::Money && verdict.source != Source::Chat;
-        verdict.needs_look = verdict.confidence < DOUBT || about_money || found.trouble.is_some();
+        verdict.needs_look = verdict.confidence < DOUBT
+            || about_money && is_current(&verdict.facts, &bundle.0[0], LocalTime::now().day())
+            || found.trouble.is_some();
         let has_title = title.is_some() || verdict.title != own_name;
         let may_rename = !found.well_named && Name::of(name).need() != Need::Unknown;
         let stem = (has_title && may_rename).then(|| naming::stem(found.date, &verdict.title));
@@ -119,7 +153,7 @@ impl<'a> Judge<'a> {
         if let Some(sibling) = self.filed_sibling(name, inbox)? {
             folder = sibling.place.parent().map_or(folder, ToOwned::to_owned);
             let grounds = vec![format!("It belongs with {}, which was filed before it.", sibling.place.display())];
-            verdict = Verdict { grounds, ..sibling.verdict };
+            verdict = Verdict { grounds, facts: verdict.facts, ..sibling.verdict };
         }
         Ok(Decision {
             verdict,

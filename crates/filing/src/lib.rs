@@ -3,12 +3,14 @@
 //! A [`Filer`] surveys an [`Inbox`], has worker processes read and judge the files that are ready, and moves them
 //! through the [`Ledger`], which can undo every move.
 
+mod backfill;
 mod classify;
 mod consult;
 mod content;
 mod digest;
 mod error;
 mod evaluation;
+mod facts;
 mod filer;
 mod forgetting;
 mod inbox;
@@ -27,6 +29,7 @@ mod review;
 mod sets;
 mod undo;
 
+pub use backfill::Backfill;
 pub use classify::{Category, training};
 pub use digest::{SECONDS_SAVED_PER_FILE, count, digest};
 pub use error::Error;

@@ -113,6 +113,7 @@ impl World {
             let category = ["money", "work"][usize::from(digests[0][0] % 2)].to_owned();
             let (title, summary, grounds) = Default::default();
             let verdict = Verdict {
+                facts: Default::default(),
                 category,
                 title,
                 summary,

@@ -88,6 +88,18 @@ impl Phrases {
         self.find(text).into_iter().filter(move |found| self.groups[found.group] == group).map(|found| found.range)
     }
 
+    /// The groups of the phrases in `text` that are not a part of a longer one.
+    pub(crate) fn outermost(&self, text: &str) -> Vec<&'static str> {
+        let found = self.find(text);
+        let is_inside = |inner: &Found, outer: &Found| {
+            outer.range.start <= inner.range.start
+                && inner.range.end <= outer.range.end
+                && outer.phrase.len() > inner.phrase.len()
+        };
+        let outermost = found.iter().filter(|inner| !found.iter().any(|outer| is_inside(inner, outer)));
+        outermost.map(|found| self.groups[found.group]).collect()
+    }
+
     /// Whether `text` holds a phrase of the group.
     pub(crate) fn has(&self, group: &str, text: &str) -> bool {
         self.find_in(group, text).next().is_some()

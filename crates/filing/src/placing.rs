@@ -177,6 +177,7 @@ impl<'a> Placer<'a> {
             digest: decision.digests[index],
             verdict: Verdict {
                 needs_look: decision.verdict.needs_look && originals.is_none(),
+                facts: if index == 0 { decision.verdict.facts.clone() } else { Default::default() },
                 ..decision.verdict.clone()
             },
             read_ms: if index == 0 { decision.read_ms } else { 0 },

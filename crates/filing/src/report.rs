@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nisse_store::{Draft, Outcome, Source};
+use nisse_store::{Draft, Facts, Outcome, Source};
 use serde::{Serialize, Serializer};
 
 /// One file's result. The fields are public names.
@@ -26,10 +26,27 @@ pub struct Report {
     pub summary: Option<String>,
     /// The estimated chance that the category is right.
     pub confidence: Option<f64>,
-    /// It is doubtful, unreadable or about money.
+    /// It is doubtful, unreadable, or about money and recent or due.
     pub needs_look: bool,
     /// Who decided.
     pub source: Option<Source>,
+    /// What it is: `invoice`, `letter`, `photo` and so on.
+    pub kind: Option<String>,
+    /// The other side.
+    pub party: Option<String>,
+    /// Its own date, as `YYYY-MM-DD`.
+    pub date: Option<String>,
+    /// The day by which it is to be paid.
+    pub due: Option<String>,
+    /// What is payable or paid, as a decimal.
+    pub total: Option<String>,
+    /// By ISO 4217.
+    pub currency: Option<String>,
+    /// Its own number.
+    pub number: Option<String>,
+    /// The same facts, each with the words that it was read from. Only `nisse why` shows those.
+    #[serde(skip)]
+    pub facts: Facts,
     /// Why, a sentence each. Only `nisse why` shows it.
     #[serde(skip)]
     pub grounds: Vec<String>,
@@ -49,6 +66,14 @@ impl Report {
             confidence: None,
             needs_look: false,
             source: None,
+            kind: None,
+            party: None,
+            date: None,
+            due: None,
+            total: None,
+            currency: None,
+            number: None,
+            facts: Facts::default(),
             grounds: Vec::new(),
         }
     }
@@ -56,6 +81,8 @@ impl Report {
 
 impl From<Draft> for Report {
     fn from(Draft { origin, place, outcome, reason, verdict, .. }: Draft) -> Self {
+        let [kind, party, date, due, total, currency, number] =
+            verdict.facts.named().map(|(_, fact)| fact.map(|fact| fact.value.clone()));
         Self {
             from: origin,
             to: Some(place),
@@ -67,6 +94,14 @@ impl From<Draft> for Report {
             confidence: Some(verdict.confidence),
             needs_look: verdict.needs_look,
             source: Some(verdict.source),
+            kind,
+            party,
+            date,
+            due,
+            total,
+            currency,
+            number,
+            facts: verdict.facts,
             grounds: verdict.grounds,
         }
     }

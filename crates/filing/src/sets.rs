@@ -132,7 +132,7 @@ impl<'a> Sets<'a> {
             mode: found.mode(),
             stamp: Stamp::of(&found),
             digest: digest(path).doing("read", path)?,
-            verdict: Verdict { needs_look: false, ..member.file.verdict.clone() },
+            verdict: Verdict { needs_look: false, facts: Default::default(), ..member.file.verdict.clone() },
             read_ms: 0,
             ..member.file.clone()
         };

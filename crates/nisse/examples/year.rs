@@ -133,6 +133,7 @@ fn draft(lines: &mut Lines, number: i64) -> Draft {
     let (category, title) = (CATEGORIES[lines.below(CATEGORIES.len())], lines.words(5).replace('/', " "));
     let needs_look = lines.below(5) == 0;
     let verdict = Verdict {
+        facts: Default::default(),
         category: category.to_owned(),
         title: title.clone(),
         summary: lines.words(12),

@@ -52,7 +52,9 @@ fn put_back_holding(journal: &Journal, phrase: &Phrase, time: &Range<Timestamp>)
     let mut reader = crate::library::reader(journal.settings, journal.crew.clone());
     let mut filings = journal.store.put_back()?;
     filings.retain(|Filing { at, file, .. }| {
-        let is_described = phrase.overlaps(&file.verdict.title) || phrase.overlaps(&file.verdict.summary);
+        let is_described = file.verdict.facts.texts().any(|text| phrase.is_in(text))
+            || phrase.overlaps(&file.verdict.title)
+            || phrase.overlaps(&file.verdict.summary);
         time.contains(at) && !is_described && reader.text_of(&file.origin).is_ok_and(|text| phrase.is_in(&text))
     });
     Ok(filings)

@@ -114,6 +114,8 @@ pub struct Filing {
     pub ocr: bool,
     /// Tesseract's languages.
     pub ocr_languages: Vec<String>,
+    /// The owner's names, and those of their firms.
+    pub owner: Vec<String>,
 }
 
 impl Default for Filing {
@@ -127,6 +129,7 @@ impl Default for Filing {
             ignore: Patterns::default(),
             ocr: true,
             ocr_languages: Vec::new(),
+            owner: Vec::new(),
         }
     }
 }

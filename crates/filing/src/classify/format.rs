@@ -20,7 +20,7 @@ pub(super) fn decide(reading: &Reading, named: bool) -> Option<Guess> {
         Kind::Log => (Code, 0.95, "It is a program's log."),
         Kind::Installer => (Code, 0.9, "It is a program, a package or a disk image."),
         Kind::Audio | Kind::Video | Kind::Subtitles => (Personal, 0.8, "It is music, a recording or a film."),
-        Kind::Font => (Reference, 0.7, "It is a typeface."),
+        Kind::Font => (Code, 0.9, "It is a typeface."),
         Kind::Secret => {
             (Personal, 0.45, "It holds keys, passwords or recovery codes, so nisse keeps nothing of its text.")
         }
@@ -42,7 +42,9 @@ pub(super) fn decide(reading: &Reading, named: bool) -> Option<Guess> {
             return None;
         }
         // It may well hold pictures.
-        Kind::Pdf | Kind::Document | Kind::Slides | Kind::Page if readable => (Junk, 0.45, "No text was found in it."),
+        Kind::Pdf | Kind::Document | Kind::Slides | Kind::Page if readable => {
+            (Personal, 0.3, "No text was found in it.")
+        }
         Kind::Calendar | Kind::Mail => (Personal, 0.3, "It is mail or a calendar."),
         Kind::Spreadsheet | Kind::Slides => (super::Category::Work, 0.3, "It is a workbook or a presentation."),
         _ => (Reference, 0.2, "Neither its name nor its type says what it is."),

@@ -4,6 +4,7 @@
 mod evidence;
 mod format;
 mod head;
+mod kinds;
 pub mod training;
 
 use std::sync::LazyLock;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::evidence::Evidence;
 use self::head::{Heads, sharpened};
+use crate::facts::Recognised;
 
 /// Below this confidence, a file wants a look.
 pub(crate) const DOUBT: f64 = 0.5;
@@ -76,9 +78,18 @@ pub(crate) struct Guess {
 type Embed<'a> = &'a mut dyn FnMut() -> Option<Embedding>;
 
 /// Decides a file's category. `named` says that its own name tells something.
-pub(crate) fn guess(reading: &Reading, evidence: &Evidence, named: bool, embed: Embed) -> Guess {
-    let mut guess =
-        format::decide(reading, named).or_else(|| by_name(reading, evidence)).unwrap_or_else(|| weigh(evidence, embed));
+pub(crate) fn guess(
+    reading: &Reading,
+    evidence: &Evidence,
+    paper: Option<&Recognised>,
+    named: bool,
+    embed: Embed,
+) -> Guess {
+    let mut guess = paper
+        .and_then(kinds::decide)
+        .or_else(|| format::decide(reading, named))
+        .or_else(|| by_name(reading, evidence))
+        .unwrap_or_else(|| weigh(evidence, paper, embed));
     if let Some(ground) = format::unread(reading) {
         guess.confidence = guess.confidence.min(DOUBT - 0.1);
         guess.grounds.push(ground.to_owned());
@@ -94,7 +105,7 @@ fn by_name(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
     (reading.text.is_empty() && reading.entries.is_empty()).then_some(Guess { category, confidence: 0.45, grounds })
 }
 
-fn weigh(evidence: &Evidence, embed: Embed) -> Guess {
+fn weigh(evidence: &Evidence, paper: Option<&Recognised>, embed: Embed) -> Guess {
     let by_keywords = HEADS.keywords.chances(&evidence.features);
     let (keywords_say, how_surely) = ranked(&by_keywords)[0];
     let settled = how_surely >= SETTLED && evidence.clues(keywords_say).len() >= CLUES_TO_SETTLE;
@@ -103,14 +114,19 @@ fn weigh(evidence: &Evidence, embed: Embed) -> Guess {
         Some(meaning) => (&HEADS.full, HEADS.full.chances(&evidence.with(meaning))),
         None => (&HEADS.keywords, by_keywords),
     };
+    let chances = kinds::tilt(chances, paper, !evidence.clues(Category::Junk).is_empty());
     // A close call is kept below one half, so that it wants a look: a look costs less than a silent mistake.
     let (leader, lead) = ranked(&chances)[0];
-    let bar = CLOSE[usize::from(leader != keywords_say)];
-    let chances =
+    let bar = CLOSE[usize::from(leader != keywords_say && paper.is_none())];
+    let mut chances =
         if lead < bar { chances.map(|chance| chance * DOUBT as f32 / bar) } else { sharpened(chances, head.sharpness) };
+    // Junk is a folder that its owner may empty unread, so doubt never chooses it.
+    if chances[Category::Junk as usize] < DOUBT as f32 {
+        chances[Category::Junk as usize] = 0.0;
+    }
 
     let [(category, confidence), (second, its_chance), ..] = ranked(&chances);
-    let mut grounds = Vec::new();
+    let mut grounds: Vec<String> = paper.map(kinds::ground).into_iter().collect();
     let clues = evidence.clues(category);
     if !clues.is_empty() {
         grounds.push(format!("It has words that point to {}: {}.", category.name(), clues.join(", ")));

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 
 use nisse_models::Embedding;
 use nisse_read::{Kind, Reading};
+use nisse_store::Facts;
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::classify::Category;
+use crate::facts::name_key;
 
 /// The mean of the training examples' embeddings. All documents share this much, so it is taken away to compare them.
 static CENTRE: LazyLock<Vec<f32>> =
@@ -26,13 +28,19 @@ pub(crate) struct Likeness {
     pub(crate) format: Option<String>,
     /// What the built-in classifier made of it.
     pub(crate) guess: Category,
+    /// Hashes of who issued it and who it is made out to.
+    #[serde(default)]
+    sides: [Option<u16>; 2],
 }
 
 fn hashes(text: &str) -> impl Iterator<Item = u16> {
     let words = text.unicode_words().filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic));
-    words
-        .map(|word| blake3::hash(word.to_lowercase().as_bytes()))
-        .map(|hash| u16::from_le_bytes([hash.as_bytes()[0], hash.as_bytes()[1]]))
+    words.map(|word| hash(&word.to_lowercase()))
+}
+
+fn hash(text: &str) -> u16 {
+    let hash = blake3::hash(text.as_bytes());
+    u16::from_le_bytes([hash.as_bytes()[0], hash.as_bytes()[1]])
 }
 
 impl Likeness {
@@ -61,7 +69,26 @@ impl Likeness {
         };
         let has_text = format.is_none() && words.len() >= 3;
         let words = if has_text { words } else { BTreeSet::new() };
-        Self { meaning: meaning.filter(|_| has_text), words, format: format.map(str::to_lowercase), guess }
+        Self {
+            meaning: meaning.filter(|_| has_text),
+            words,
+            format: format.map(str::to_lowercase),
+            guess,
+            sides: [None; 2],
+        }
+    }
+
+    /// The same, with a paper's two sides.
+    pub(crate) fn between(self, facts: &Facts) -> Self {
+        let sides = [&facts.party, &facts.own_side].map(|side| Some(hash(&name_key(&side.as_ref()?.value))));
+        Self { sides, ..self }
+    }
+
+    /// Whether one name issued one of the papers and received the other. They share that name's address, and are
+    /// opposites.
+    pub(crate) fn runs_against(&self, other: &Self) -> bool {
+        let ([issuer, recipient], [other_issuer, other_recipient]) = (self.sides, other.sides);
+        issuer.is_some() && issuer == other_recipient || recipient.is_some() && recipient == other_issuer
     }
 
     /// Whether the file's opening seems to have every word of a text. About one file in 400 seems so by chance.

@@ -36,7 +36,10 @@ struct Class {
 fn ranked<'a>(file: &Likeness, examples: impl Iterator<Item = &'a Example>) -> Vec<(&'a Lesson, f32)> {
     let score =
         |other: &Likeness| file.resemblance(other) + if other.guess == file.guess { SAME_GUESS } else { -SAME_GUESS };
-    let mut scores: Vec<_> = examples.map(|(lesson, likeness)| (lesson, score(likeness))).collect();
+    let mut scores: Vec<_> = examples
+        .filter(|(_, likeness)| !file.runs_against(likeness))
+        .map(|(lesson, likeness)| (lesson, score(likeness)))
+        .collect();
     scores.sort_by(|one, other| other.1.total_cmp(&one.1));
     scores
 }

@@ -2,7 +2,7 @@
 
 use nisse_read::{Kind, Reading};
 
-use super::{WORDS, dates, listing, topic};
+use super::{WORDS, has_date, listing, strip_dates, topic};
 
 /// The likeliest title, at any length.
 pub(super) fn best(reading: &Reading) -> Option<String> {
@@ -67,7 +67,7 @@ fn is_form_field(line: &str) -> bool {
 
 /// A heading that could top any document: "Introduction", "Chapter IV", "Agenda, 3 May 2026".
 fn is_section(heading: &str) -> bool {
-    let heading = dates::strip(heading);
+    let heading = strip_dates(heading);
     let numeral = |word: &&str| word.chars().all(|letter| !letter.is_alphabetic() || "IVX".contains(letter));
     let words: Vec<&str> = heading.split_whitespace().filter(|word| !numeral(word)).collect();
     WORDS.is("section", &words.join(" ")) || words.iter().all(|word| WORDS.is("section", word))
@@ -83,7 +83,7 @@ fn plain(line: &str) -> String {
         word.len() <= 5 && word.ends_with(['.', ')']) && word.starts_with(|letter: char| letter.is_ascii_digit())
     };
     let line =
-        line.split_once(' ').filter(|(word, _)| numbering(word) && !dates::any(line)).map_or(line, |(_, rest)| rest);
+        line.split_once(' ').filter(|(word, _)| numbering(word) && !has_date(line)).map_or(line, |(_, rest)| rest);
     let page = line.split(" | ").next().filter(|page| page.split_whitespace().count() > 1).unwrap_or(line);
     first_sentence(page).to_owned()
 }
@@ -102,7 +102,7 @@ fn first_sentence(text: &str) -> &str {
 
 /// Words, not a number, an address or a page's furniture.
 pub(super) fn is_wording(text: &str) -> bool {
-    let text = dates::strip(text);
+    let text = strip_dates(text);
     let letters: usize = text
         .chars()
         .filter(|letter| letter.is_alphabetic())

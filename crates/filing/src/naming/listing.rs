@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use nisse_read::{Kind, Reading};
 
-use super::dates::is_month;
 use super::heading::is_wording;
 use super::wording::capitalised;
 use super::{WORDS, noun};
 use crate::digest::count;
+use crate::facts::is_month;
 
 /// Words that any log has.
 const LOG_WORDS: [&str; 32] = [

@@ -83,7 +83,7 @@ pub(super) fn shorten(title: &str) -> String {
 }
 
 /// A heading set in capitals, as it would be written in a name. Short words may be initials, and stay.
-pub(super) fn calm(text: &str) -> String {
+pub(crate) fn calm(text: &str) -> String {
     if text.contains(char::is_lowercase) {
         return text.to_owned();
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use nisse_filing::{Error, Inbox, Report};
-use nisse_store::Outcome;
+use nisse_store::{Fact, Outcome};
 use nisse_work::{Crew, Priority};
 use serde_json::json;
 
@@ -26,6 +26,8 @@ pub fn run(home: &Home, file: &Path, format: Format) -> anyhow::Result<()> {
     if format.json {
         let mut all = json!(report);
         (all["grounds"], all["filed_at"]) = (json!(report.grounds), json!(filed_at));
+        let read_from = report.facts.named().into_iter().filter_map(|(name, fact)| Some((name, json!(fact?.words))));
+        all["read_from"] = read_from.collect();
         say_json(&all);
         return Ok(());
     }
@@ -47,6 +49,11 @@ pub fn run(home: &Home, file: &Path, format: Format) -> anyhow::Result<()> {
     say(format_args!("  Category  {category} ({confidence:.0}% sure; source: {source}{look})"));
     say(format_args!("  Title     {title}"));
     say(format_args!("  Summary   {summary}"));
+    for (name, fact) in report.facts.named() {
+        if let Some(Fact { value, words }) = fact {
+            say(format_args!("  {:<9} {value}, from “{words}”", name[..1].to_uppercase() + &name[1..]));
+        }
+    }
     report.reason.iter().for_each(|reason| say(format_args!("  Note      {reason}")));
     report.grounds.iter().for_each(|ground| say(format_args!("  - {ground}")));
     Ok(())

@@ -86,7 +86,12 @@ impl Workshop {
             Job::Transcribe => (transcribe::waits(store, &settings.capture)?, false),
             Job::Index => {
                 let with_model = embedding::seems_present(&settings.embedding);
-                (nisse_recall::has_work(store, with_model)? || store.note(Note::CompactionOwed)?.is_some(), false)
+                (
+                    nisse_recall::has_work(store, with_model)?
+                        || store.filing_without_facts()?.is_some()
+                        || store.note(Note::CompactionOwed)?.is_some(),
+                    false,
+                )
             }
         };
         // A failure is tried again after a pause that doubles, or with the next moment.

@@ -129,5 +129,9 @@ fn index(Journal { store, settings, crew, .. }: &Journal, carry_on: &dyn Fn() ->
             break;
         }
     }
+    drop(indexer);
+    let setup = nisse_filing::Setup { settings: (*settings).clone(), model: None, dry_run: true };
+    let mut backfill = nisse_filing::Backfill::new((*crew).clone(), crate::home::WORKERS.reader);
+    while carry_on() && crew.pace().map(|()| true)? && backfill.read_one(store, &setup)? {}
     Ok(format!("read {}, and indexed {meanings} by meaning", count(documents, "document")))
 }

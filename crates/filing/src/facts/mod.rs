@@ -1,0 +1,148 @@
+//! Understands a paper into facts: its kind, its two sides, its dates, its total and its number.
+//!
+//! Each keeps the words that it was read from. A wrong fact is far worse than a missing one, so doubt gives none.
+
+mod amounts;
+mod calendar;
+mod dates;
+mod kind;
+mod locales;
+mod names;
+mod number;
+mod origin;
+mod owner;
+mod page;
+mod sides;
+#[cfg(test)]
+mod tests;
+mod total;
+
+use std::sync::LazyLock;
+
+use jiff::civil::Date;
+use nisse_read::{Kind, Reading, Stated};
+use nisse_store::Facts;
+
+pub(crate) use self::calendar::dates_in;
+pub(crate) use self::kind::{FileKind, Recognised};
+pub(crate) use self::locales::is_month;
+pub(crate) use self::names::{could_be_a_name, key as name_key};
+use self::origin::Origin;
+pub(crate) use self::owner::Parties;
+use self::page::{Page, fact};
+use crate::phrases::Phrases;
+
+static WORDS: LazyLock<Phrases> = LazyLock::new(|| Phrases::parse(include_str!("words.txt")));
+
+/// Bytes of a paper that are searched for its facts.
+const TEXT: usize = 20_000;
+
+/// What a file has been understood to be. The party is its issuer, until [`Parties::settle`] has seen it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Understanding {
+    pub(crate) paper: Option<Recognised>,
+    pub(crate) facts: Facts,
+}
+
+pub(crate) fn understand(reading: &Reading, today: Date) -> Understanding {
+    match (reading.kind, &reading.stated) {
+        (_, Some(stated)) => from_fields(stated),
+        (
+            Kind::Pdf
+            | Kind::Document
+            | Kind::Page
+            | Kind::Mail
+            | Kind::Text
+            | Kind::Image
+            | Kind::Spreadsheet
+            | Kind::Archive,
+            _,
+        ) => from_text(&Page::new(&both_ends(&reading.text), reading.scanned), reading, today),
+        (Kind::Secret, _) => Understanding { paper: None, facts: of_kind("secret", "its content") },
+        _ => Understanding::default(),
+    }
+}
+
+/// A total, and the last of a list of transactions, stand at the end.
+fn both_ends(text: &str) -> String {
+    let (head, rest) = text.split_at(text.floor_char_boundary(TEXT));
+    let tail = &rest[rest.ceil_char_boundary(rest.len().saturating_sub(TEXT / 4))..];
+    match tail.len() < rest.len() {
+        true => [
+            head.rsplit_once('\n').map_or(head, |(whole, _)| whole),
+            tail.split_once('\n').map_or("", |(_, whole)| whole),
+        ]
+        .join("\n"),
+        false => text.to_owned(),
+    }
+}
+
+/// Whether a line opens a letter.
+pub(crate) fn is_greeting(line: &str) -> bool {
+    WORDS.find_in("greeting", line).any(|greeting| greeting.start == 0)
+}
+
+/// Facts that say only what a file is.
+pub(crate) fn of_kind(kind: &str, shown_by: &str) -> Facts {
+    Facts { kind: Some(fact(kind, shown_by)), ..Facts::default() }
+}
+
+/// The day that a text which is no paper gives as its own, as minutes do: in its title, or else in its head.
+pub(crate) fn date_of(text: &str, title: Option<&str>, today: Date) -> Option<Date> {
+    let page = Page::new(&format!("{}\n{}", title.unwrap_or_default(), &text[..text.floor_char_boundary(TEXT)]), false);
+    let mentions = calendar::mentions(&page, &Origin::of(&page.text), today.year());
+    match mentions.first().filter(|first| first.spot.line == 0) {
+        Some(in_title) => in_title.day,
+        None => dates::find(&page, &mentions, None, today)[0].as_ref()?.value.parse().ok(),
+    }
+}
+
+fn from_fields(stated: &Stated) -> Understanding {
+    let source = format!("the {} fields", stated.format);
+    let field = |value: Option<String>| value.filter(|value| !value.is_empty()).map(|value| fact(value, &source));
+    let name = |name: &Option<String>| field(name.as_deref().map(|name| names::bare(name).0));
+    let kind = FileKind::ALL.into_iter().find(|kind| stated.kind.as_deref() == Some(kind.word()));
+    let total = stated.total.as_deref().and_then(|total| total.parse::<f64>().ok()).filter(|total| total.is_finite());
+    let facts = Facts {
+        kind: field(kind.map(|kind| kind.word().to_owned())),
+        party: name(&stated.issuer),
+        own_side: name(&stated.recipient),
+        date: field(stated.date.map(|date| date.to_string())),
+        due: field(stated.due.map(|date| date.to_string())),
+        total: field(total.map(|total| format!("{total:.2}"))),
+        currency: field(stated.currency.clone()),
+        number: field(stated.number.clone()),
+    };
+    Understanding { paper: kind.map(|kind| Recognised { kind, called: None, words: source, is_sure: true }), facts }
+}
+
+fn from_text(page: &Page, reading: &Reading, today: Date) -> Understanding {
+    let origin = Origin::of(&page.text);
+    let mentions = calendar::mentions(page, &origin, today.year());
+    let amounts = amounts::find(page, &mentions);
+    let sums = amounts.iter().filter(|amount| amount.has_cents || amount.sign.is_some()).count();
+    let paper = kind::recognise(page, reading, sums, &mentions);
+    let Some(Recognised { kind, words, .. }) = &paper else { return Understanding::default() };
+    let mut facts = of_kind(kind.word(), words);
+    if kind.has_sides() {
+        [facts.date, facts.due] = dates::find(page, &mentions, Some(*kind), today);
+        // The end of a longer list was not read.
+        let is_cut_short = reading.text.chars().count() + 100 >= nisse_read::limits::WHOLE_TEXT_CHARS;
+        facts.date.take_if(|_| is_cut_short && reading.kind == Kind::Spreadsheet);
+        let sent = reading.date.filter(|_| reading.kind == Kind::Mail).map(|date| fact(date, "the mail's date"));
+        facts.date = facts.date.or(sent);
+        // The names in a list of transactions are those of many parties.
+        if reading.kind != Kind::Spreadsheet || *kind != FileKind::Statement {
+            [facts.party, facts.own_side] = sides::find(page, reading, *kind);
+        }
+        facts.number = number::find(page, *kind);
+    }
+    if kind.is_about_money() || matches!(kind, FileKind::Ticket | FileKind::Letter) {
+        let (total, index) = total::find(page, &amounts, *kind).unzip();
+        let has_money = total.is_some() || kind.is_about_money();
+        facts.currency =
+            amounts::currency(page, &amounts, index.map(|index| &amounts[index]), &origin).filter(|_| has_money);
+        facts.total = total;
+    }
+    Understanding { paper, facts }
+}

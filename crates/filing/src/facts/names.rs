@@ -1,0 +1,65 @@
+//! The names of firms and people: their shape, and when two spellings are one name.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::WORDS;
+use super::kind::FileKind;
+use super::locales::{COUNTRIES, is_month};
+use crate::naming::calm;
+
+/// Equal for spellings that differ in case, accents, spacing or punctuation.
+pub(crate) fn key(name: &str) -> String {
+    name.nfd().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether `text` has the shape of a name. One that came with a legal form may have any words in it.
+pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
+    let letters = text.chars().filter(|letter| letter.is_alphabetic()).count();
+    let is_form_word = |group: &&str| {
+        ["label", "customer", "issuer", "greeting", "closing", "street", "total", "tax", "date", "own number"]
+            .contains(group)
+            || FileKind::ALL.iter().any(|kind| kind.word() == *group)
+    };
+    let is_country = || COUNTRIES.iter().flat_map(|country| &country.names).any(|name| name.eq_ignore_ascii_case(text));
+    (1..=5).contains(&text.split_whitespace().count())
+        && (if incorporated || !text.is_ascii() { 2 } else { 3 }..=45).contains(&letters)
+        && text.chars().filter(char::is_ascii_digit).count() < if incorporated { 4 } else { 2 }
+        && !text.contains([':', '@', '/', '#', '[', ']', '{', '=', '?', '_', '%', '$', '€', '<'])
+        && !text.starts_with("www.")
+        && (incorporated || !is_month(text) && !is_country() && !WORDS.outermost(text).iter().any(is_form_word))
+}
+
+/// A name without its legal form, its honorific or a last word for the paper, and whether it had a legal form.
+pub(super) fn bare(text: &str) -> (String, bool) {
+    let mut text = text.trim();
+    for title in WORDS.find_in("honorific", text).take(1) {
+        text = if title.start == 0 { &text[title.end..] } else { &text[..title.start] };
+    }
+    // "AB" and "SA" are legal forms only in capitals, and "limited" only at the end or with one.
+    let is_form = |form: &std::ops::Range<usize>| {
+        !text[form.clone()].starts_with(char::is_lowercase) || text[form.clone()].contains('.')
+    };
+    let form = WORDS.find_in("legal form", text).find(is_form);
+    let name = match &form {
+        Some(form) if text[..form.start].trim().is_empty() && !text[form.clone()].is_ascii() => &text[form.end..],
+        // In a sentence, the name is the capitalised words before the form.
+        Some(form) if text[..form.start].split_whitespace().count() > 4 => {
+            let words = text[..form.start].split_inclusive(' ').rev();
+            let length: usize =
+                words.take_while(|word| word.starts_with(char::is_uppercase) || *word == "& ").map(str::len).sum();
+            &text[form.start - length..form.start]
+        }
+        Some(form) => &text[..form.start],
+        None => text,
+    };
+    let found = WORDS.find(name);
+    let mut papers = found.iter().filter(|word| {
+        FileKind::ALL.iter().any(|kind| {
+            kind.word() == WORDS.groups()[word.group] && (kind.is_about_money() || *kind == FileKind::Ticket)
+        })
+    });
+    let paper = papers.find(|word| word.range.end == name.trim_end().len());
+    let name = paper.map_or(name, |paper| &name[..paper.range.start]);
+    let words: Vec<&str> = name.trim_matches(|letter: char| !letter.is_alphanumeric()).split_whitespace().collect();
+    (calm(&words.join(" ").replace(['«', '»', '"', '“', '”'], "")), form.is_some())
+}

@@ -1,0 +1,49 @@
+//! Finds a paper's own number.
+
+use nisse_store::Fact;
+
+use super::WORDS;
+use super::calendar::dates_in;
+use super::kind::FileKind;
+use super::page::{Page, fact, word_count};
+
+const LINES: usize = 80;
+
+fn number_opening(text: &str) -> Option<&str> {
+    let word = text.trim_start_matches(|letter: char| !letter.is_alphanumeric()).split([' ', '\t']).next()?;
+    let word = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+    let is_code =
+        word.len() <= 30 && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-/_.".contains(letter));
+    let is_date = dates_in(text.trim_start_matches([' ', '\t', ':']))
+        .next()
+        .is_some_and(|date| date.start == 0 && date.end >= word.len());
+    (is_code && !is_date && word.contains(|letter: char| letter.is_ascii_digit())).then_some(word)
+}
+
+/// What follows "Invoice no.", or the paper's title, in its line or in the cell below.
+pub(super) fn find(page: &Page, kind: FileKind) -> Option<Fact> {
+    let by_label = |with_word_for_number: bool| {
+        page.lines().take(LINES).find_map(|(number, line)| {
+            let labels = WORDS.find_in(if with_word_for_number { "own number" } else { kind.word() }, line);
+            labels.chain(WORDS.find_in(kind.word(), line)).find_map(|label| {
+                let rest = line[label.end..].trim_start_matches([' ', '-']);
+                let word = WORDS.find_in("number", rest).find(|word| word.start == 0);
+                let is_whole_label = WORDS.is("own number", &line[label.clone()]);
+                let before = line[..label.start].rsplit('\t').next().unwrap_or_default();
+                if (word.is_some() || is_whole_label) != with_word_for_number || word_count(before) > 3 {
+                    return None;
+                }
+                let rest = &rest[word.map_or(0, |word| word.end)..];
+                let below = page.line(number + 1);
+                let is_aligned = with_word_for_number && below.matches('\t').count() == line.matches('\t').count();
+                let cell_below =
+                    below.split('\t').nth(line[..label.start].matches('\t').count()).filter(|_| is_aligned);
+                let value = number_opening(rest)
+                    .filter(|value| with_word_for_number || value.len() >= 4 && !value.contains('.'));
+                let value = value.or_else(|| number_opening(cell_below.filter(|cell| !cell.contains(' '))?))?;
+                Some(fact(value, &format!("{} {value}", line[label.start..line.len() - rest.len()].trim())))
+            })
+        })
+    };
+    by_label(true).or_else(|| by_label(false))
+}
