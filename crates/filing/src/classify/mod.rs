@@ -10,7 +10,7 @@ pub mod training;
 use std::sync::LazyLock;
 
 use nisse_models::Embedding;
-use nisse_read::Reading;
+use nisse_read::{Kind, Reading};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::evidence::Evidence;
@@ -88,6 +88,7 @@ pub(crate) fn guess(
     let mut guess = paper
         .and_then(kinds::decide)
         .or_else(|| format::decide(reading, named))
+        .or_else(|| data_set(reading, evidence))
         .or_else(|| by_name(reading, evidence))
         .unwrap_or_else(|| weigh(evidence, paper, embed));
     if let Some(ground) = format::unread(reading) {
@@ -95,6 +96,26 @@ pub(crate) fn guess(
         guess.grounds.push(ground.to_owned());
     }
     guess
+}
+
+/// Many records of one shape, with few words of money, work or programs among them.
+fn data_set(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
+    const RECORDS: usize = 8;
+    let rows: Vec<&str> = reading.text.lines().collect();
+    let shape = |row: &str| match reading.kind {
+        Kind::Spreadsheet => row.matches('\t').count().to_string(),
+        _ => row.split_once(": ").map(|(key, _)| key.to_owned()).unwrap_or_default(),
+    };
+    let middle = shape(rows.get(rows.len() / 2)?);
+    let alike = rows.iter().filter(|row| shape(row) == middle).count();
+    let has_records = match reading.kind {
+        Kind::Spreadsheet => reading.headings.is_empty() && alike >= 2 * RECORDS && alike * 2 > rows.len(),
+        Kind::Data => !middle.is_empty() && alike >= RECORDS / 2,
+        _ => false,
+    };
+    let is_of_a_trade = [Category::Money, Category::Work, Category::Code, Category::Personal].into_iter().any(|category| evidence.clues(category).len() >= 2);
+    let grounds = vec!["It is a data set.".to_owned()];
+    (has_records && !is_of_a_trade).then_some(Guess { category: Category::Reference, confidence: 0.7, grounds })
 }
 
 /// The regressions were fitted to documents. Where a few words of a name are all there is, a cue in them says more.

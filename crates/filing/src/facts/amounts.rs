@@ -69,6 +69,10 @@ static ALL_SIGNS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     signs
 });
 
+pub(super) fn is_sign(word: &str) -> bool {
+    ALL_SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(word.trim_end_matches('$')) || *sign == word)
+}
+
 fn sign_beside(before: &str, after: &str) -> Option<&'static str> {
     let (before, after) =
         (before.trim_end_matches([' ', '\t', '-', '.', ':', ')']), after.trim_start_matches([' ', '\t']));

@@ -52,6 +52,8 @@ struct Dated<'a> {
     closes: bool,
     /// It is one of a column of dates.
     listed: bool,
+    /// It stands in a table.
+    in_row: bool,
 }
 
 fn label<'a>(page: &'a Page, all: &[Mention], index: usize) -> &'a str {
@@ -63,6 +65,14 @@ fn label<'a>(page: &'a Page, all: &[Mention], index: usize) -> &'a str {
     let in_order = || {
         let mut labels = above.split('\t').filter(|cell| word_count(cell) <= 4 && role_of(cell).is_some());
         labels.nth(earlier.len()).filter(|_| !above.contains(|letter: char| letter.is_ascii_digit()))
+    };
+    let left_open = || {
+        above.rsplit('\t').next().filter(|cell| {
+            beside.is_empty()
+                && word_count(cell) <= 3
+                && !cell.contains(char::is_numeric)
+                && !page.line(spot.line).contains('\t')
+        })
     };
     // A sentence may have broken just before the date, and a form may have its labels below.
     let wrapped = || {
@@ -76,7 +86,8 @@ fn label<'a>(page: &'a Page, all: &[Mention], index: usize) -> &'a str {
             .next()
             .filter(|cell| WORDS.has("birth", cell) && !next.contains(|it: char| it.is_ascii_digit()))
     };
-    let others = || page.label_above(spot).into_iter().chain(in_order()).chain(wrapped()).chain(below());
+    let others =
+        || page.label_above(spot).into_iter().chain(in_order()).chain(left_open()).chain(wrapped()).chain(below());
     [beside].into_iter().chain(others()).find(|label| role_of(label).is_some()).unwrap_or(beside)
 }
 
@@ -102,6 +113,7 @@ fn dated<'a>(page: &'a Page, all: &'a [Mention]) -> Vec<Dated<'a>> {
             in_sentence: word_count(before) > 4 || word_count(before) + word_count(after) > 6,
             opens: next.is_some_and(|next| is_period(mention, next)),
             closes: previous.is_some_and(|previous| is_period(previous, mention)),
+            in_row: is_row(mention.spot.line) || word_count(before) + word_count(after) > 3,
             listed: is_row(mention.spot.line) && !has_own_label && previous.into_iter().chain(next).any(is_neighbour),
         }
     };
@@ -113,7 +125,7 @@ fn score(date: &Dated, kind: Option<FileKind>) -> u8 {
     let is = |kinds: &[FileKind]| kind.is_some_and(|kind| kinds.contains(&kind));
     match date.role {
         _ if WORDS.has("birth", date.label) => 0,
-        _ if date.closes && is(&[FileKind::Statement, FileKind::Payslip]) => 6,
+        _ if date.closes && is(&[FileKind::Statement, FileKind::Payslip]) => 9,
         Role::Travel if is(&[FileKind::Ticket]) => 11,
         _ if date.opens || date.closes => u8::from(date.opens && is(&[FileKind::Ticket])) * 6,
         Role::Other | Role::Due => 0,
@@ -123,8 +135,10 @@ fn score(date: &Dated, kind: Option<FileKind>) -> u8 {
         Role::Plain if !date.in_sentence => 8,
         Role::Plain if date.mention.spot.line < HEAD && is(&[FileKind::Contract]) => 4,
         Role::Related if is(&[FileKind::Contract]) => 4,
+        Role::Related if is(&[FileKind::Form]) => 0,
         Role::Related | Role::Travel if !date.in_sentence => 3,
         Role::Unlabelled if date.in_sentence => u8::from(is(&[FileKind::Receipt, FileKind::Ticket])),
+        Role::Unlabelled if date.in_row && !is(&[FileKind::Receipt, FileKind::Ticket, FileKind::Invoice]) => 0,
         Role::Unlabelled if date.mention.spot.line < HEAD || is(&[FileKind::Receipt]) => 6,
         Role::Unlabelled => 2,
         _ => 0,

@@ -106,8 +106,9 @@ fn titles<'a>(page: &'a Page, reading: &'a Reading) -> Vec<Title<'a>> {
         .lines()
         .take(80)
         .map(|(number, line)| ([2, 1, 0][usize::from(number >= 4) + usize::from(number >= 25)], line));
+    let stated = reading.title.iter().map(|title| (0, title.as_str()));
     let mut titles = Vec::new();
-    for (prominence, line) in headings.chain(lines) {
+    for (prominence, line) in headings.chain(lines).chain(stated) {
         for cell in line.split('\t').filter(|cell| word_count(cell) <= 9) {
             let found = WORDS.find(cell);
             let is_inside = |inner: &Found| {
@@ -185,10 +186,12 @@ pub(super) fn recognise(page: &Page, reading: &Reading, amounts: usize, dates: &
         let by_cues = (typical.len() + 2 * of_group("sure of ").count()).min(MOST_CUES + usize::from(kind != Letter));
         let by_layout = match kind {
             Receipt if reading.scanned && amounts >= 2 && page.text.len() < 1500 => 3,
+            Ticket if page.text.len() < 600 => 1,
+            Letter if page.lines().take(40).any(|(_, line)| super::is_greeting(line) && word_count(line) <= 6) => 2,
             _ => 0,
         };
         let lacks_its_substance = match kind {
-            Invoice | Receipt | Quote | Statement | Payslip => amounts == 0 && by_cues < 3,
+            Invoice | Receipt | Quote | Statement | Payslip => amounts == 0 && by_cues < 2,
             Contract | Manual => by_cues == 0 && page.text.len() > 600,
             _ => by_cues == 0,
         };

@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::WORDS;
+use super::amounts::is_sign;
 use super::kind::FileKind;
 use super::locales::{COUNTRIES, is_month};
 use crate::naming::calm;
@@ -26,6 +27,8 @@ pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
         && text.chars().filter(char::is_ascii_digit).count() < if incorporated { 4 } else { 2 }
         && !text.contains([':', '@', '/', '#', '[', ']', '{', '=', '?', '_', '%', '$', '€', '<'])
         && !text.starts_with("www.")
+        && !is_sign(text)
+        && !(text.starts_with(char::is_numeric) && !text.contains(char::is_uppercase))
         && (incorporated || !is_month(text) && !is_country() && !WORDS.outermost(text).iter().any(is_form_word))
 }
 
@@ -42,14 +45,7 @@ pub(super) fn bare(text: &str) -> (String, bool) {
     let form = WORDS.find_in("legal form", text).find(is_form);
     let name = match &form {
         Some(form) if text[..form.start].trim().is_empty() && !text[form.clone()].is_ascii() => &text[form.end..],
-        // In a sentence, the name is the capitalised words before the form.
-        Some(form) if text[..form.start].split_whitespace().count() > 4 => {
-            let words = text[..form.start].split_inclusive(' ').rev();
-            let length: usize =
-                words.take_while(|word| word.starts_with(char::is_uppercase) || *word == "& ").map(str::len).sum();
-            &text[form.start - length..form.start]
-        }
-        Some(form) => &text[..form.start],
+        Some(form) => last_name_in(&text[..form.start]),
         None => text,
     };
     let found = WORDS.find(name);
@@ -62,4 +58,13 @@ pub(super) fn bare(text: &str) -> (String, bool) {
     let name = paper.map_or(name, |paper| &name[..paper.range.start]);
     let words: Vec<&str> = name.trim_matches(|letter: char| !letter.is_alphanumeric()).split_whitespace().collect();
     (calm(&words.join(" ").replace(['«', '»', '"', '“', '”'], "")), form.is_some())
+}
+
+/// In "Thanks for using Alder Mill", the name is the capitalised words at the end.
+fn last_name_in(text: &str) -> &str {
+    let is_of_a_name = |word: &&str| !word.starts_with(char::is_lowercase) || WORDS.is("particle", word);
+    let words: Vec<&str> = text.split_inclusive(' ').rev().take_while(is_of_a_name).collect();
+    let length: usize =
+        words.iter().rev().skip_while(|word| word.starts_with(char::is_lowercase)).map(|word| word.len()).sum();
+    if length > 0 { &text[text.len() - length..] } else { text }
 }

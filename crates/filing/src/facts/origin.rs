@@ -11,7 +11,7 @@ use super::locales::{COUNTRIES, Country, Order};
 static ADDRESSES: LazyLock<[(&str, Regex); 4]> = LazyLock::new(|| {
     let states = "A[LKZR]|C[AOT]|D[EC]|FL|GA|HI|I[DLNA]|K[SY]|LA|M[EDAINSOT]|N[EVHJMYCD]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[TA]|W[AVIY]";
     [
-        ("US", format!(r"[A-Za-z],? (?:{states}),? [0-9]{{5}}(?:[^0-9]|$)|(?m:[A-Za-z], (?:{states})$)")),
+        ("US", format!(r"[A-Za-z],? (?:{states}),? [0-9]{{5}}(?:[^0-9]|$)|(?m:[A-Za-z], (?:{states})$)|\([0-9]{{3}}\) ?[0-9]{{3}}-[0-9]{{4}}|[^0-9-][0-9]{{3}}-[0-9]{{3}}-[0-9]{{4}}[^0-9]")),
         ("GB", r"(?:^|[ \t\n])[A-Z]{1,2}[0-9][0-9A-Z]? [0-9][A-Z]{2}(?:[^0-9A-Za-z]|$)".to_owned()),
         ("CA", r"[ \t][A-Z][0-9][A-Z] [0-9][A-Z][0-9](?:[^0-9A-Za-z]|$)".to_owned()),
         ("AU", r" (?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT),? [0-9]{4}(?:[^0-9]|$)".to_owned()),

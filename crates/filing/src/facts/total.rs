@@ -5,12 +5,14 @@ use std::collections::HashSet;
 use nisse_store::Fact;
 
 use super::WORDS;
-use super::amounts::{Amount, decimal};
+use super::amounts::{Amount, decimal, is_sign};
 use super::kind::FileKind;
 use super::page::{Page, word_count};
 
 /// Amounts before a total that may be its parts.
 const PARTS: usize = 12;
+/// Bytes before an amount in which its label is looked for.
+const LABEL: usize = 120;
 
 /// What a label promises, the weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,35 +48,34 @@ struct Candidate<'a> {
     rank: Rank,
 }
 
+/// The words before an amount, back to the amount before them. Figures and currencies between are passed over.
+fn label_of(line: &str, start: usize) -> &str {
+    let is_filler = |word: &str| is_sign(word.trim_matches(|it: char| it.is_ascii_digit() || "().,:-".contains(it))) || !word.contains(char::is_alphabetic);
+    let mut before = &line[line.ceil_char_boundary(start.saturating_sub(LABEL))..start];
+    while let Some((rest, _)) = before.rsplit_once([' ', '\t']).filter(|(_, word)| is_filler(word)) {
+        before = rest;
+    }
+    let cell = before.rsplit('\t').next().unwrap_or(before);
+    let is_amount = |word: &&str| matches!(word.as_bytes(), [.., b'0'..=b'9', b'.' | b',', b'0'..=b'9', b'0'..=b'9']);
+    let length: usize = cell.rsplit(' ').take_while(|word| !is_amount(word)).map(|word| word.len() + 1).sum();
+    cell[cell.len().saturating_sub(length)..].trim()
+}
+
 /// The labelled amounts. In a row of figures under one label, as of net, tax and gross, the largest counts.
 fn candidates<'a>(page: &'a Page, amounts: &[Amount], kind: FileKind) -> Vec<Candidate<'a>> {
     let mut found: Vec<Candidate> = Vec::new();
     for (index, amount) in amounts.iter().enumerate() {
         let (spot, line) = (&amount.spot, page.line(amount.spot.line));
-        let [before, after] = page.in_cell(spot);
-        let cell_before = || line[..spot.range.start - before.len()].trim_end().rsplit('\t').next().unwrap_or_default();
-        let earlier = amounts[..index].iter().rev().take_while(|other| other.spot.line == spot.line);
-        let from = earlier
-            .filter(|other| {
-                other.has_cents
-                    && page.in_cell(&other.spot)[1].contains(char::is_alphabetic)
-                    && word_count(page.in_cell(&other.spot)[1]) > 0
-                    && other.sign.is_none()
-            })
-            .map(|other| other.spot.range.end)
-            .next();
-        let mut label = page.label_beside(spot, from.unwrap_or(0));
-        // The cell may hold only the currency: "Total | EUR 12.00".
-        if amount.sign.is_some_and(|sign| label.trim_matches([' ', '.', '$', '-']) == sign.trim_matches('$')) {
-            label = cell_before();
-        }
+        let (label, [_, after]) = (label_of(line, spot.range.start), page.in_cell(spot));
         let is_alone = !line.contains('\t') && word_count(line) <= 1;
         let next_is_no_row = page.line(spot.line + 1).matches('\t').count() != line.matches('\t').count();
         let above = page
             .label_above(spot)
             .filter(|above| is_alone || next_is_no_row && rank_of(above, kind) >= Some(Rank::Gross));
         let ranked = [label].into_iter().chain(above).find_map(|label| Some((label, rank_of(label, kind)?)));
-        let is_money = amount.has_cents || amount.sign.is_some() || amount.value >= 100_00 && word_count(after) == 0;
+        let is_money = amount.has_cents
+            || amount.sign.is_some()
+            || kind != FileKind::Statement && amount.value >= 100_00 && word_count(after) == 0;
         let Some((label, rank)) = ranked.filter(|_| is_money && amount.value != 0) else { continue };
         match found.last_mut().filter(|last| std::ptr::eq(last.label, label)) {
             Some(last) if kind != FileKind::Payslip && amount.value > amounts[last.index].value => last.index = index,

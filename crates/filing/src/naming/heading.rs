@@ -40,7 +40,7 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
         !word.contains(' ') && word.is_ascii() && reading.text.len() > 600 && reading.text.matches(word).count() < 2
     };
     match first {
-        _ if is_prose(&first) => topic().or(Some(first)),
+        _ if is_prose(&first) => topic(),
         _ if is_stray(&first) && !is_section(&first) => {
             Some(topic().map_or(first.clone(), |topic| format!("{first} {topic}")))
         }
@@ -54,10 +54,26 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
                 .or_else(topic);
             match whose {
                 Some(whose) if WORDS.has("dated", &first) => Some(format!("{first} {whose}")),
-                whose => stated.filter(|title| appears(title, &reading.text)).or(whose).or(next).or(Some(first)),
+                whose => stated.filter(|title| appears(title, &reading.text)).or(whose).or(Some(first).filter(|first| WORDS.has("dated", first))),
             }
         }
     }
+}
+
+/// Whether a title from OCR is whole words, on a page that is mostly words, and no scrap of a line.
+pub(super) fn is_cleanly_read(title: &str, reading: &Reading) -> bool {
+    let is_word = |word: &&str| {
+        let word = word.trim_matches(|letter: char| !letter.is_alphanumeric());
+        let is_sayable = !word.is_ascii() || word.contains(|letter| "aeiouyAEIOUY".contains(letter));
+        is_sayable && word.chars().all(|letter| letter.is_alphabetic() || "-'’".contains(letter))
+    };
+    let long_words = |text: &str| text.split_whitespace().filter(is_word).filter(|word| word.chars().count() >= 4).count();
+    let (words, all) = (title.split_whitespace().collect::<Vec<_>>(), reading.text.split_whitespace().count());
+    (long_words(title) >= 2 || title.starts_with(nisse_recall::stands_alone) && title.chars().count() >= 4)
+        && words.iter().filter(|word| !is_word(word)).count() * 3 < words.len().max(2)
+        && !title.starts_with(char::is_lowercase)
+        && !words.last().is_some_and(|word| WORDS.is("small", word))
+        && (long_words(&reading.text) * 3 >= all || !reading.text.is_ascii() && all < reading.text.len() / 12)
 }
 
 /// "Reference number: 17", which a letterhead puts above the title.

@@ -107,8 +107,28 @@ pub(super) fn archive_title(entries: &[String]) -> Option<String> {
     (!words.is_empty()).then(|| capitalised(&words.join(" ")))
 }
 
-/// A table without a title row is known by its columns.
+/// A table without a title row is known by the first of its columns that not every table has.
 pub(super) fn table_title(text: &str) -> Option<String> {
+    let header = text.lines().take(5).find(|line| line.split('\t').filter(|cell| is_wording(cell)).count() >= 2)?;
+    let is_telling = |cell: &String| {
+        let is_plain = cell.chars().all(|letter| letter.is_alphabetic() || letter == ' ') && !cell.chars().skip(1).zip(cell.chars()).any(|(next, letter)| next.is_uppercase() && letter.is_lowercase());
+        is_plain && cell.chars().count() >= 5 && !WORDS.has("label", cell) && !WORDS.has("usual column", cell)
+    };
+    let column = header.split('\t').map(|cell| cell.replace('_', " ")).find(is_telling)?;
+    Some(format!("{} table", capitalised(&column)))
+}
+
+/// JSON and XML are known by a field near their top that gives a title.
+pub(super) fn data_title(text: &str) -> Option<String> {
+    let fields = text.lines().take(12).filter_map(|line| line.split_once(": "));
+    let mut titles = fields.filter(|(key, _)| ["title", "name"].contains(&key.to_lowercase().as_str()));
+    let (key, title) = titles.next()?;
+    // One that comes again is the first record's, and not the file's.
+    let is_the_files = key == "title" && title.contains(' ') || text.matches(&format!("\n{key}: ")).nth(1).is_none();
+    (is_the_files && is_wording(title)).then(|| title.to_owned())
+}
+
+fn columns(text: &str) -> Option<String> {
     let columns = |line: &str| line.split('\t').filter(|cell| is_wording(cell)).take(4).collect::<Vec<_>>().join(" ");
     text.lines().take(5).map(columns).find(|columns| !columns.is_empty())
 }
@@ -144,7 +164,7 @@ pub(super) fn source_title(reading: &Reading) -> Option<String> {
 /// What a file is, where it has no sentence of its own to quote.
 pub(super) fn outline(reading: &Reading) -> String {
     let what = capitalised(noun(reading.kind));
-    let columns = table_title(&reading.text).filter(|_| reading.kind == Kind::Spreadsheet);
+    let columns = columns(&reading.text).filter(|_| reading.kind == Kind::Spreadsheet);
     match (reading.pages, reading.entries.first(), columns) {
         _ if reading.trouble.is_some() => format!("{what} that could not be read"),
         (_, Some(first), _) => {

@@ -63,9 +63,12 @@ pub(crate) fn describe(reading: &Reading, category: Category, understood: &Under
             summary: summary.unwrap_or_default(),
         };
     }
+    let of_kind = |kind: FileKind| paper.as_ref().filter(|paper| paper.kind == kind);
     let title = match reading.kind {
         _ if reading.trouble.is_some() => None,
-        _ if paper.as_ref().is_some_and(|paper| paper.kind == FileKind::Cv) => Some(papers::cv_title(reading)),
+        _ if of_kind(FileKind::Cv).is_some() => Some(papers::cv_title(reading)),
+        _ if let Some(manual) = of_kind(FileKind::Manual) => papers::manual_title(reading, manual),
+        Kind::Data => reading.title.clone().or_else(|| listing::data_title(&reading.text)),
         Kind::Log => Some(listing::log_title(&reading.text)),
         Kind::Archive => listing::archive_title(&reading.entries),
         Kind::Source => listing::source_title(reading),
@@ -73,7 +76,7 @@ pub(crate) fn describe(reading: &Reading, category: Category, understood: &Under
             reading.title.as_ref().map(|track| format!("{} {track}", reading.author.as_deref().unwrap_or_default()))
         }
         Kind::Image if reading.text.split_whitespace().count() < 5 => reading.date.map(|_| "Photo".to_owned()),
-        _ => heading::best(reading),
+        _ => heading::best(reading).filter(|title| !reading.scanned || heading::is_cleanly_read(title, reading)),
     };
     let empty =
         category == Category::Junk && reading.text.is_empty() && matches!(reading.kind, Kind::Text | Kind::Spreadsheet);

@@ -23,7 +23,7 @@ pub(super) fn subject(reading: &Reading, paper: &Recognised, facts: &Facts) -> S
         FileKind::Medical | FileKind::Form | FileKind::Contract => {
             own_title().or_else(|| heading::best(reading).filter(is_not_party))
         }
-        FileKind::Tax => own_title().or(Some("tax paper".to_owned())),
+        FileKind::Tax => paper.called.clone().or(Some("tax paper".to_owned())),
         _ => own_word(),
     };
     let plain = if paper.kind == FileKind::Medical { "medical record" } else { paper.kind.word() };
@@ -103,4 +103,13 @@ pub(super) fn cv_title(reading: &Reading) -> String {
         .then(|| calm(name))
     });
     person.map_or("CV".to_owned(), |person| format!("{person} CV"))
+}
+
+/// "Hedge Trimmer 40 user manual", where the heading alone would say only that it is a manual.
+pub(super) fn manual_title(reading: &Reading, paper: &Recognised) -> Option<String> {
+    let title = heading::best(reading)?;
+    let Some(called) = paper.called.as_ref().filter(|called| title.len() <= called.len() + 2) else { return Some(title) };
+    let mut lines = reading.headings.iter().map(String::as_str).take(3).chain(reading.text.lines().take(3));
+    let product = lines.find(|line| heading::is_wording(line) && !line.contains(called.as_str()) && line.split(' ').count() <= 4);
+    Some(product.map_or(title, |product| format!("{} {}", calm(product), in_lower_case(called))))
 }

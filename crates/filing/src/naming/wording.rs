@@ -73,6 +73,10 @@ pub(super) fn shorten(title: &str) -> String {
         let genre = words.iter().take(14).skip(TITLE_WORDS).copied().find(|word| WORDS.is("genre", word));
         let genre = genre.filter(|_| !words.iter().take(TITLE_WORDS).any(|word| WORDS.is("genre", word)));
         words.truncate(TITLE_WORDS - usize::from(genre.is_some()));
+        // "A Toolkit for Deep" has lost its noun.
+        if words.len() > 4 && small(words[words.len() - 2]) && genre.is_none() {
+            words.pop();
+        }
         while words.len() > 1 && words.last().is_some_and(|word| small(word)) {
             words.pop();
         }
@@ -89,7 +93,7 @@ pub(crate) fn calm(text: &str) -> String {
     }
     let word = |(index, word): (usize, &str)| match word.chars().filter(|letter| letter.is_alphabetic()).count() {
         _ if index > 0 && WORDS.is("small", word) => word.to_lowercase(),
-        0..=3 if !WORDS.is("small", word) => word.to_owned(),
+        0..=3 if !WORDS.is("small", word) && !WORDS.is("short word", word) => word.to_owned(),
         _ if word.contains(char::is_numeric) => word.to_owned(),
         _ => word.split_inclusive('-').map(|part| capitalised(&part.to_lowercase())).collect(),
     };
