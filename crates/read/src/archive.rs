@@ -69,7 +69,17 @@ fn list_tar<R: Read>(entries: tar::Entries<'_, R>, draft: &mut Draft) -> io::Res
             long_name = path.map(|record| record.value_bytes().to_vec());
         } else {
             let name = long_name.take().unwrap_or_else(|| entry.path_bytes().into_owned());
-            if kind.is_file() && !draft.entry(String::from_utf8_lossy(&name).trim_start_matches("./")) {
+            let name = String::from_utf8_lossy(&name);
+            if !kind.is_file() {
+                continue;
+            }
+            let has_room = draft.entry(name.trim_start_matches("./"));
+            if draft.facts.entries.len() <= limits::SMALL_ARCHIVE_FILES && draft.facts.kind == Kind::Archive {
+                draft.enclosures.offer(&name, &mut entry);
+            } else {
+                draft.enclosures.clear();
+            }
+            if !has_room {
                 break;
             }
         }

@@ -2,8 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::enclosed::Enclosures;
 use crate::limits::Reach;
-use crate::{Reading, Trouble, limits};
+use crate::{PageState, PageText, Reading, Trouble, limits};
 
 /// What separates two pieces of text. Where several meet, the widest stays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +24,7 @@ pub struct Draft {
     /// All but the text and the headings.
     pub facts: Reading,
     pub reach: Reach,
+    pub enclosures: Enclosures,
     text: String,
     chars: usize,
     gap: Gap,
@@ -93,6 +95,12 @@ impl Draft {
     pub fn heading_since(&mut self, prominence: f32, mark: usize) {
         let text = self.since(mark).to_owned();
         self.heading(prominence, &text);
+    }
+
+    /// Notes the text added since `mark` as the next page.
+    pub fn page_since(&mut self, mark: usize, state: PageState) {
+        let text = composed(self.since(mark)).collect();
+        self.facts.by_page.push(PageText { text, state });
     }
 
     /// Lists a name, and says whether there is room for another.

@@ -1,5 +1,7 @@
 //! What a file's name promises.
 
+use std::path::Path;
+
 use crate::Kind;
 use crate::input::listed;
 
@@ -31,7 +33,7 @@ pub const RAW_PHOTOS: &str = "arw cr2 cr3 dng nef nrw orf pef raf rw2 srw";
 const EXTENSIONS: &[(Kind, Form, &str)] = &[
     (Kind::Pdf, Form::Signed, "pdf"),
     (Kind::Document, Form::Signed, "doc docx docm dotx odt ott rtf"),
-    (Kind::Document, Form::Any, "fodt pages wpd odg xps oxps ps"),
+    (Kind::Document, Form::Any, "fodt p7m pkpass pages wpd odg xps oxps ps"),
     (Kind::Spreadsheet, Form::Signed, "xls xlsx xlsm xlsb xltx ods ots"),
     (Kind::Spreadsheet, Form::Text, "csv tsv tab fods"),
     (Kind::Spreadsheet, Form::Any, "numbers"),
@@ -48,8 +50,11 @@ const EXTENSIONS: &[(Kind, Form, &str)] = &[
     (Kind::Source, Form::Text, SOURCE),
     (Kind::Source, Form::Any, "ts"),
     (Kind::Log, Form::Text, "log"),
-    (Kind::Data, Form::Text, "json jsonl ndjson geojson har xml gpx kml rss"),
-    (Kind::Data, Form::Any, "sqlite sqlite3 db parquet npy npz h5 plist torrent"),
+    (Kind::Data, Form::Text, "json jsonl ndjson geojson har xml rss"),
+    (Kind::Track, Form::Any, "gpx kml kmz tcx fit"),
+    (Kind::Model, Form::Any, "stl 3mf glb gltf fbx blend usdz step stp"),
+    (Kind::Torrent, Form::Signed, "torrent"),
+    (Kind::Data, Form::Any, "sqlite sqlite3 db parquet npy npz h5 plist"),
     (Kind::Image, Form::Signed, "png jpg jpeg jfif gif webp tif tiff bmp"),
     (Kind::Image, Form::Any, "svg svgz heic heif avif jxl jp2 psd xcf kra ico eps"),
     (Kind::Image, Form::Any, RAW_PHOTOS),
@@ -69,6 +74,12 @@ const EXTENSIONS: &[(Kind, Form, &str)] = &[
     (Kind::Font, Form::Any, "ttf otf ttc woff woff2 pfb"),
     (Kind::Secret, Form::Any, "pem key crt cer der csr p12 pfx p8 ppk jks keystore kdbx kdb gpg pgp"),
 ];
+
+/// A name without its last extension, and that extension in lower case.
+pub fn split(path: &Path) -> (String, String) {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    (stem, path.extension().unwrap_or_default().to_string_lossy().to_lowercase())
+}
 
 pub fn promise(stem: &str, extension: &str) -> Promise {
     let name = if extension.is_empty() { stem.to_lowercase() } else { format!("{}.{extension}", stem.to_lowercase()) };

@@ -1,11 +1,12 @@
 //! The open file, and bounded ways to look into it.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use jiff::civil::Date;
+use rustix::fs::{MemfdFlags, memfd_create};
 
 use crate::extension::{self, Promise};
 use crate::{Trouble, decode, limits};
@@ -26,13 +27,24 @@ impl Input {
     pub fn open(path: &Path) -> io::Result<Self> {
         // Opening a named pipe would otherwise wait for a writer.
         let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+        Self::named(path, file)
+    }
+
+    /// A file that was inside another. It is never on disk.
+    pub fn in_memory(name: &str, bytes: &[u8]) -> io::Result<Self> {
+        let mut file = File::from(memfd_create(c"enclosed", MemfdFlags::CLOEXEC)?);
+        file.write_all(bytes)?;
+        file.rewind()?;
+        Self::named(Path::new(name), file)
+    }
+
+    fn named(path: &Path, file: File) -> io::Result<Self> {
         let metadata = file.metadata()?;
         if !metadata.is_file() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "not a regular file"));
         }
         let head = at_most(&file, limits::SNIFF_BYTES)?;
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (stem, extension) = extension::split(path);
         let promise = extension::promise(&stem, &extension);
         Ok(Self { file, len: metadata.len(), head, stem, extension, promise })
     }

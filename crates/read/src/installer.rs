@@ -57,7 +57,7 @@ pub fn read(input: &Input, format: Format, draft: &mut Draft) -> Result<(), Trou
     Ok(())
 }
 
-/// Recognises Android, Java and Python packages among zip files.
+/// Recognises Android, Java and Python packages, and extensions of browsers and editors, among zip files.
 pub fn describe_zipped(package: &mut Package<'_>, draft: &mut Draft) {
     let wheel = package.find(|name| name.ends_with(".dist-info/METADATA") && name.matches('/').count() == 1);
     if package.has("AndroidManifest.xml") && package.has("classes.dex") {
@@ -69,7 +69,22 @@ pub fn describe_zipped(package: &mut Package<'_>, draft: &mut Draft) {
     } else if let Some(Ok(metadata)) = wheel.map(|part| package.text(&part)) {
         draft.facts.kind = Kind::Installer;
         describe(&metadata, ["Name", "Version", "Author", "Summary"], draft);
+    } else if draft.facts.kind == Kind::Installer {
+        describe_extension(package, draft);
     }
+}
+
+fn describe_extension(package: &mut Package<'_>, draft: &mut Draft) {
+    let manifest = ["extension/package.json", "manifest.json"].into_iter().find_map(|part| package.text(part).ok());
+    let Some(manifest) = manifest.and_then(|json| serde_json::from_str::<serde_json::Value>(&json).ok()) else {
+        return;
+    };
+    // `__MSG_name__` stands for a translation.
+    let field = |key: &str| manifest[key].as_str().filter(|text| !text.starts_with("__MSG_"));
+    let name = field("displayName").or(field("name"));
+    draft.facts.title = name.map(|name| format!("{name} {}", field("version").unwrap_or_default()));
+    draft.facts.author = field("publisher").or(field("author")).map(String::from);
+    draft.line(field("description").unwrap_or_default());
 }
 
 fn describe(fields: &str, keys: [&str; 4], draft: &mut Draft) {

@@ -8,16 +8,22 @@
 mod archive;
 mod decode;
 mod draft;
+mod enclosed;
 mod epub;
 mod extension;
+mod font;
 mod heif;
+mod hyphens;
 mod input;
 mod installer;
 pub mod limits;
+mod listing;
 mod media;
+mod model;
 mod ocr;
 mod office;
 mod package;
+mod pass;
 mod pdf;
 mod picture;
 mod pixels;
@@ -25,8 +31,10 @@ mod printed;
 mod program;
 mod reading;
 mod screen;
+mod signed;
 mod sniff;
 mod text;
+mod torrent;
 mod video;
 mod xml;
 
@@ -39,9 +47,9 @@ use serde::{Deserialize, Serialize};
 use crate::draft::Draft;
 use crate::input::Input;
 use crate::limits::Reach;
-pub use crate::ocr::ocr_languages;
+pub use crate::ocr::{ocr_languages, wanted_packages};
 pub use crate::pixels::pixels;
-pub use crate::reading::{Kind, Mail, Reading, Stated, Trouble};
+pub use crate::reading::{Kind, Mail, PageState, PageText, Reading, Stated, Trouble};
 pub use crate::screen::{Fingerprint, Screen};
 pub use draft::is_invisible;
 
@@ -70,27 +78,47 @@ impl Default for Options {
 ///
 /// When the path is not a regular file, or cannot be opened or read at all.
 pub fn read(path: &Path, options: &Options) -> io::Result<Reading> {
-    read_as_far_as(Reach::OPENING, path, options)
+    Ok(read_input(&Input::open(path)?, Reach::OPENING, 0, options))
 }
 
 /// Reads as much of a file's text as is worth searching: up to [`limits::WHOLE_TEXT_CHARS`] characters.
 ///
-/// There is no OCR, so a picture or a scan comes back with [`Trouble::NoOcr`].
+/// There is no OCR, so a picture comes back with [`Trouble::NoOcr`], and a PDF says which of its pages are scanned.
 ///
 /// # Errors
 ///
 /// As [`read`].
 pub fn read_whole(path: &Path) -> io::Result<Reading> {
-    read_as_far_as(Reach::WHOLE, path, &Options { ocr: false, ..Options::default() })
+    Ok(read_input(&Input::open(path)?, Reach::WHOLE, 0, &Options { ocr: false, ..Options::default() }))
 }
 
-fn read_as_far_as(reach: Reach, path: &Path, options: &Options) -> io::Result<Reading> {
+/// Reads one scanned page of a PDF, counted from 1. There is no text if OCR adds nothing to the page's text layer.
+///
+/// # Errors
+///
+/// As [`read`].
+pub fn recognise_page(path: &Path, number: usize, options: &Options) -> io::Result<Reading> {
     let input = Input::open(path)?;
-    let reading = guarded(input.promise.kind, |draft| {
-        draft.reach = reach;
-        sniff::read(&input, options, draft)
+    let reading = guarded(Kind::Pdf, |draft| {
+        draft.reach = Reach::WHOLE;
+        pdf::recognise_page(&input, number, options, draft)
     });
-    Ok(if is_secret(&input, &reading) { Reading { kind: Kind::Secret, ..Reading::default() } } else { reading })
+    Ok(unless_secret(&input, reading))
+}
+
+/// Reads a file that lies inside `depth` others.
+fn read_input(input: &Input, reach: Reach, depth: usize, options: &Options) -> Reading {
+    let reading = guarded(input.promise.kind, |draft| {
+        (draft.reach, draft.enclosures.depth) = (reach, depth);
+        sniff::read(input, options, draft)?;
+        enclosed::read(options, draft);
+        Ok(())
+    });
+    unless_secret(input, reading)
+}
+
+fn unless_secret(input: &Input, reading: Reading) -> Reading {
+    if is_secret(input, &reading) { Reading { kind: Kind::Secret, ..Reading::default() } } else { reading }
 }
 
 /// Whether the file is a secret as a whole. Code, logs and mail may have secrets in them, and are still what they are.

@@ -18,6 +18,8 @@ pub const SNIFF_BYTES: u64 = 8 * KIB;
 pub const PLAIN_BYTES: u64 = 64 * KIB;
 /// Bytes read of a format in which markup or pictures may come before the text, and of each part of a zip container.
 pub const MARKUP_BYTES: u64 = 8 * MIB;
+/// Bytes read of a mail, with its attachments.
+pub const MAIL_BYTES: u64 = 32 * MIB;
 /// Nested elements or groups whose formatting is followed.
 pub const DEPTH: usize = 256;
 /// Levels of XML or JSON past which a file is refused.
@@ -33,6 +35,18 @@ pub const WINDOW_BYTES: u64 = 128 * MIB;
 pub const XLS_BYTES: u64 = 32 * MIB;
 /// Bytes of a TIFF or raw photo that are searched for EXIF data.
 pub const EXIF_BYTES: u64 = 32 * MIB;
+
+/// Bytes of a font that are searched for its names, packed or unpacked.
+pub const FONT_BYTES: u64 = 32 * MIB;
+
+/// Files in an archive whose documents are read.
+pub const SMALL_ARCHIVE_FILES: usize = 20;
+/// Files that are read inside one file.
+pub const ENCLOSURES: usize = 10;
+/// Bytes of the files inside one file, together.
+pub const ENCLOSED_BYTES: u64 = 24 * MIB;
+/// Files around one that is still read: a PDF in a zip in a mail.
+pub const ENCLOSED_DEPTH: usize = 2;
 
 /// The largest PDF. It is mapped, not loaded, so this bounds address space.
 pub const PDF_BYTES: u64 = 1024 * MIB;
@@ -51,6 +65,8 @@ pub const IMAGE_PIXELS: u64 = 70_000_000;
 pub const DECODED_BYTES: u64 = 64 * MIB;
 /// Pixels handed to Tesseract: an A4 page at 200 dpi.
 pub const OCR_PIXELS: u32 = 4_000_000;
+/// Pages with ink, or files inside a file, that are recognised for an opening.
+pub const OCR_PAGES: usize = 2;
 /// Languages chosen for Tesseract when none are named. Each one slows it.
 pub const OCR_LANGUAGES: usize = 3;
 /// Characters of text from one screen.

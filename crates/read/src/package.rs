@@ -11,11 +11,14 @@ use crate::draft::Draft;
 use crate::extension::Form;
 use crate::input::{Input, at_most};
 use crate::office::{open_document, slides, word, workbook};
+use crate::text::track;
 use crate::xml::{self, Firsts, Node};
-use crate::{Kind, Trouble, decode, epub, installer, limits, sniff};
+use crate::{Kind, Trouble, decode, epub, installer, limits, listing, model, pass, sniff};
 
 /// The directory's end record, with the longest comment it may have.
 const END_RECORD_BYTES: u64 = 22 + 0xffff;
+/// What Pages, Numbers and Keynote save to show the first page with, the best first.
+const IWORK_PREVIEWS: [&str; 3] = ["QuickLook/Preview.pdf", "preview.jpg", "QuickLook/Thumbnail.jpg"];
 
 pub fn read(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
     let promised = input.promise.kind;
@@ -32,6 +35,23 @@ pub fn read(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
     }
     if package.has("META-INF/container.xml") {
         return epub::read(&mut package, draft);
+    }
+    if package.has(pass::PART) && (input.is_named("pkpass") || package.has("signature")) {
+        return pass::read(&mut package, draft);
+    }
+    if package.has(model::PART) {
+        return model::read_3mf(&mut package, draft);
+    }
+    if let Some(map) = package.find(|name| name.ends_with(".kml")).filter(|_| promised == Kind::Track) {
+        return track::read(&package.text(&map)?, draft);
+    }
+    let is_iwork = input.is_named("pages numbers key") || package.has("Index/Document.iwa");
+    if let Some(preview) = IWORK_PREVIEWS.into_iter().find(|part| is_iwork && package.has(part)) {
+        if draft.facts.kind == Kind::Archive {
+            draft.facts.kind = Kind::Document;
+        }
+        draft.enclosures.keep(preview, package.part(preview)?);
+        return Ok(());
     }
     let relations = package.relations("");
     if let Some(main) = relations.iter().find(|relation| relation.role == "officeDocument") {
@@ -122,19 +142,7 @@ impl<'a> Package<'a> {
     }
 
     fn list(&mut self, draft: &mut Draft) -> Result<(), Trouble> {
-        let mut encrypted = false;
-        for index in 0..self.zip.len() {
-            let Some(Ok(name)) = self.zip.name_for_index(index) else { continue };
-            if name.ends_with('/') || name.starts_with("__MACOSX/") {
-                continue;
-            }
-            let room = draft.entry(&name);
-            encrypted |= self.zip.by_index_raw(index).is_ok_and(|entry| entry.encrypted());
-            if !room {
-                break;
-            }
-        }
-        if encrypted { Err(Trouble::Encrypted) } else { Ok(()) }
+        listing::read(&mut self.zip, draft)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Text that has only a place and a size, as in a PDF or from OCR: its reading order and its headings.
 
 use crate::draft::{Draft, Gap};
+use crate::hyphens;
 
 /// A heading longer than this is a paragraph in large type.
 pub const HEADING_CHARS: usize = 200;
@@ -85,8 +86,14 @@ fn has_columns(cells: &[Cell]) -> bool {
     prose.iter().filter(|a| prose.iter().any(|b| beside(a, b))).nth(COLUMN_LINES - 1).is_some()
 }
 
-pub fn write(rows: &[Vec<Cell>], draft: &mut Draft) {
-    for row in rows {
+/// The words of some rows, with spaces between them.
+pub fn words(rows: &[Vec<Cell>]) -> String {
+    rows.iter().flatten().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+pub fn write(mut rows: Vec<Vec<Cell>>, draft: &mut Draft) {
+    hyphens::join(&mut rows);
+    for row in &rows {
         draft.gap(Gap::Row);
         for cell in row {
             draft.flow(&cell.text);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     /// A PDF, with a text layer or scanned.
     Pdf,
-    /// A word processor's file: docx, odt, doc, RTF.
+    /// A word processor's file, an e-invoice or a wallet pass.
     Document,
     /// A workbook, or a table saved as CSV or TSV.
     Spreadsheet,
@@ -49,6 +49,12 @@ pub enum Kind {
     Installer,
     /// A typeface.
     Font,
+    /// A GPS track, a route or a map of places.
+    Track,
+    /// A 3D model.
+    Model,
+    /// A torrent.
+    Torrent,
     /// A key, a certificate, passwords, recovery codes or a seed phrase. Nothing of its content is given.
     Secret,
     /// None of the above.
@@ -110,12 +116,32 @@ pub struct Stated {
     pub date: Option<Date>,
     /// The day by which it is to be paid.
     pub due: Option<Date>,
-    /// What is payable, with a full stop before any decimals.
+    /// What is payable, with a full stop before any decimals. A credit note's is negative.
     pub total: Option<String>,
     /// By ISO 4217.
     pub currency: Option<String>,
     /// The invoice's or the booking's number.
     pub number: Option<String>,
+}
+
+/// How much of a page a whole reading has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PageState {
+    /// All its words.
+    Read,
+    /// Its words are a picture, which [`crate::recognise_page`] can read.
+    Scanned,
+    /// It lies past a limit.
+    Skipped,
+}
+
+/// One page of a PDF.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageText {
+    /// Its text layer.
+    pub text: String,
+    /// Whether that is all.
+    pub state: PageState,
 }
 
 /// The opening of a file's text, and what the file says about itself.
@@ -137,7 +163,10 @@ pub struct Reading {
     pub entries: Vec<String>,
     /// Pages or slides in the whole file, where that is cheap to know.
     pub pages: Option<u32>,
-    /// The text came from OCR.
+    /// The text again, page by page. Only a whole reading of a PDF has it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_page: Vec<PageText>,
+    /// The text, or some of it, came from OCR.
     pub scanned: bool,
     /// The image's EXIF data names a camera.
     pub camera: bool,

@@ -7,7 +7,8 @@ use crate::draft::Draft;
 use crate::extension::{self, Form};
 use crate::input::Input;
 use crate::{
-    Kind, Options, Trouble, archive, decode, heif, installer, media, office, package, pdf, picture, text, video,
+    Kind, Options, Trouble, archive, decode, font, heif, installer, media, model, office, package, pdf, picture,
+    signed, text, torrent, video,
 };
 
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
@@ -23,8 +24,14 @@ pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), T
     let textual = is_text(&opening);
     let container = head.starts_with(b"PK") || infer::archive::is_tar(head) || archive::is_packed(head);
     let pdf_at = memmem::find(&head[..head.len().min(1024)], b"%PDF-").filter(|_| !container);
-    if pdf_at.is_some_and(|at| head[..at].trim_ascii().is_empty() || input.is_named("pdf")) {
+    if input.promise.kind != Kind::Secret && signed::is_envelope(input) {
+        signed::read(input, options, draft)
+    } else if pdf_at.is_some_and(|at| head[..at].trim_ascii().is_empty() || input.is_named("pdf")) {
         pdf::read(input, options, draft)
+    } else if torrent::is_torrent(input) {
+        torrent::read(input, draft)
+    } else if model::is_model(input) {
+        model::read(input, draft)
     } else if textual {
         text::read(input, opening.trim_start(), draft)
     } else if head.starts_with(COMPOUND_FILE) {
@@ -36,6 +43,8 @@ pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), T
         Ok(())
     } else if head.starts_with(b"{\\rtf") {
         office::rtf::read(input, draft)
+    } else if font::is_font(input) {
+        font::read(input, draft)
     } else if heif::is_heif(head) {
         picture::read(input, options, draft)
     } else if let Some(format) = installer::Format::of(input)? {
@@ -57,7 +66,8 @@ fn by_signature(input: &Input, options: &Options, draft: &mut Draft) -> Result<(
         (MatcherType::Audio | MatcherType::Video, _) if matches!(promised, Kind::Audio | Kind::Video) => promised,
         (MatcherType::Audio, _) => Kind::Audio,
         (MatcherType::Video, _) => Kind::Video,
-        (MatcherType::Font, _) | (_, "eot") => Kind::Font,
+        (MatcherType::Font, _) => return font::read(input, draft),
+        (_, "eot") => Kind::Font,
         (_, "der") => Kind::Secret,
         (_, "sqlite") => Kind::Data,
         (_, "elf" | "mach" | "wasm" | "class" | "dex" | "qcow2" | "crx" | "sh") => Kind::Installer,

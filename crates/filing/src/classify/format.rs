@@ -21,6 +21,7 @@ pub(super) fn decide(reading: &Reading, named: bool) -> Option<Guess> {
         Kind::Installer => (Code, 0.9, "It is a program, a package or a disk image."),
         Kind::Audio | Kind::Video | Kind::Subtitles => (Personal, 0.8, "It is music, a recording or a film."),
         Kind::Font => (Code, 0.9, "It is a typeface."),
+        Kind::Track | Kind::Model | Kind::Torrent => (Personal, 0.8, "It is a GPS track, a 3D model or a torrent."),
         Kind::Secret => {
             (Personal, 0.45, "It holds keys, passwords or recovery codes, so nisse keeps nothing of its text.")
         }

@@ -122,6 +122,9 @@ pub(crate) fn noun(kind: Kind) -> &'static str {
         Kind::Archive => "archive",
         Kind::Installer => "program or disk image",
         Kind::Font => "typeface",
+        Kind::Track => "GPS track",
+        Kind::Model => "3D model",
+        Kind::Torrent => "torrent",
         Kind::Secret => "file of keys or passwords",
         Kind::Unknown => "file of an unknown type",
     }

@@ -24,18 +24,10 @@ pub fn ocr_languages() -> io::Result<Vec<String>> {
 
 /// The value for Tesseract's `-l`, or why there can be no OCR.
 pub fn languages(options: &Options) -> Result<String, Trouble> {
-    // Asking costs a process, and a worker is short-lived enough to ask once.
-    static INSTALLED: OnceLock<Vec<String>> = OnceLock::new();
     if !options.ocr {
         return Err(Trouble::NoOcr("OCR is turned off".into()));
     }
-    let installed = match INSTALLED.get() {
-        Some(installed) => installed,
-        None => {
-            let found = ocr_languages().map_err(|error| Trouble::NoOcr(error.to_string()))?;
-            INSTALLED.get_or_init(|| found)
-        }
-    };
+    let installed = installed()?;
     if let Some(missing) = options.ocr_languages.iter().find(|name| !installed.contains(name)) {
         return Err(Trouble::NoOcr(format!("tesseract lacks the language {missing}")));
     }
@@ -45,6 +37,16 @@ pub fn languages(options: &Options) -> Result<String, Trouble> {
     let locales = ["LANGUAGE", "LC_ALL", "LANG", "LC_TIME"].map(|name| env::var(name).unwrap_or_default());
     let chosen = choose(installed, &locales.join(":"));
     if chosen.is_empty() { Err(Trouble::NoOcr("tesseract has no language installed".into())) } else { Ok(chosen) }
+}
+
+pub fn installed() -> Result<&'static [String], Trouble> {
+    // Asking costs a process, and a worker is short-lived enough to ask once.
+    static INSTALLED: OnceLock<Vec<String>> = OnceLock::new();
+    if let Some(installed) = INSTALLED.get() {
+        return Ok(installed);
+    }
+    let found = ocr_languages().map_err(|error| Trouble::NoOcr(error.to_string()))?;
+    Ok(INSTALLED.get_or_init(|| found))
 }
 
 /// The owner's languages, then English. A few installed ones were picked on purpose and all count; a hundred were not.

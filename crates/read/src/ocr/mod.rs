@@ -1,6 +1,8 @@
 //! Runs Tesseract on a grey picture, through pipes.
 
 mod language;
+mod orientation;
+mod script;
 mod tilt;
 
 use std::io::{self, Write};
@@ -8,6 +10,8 @@ use std::process::{Command, Stdio};
 
 use image::GrayImage;
 pub use language::{languages, ocr_languages};
+use orientation::Orientation;
+pub use script::wanted_packages;
 
 use crate::Trouble;
 use crate::draft::Draft;
@@ -20,6 +24,8 @@ const SURE: f32 = 80.0;
 const SURE_LETTERS: usize = 8;
 /// With this many sure letters, a second try is not worth its time.
 const PLENTY_LETTERS: usize = 100;
+/// With fewer letters than this, sure or not, a picture has no writing to turn upright.
+const SOME_LETTERS: usize = 25;
 
 const ONE_THRESHOLD: &str = "thresholding_method=0";
 const LOCAL_THRESHOLDS: &str = "thresholding_method=2";
@@ -39,34 +45,79 @@ pub struct Word<'a> {
 }
 
 pub fn read(picture: &GrayImage, languages: &str, draft: &mut Draft) -> Result<(), Trouble> {
-    let mut table = recognise(picture, languages, ONE_THRESHOLD)?;
-    if sure_letters(&table) < PLENTY_LETTERS {
-        // A photographed page is tilted and unevenly lit. The cure harms a clean scan, so it is tried second.
-        let levelled = tilt::levelled(picture);
-        let greys = picture.iter().filter(|grey| (48..208).contains(*grey)).count();
-        if levelled.is_some() || greys * 8 > picture.len() {
-            let second = recognise(levelled.as_ref().unwrap_or(picture), languages, LOCAL_THRESHOLDS)?;
-            table = std::cmp::max_by_key(second, table, |table| sure_letters(table));
-        }
-    }
-    if sure_letters(&table) < SURE_LETTERS {
-        return Ok(());
-    }
-    let words: Vec<Word<'_>> = table.lines().filter_map(word).collect();
-    let usual = printed::median(words.iter().map(type_size));
-    let cells = words.chunk_by(|a, b| a.line == b.line).flat_map(|line| cells(line, usual)).collect();
-    let rows = printed::rows(cells);
-    printed::write(&rows, draft);
-    // Sizes are only estimates here, and what looks large further down is mostly a signature, a stamp or a total.
-    printed::note_headings(&rows, 1.25, (rows.len() / 4).max(6), draft);
-    draft.facts.scanned = true;
+    write(rows(picture, languages)?, draft);
     Ok(())
 }
 
+pub fn write(rows: Vec<Vec<Cell>>, draft: &mut Draft) {
+    if draft.is_empty() {
+        // Sizes are only estimates here, and what looks large further down is mostly a signature, a stamp or a total.
+        printed::note_headings(&rows, 1.25, (rows.len() / 4).max(6), draft);
+    }
+    draft.facts.scanned |= !rows.is_empty();
+    printed::write(rows, draft);
+}
+
+/// The rows of a page, whichever way up it is. None are given for a picture without writing.
+pub fn rows(picture: &GrayImage, languages: &str) -> Result<Vec<Vec<Cell>>, Trouble> {
+    let mut table = recognise(picture, languages, ONE_THRESHOLD)?;
+    let (mut turned, mut script) = (None, None);
+    if let Some(orientation) = is_gibberish(&table).then(|| Orientation::of(picture)).flatten() {
+        if let Some(upright) = orientation.upright(picture) {
+            let second = recognise(&upright, languages, ONE_THRESHOLD)?;
+            // Tesseract reads some pages on their side, but gives their lines in no order.
+            if sure_letters(&second) * 5 >= sure_letters(&table) * 4 {
+                (table, turned) = (second, Some(upright));
+            }
+        }
+        script = orientation.script;
+    }
+    let picture = turned.as_ref().unwrap_or(picture);
+    if sure_letters(&table) < PLENTY_LETTERS {
+        table = better(table, in_uneven_light(picture, languages)?);
+    }
+    if let Some(script) = script.filter(|_| is_gibberish(&table))
+        && let Some(language) = script::language(&script, languages, language::installed()?)?
+    {
+        table = better(table, recognise(picture, &format!("{language}+{languages}"), ONE_THRESHOLD)?);
+    }
+    if sure_letters(&table) < SURE_LETTERS {
+        return Ok(Vec::new());
+    }
+    let words: Vec<Word<'_>> = table.lines().filter_map(word).collect();
+    let usual = printed::median(words.iter().map(type_size));
+    Ok(printed::rows(words.chunk_by(|a, b| a.line == b.line).flat_map(|line| cells(line, usual)).collect()))
+}
+
+/// A photographed page is tilted and unevenly lit. The cure harms a clean scan, so it is tried second.
+fn in_uneven_light(picture: &GrayImage, languages: &str) -> Result<String, Trouble> {
+    let levelled = tilt::levelled(picture);
+    let greys = picture.iter().filter(|grey| (48..208).contains(*grey)).count();
+    if levelled.is_none() && greys * 8 <= picture.len() {
+        return Ok(String::new());
+    }
+    recognise(levelled.as_ref().unwrap_or(picture), languages, LOCAL_THRESHOLDS)
+}
+
+fn better(first: String, second: String) -> String {
+    if sure_letters(&second) > sure_letters(&first) { second } else { first }
+}
+
+/// Whether there is writing, but most of it was not made out, or its words stand on end.
+fn is_gibberish(table: &str) -> bool {
+    let words = || table.lines().filter_map(word);
+    let all: usize = words().map(|word| letters(&word)).sum();
+    let on_end: usize =
+        words().filter(|word| word.height > 1.5 * (word.right - word.left)).map(|word| letters(&word)).sum();
+    all >= SOME_LETTERS && (sure_letters(table) * 5 < all * 2 || on_end * 2 > all)
+}
+
 fn recognise(picture: &GrayImage, languages: &str, thresholding: &str) -> Result<String, Trouble> {
-    let mut pgm = format!("P5\n{} {}\n255\n", picture.width(), picture.height()).into_bytes();
-    pgm.extend_from_slice(picture.as_raw());
-    table(&pgm, languages, &["-c", thresholding])
+    table(&pgm(picture), languages, &["-c", thresholding])
+}
+
+fn pgm(picture: &GrayImage) -> Vec<u8> {
+    [format!("P5\n{} {}\n255\n", picture.width(), picture.height()).as_bytes(), picture.as_raw()].concat()
 }
 
 /// Tesseract's table of the words in an image file.

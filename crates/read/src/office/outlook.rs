@@ -18,6 +18,7 @@ const SENDER_NAME: u16 = 0x0c1a;
 const SENDER_ADDRESSES: [u16; 2] = [0x5d01, 0x0c1f];
 const BODY: u16 = 0x1000;
 const ATTACHMENT_NAME: u16 = 0x3707;
+const ATTACHMENT: &str = "__substg1.0_37010102";
 const HTML_BODY: &str = "__substg1.0_10130102";
 const SUBMIT_TIME: u32 = 0x0039_0040;
 
@@ -42,8 +43,13 @@ pub fn read(file: &mut Compound<'_>, draft: &mut Draft) {
         html::write(&decode::text(&body), draft);
     }
     for index in 0..limits::ENTRIES {
-        if let Some(name) = property(file, &format!("__attach_version1.0_#{index:08X}/"), ATTACHMENT_NAME) {
-            draft.entry(&name);
+        let folder = format!("__attach_version1.0_#{index:08X}/");
+        let Some(name) = property(file, &folder, ATTACHMENT_NAME) else { continue };
+        draft.entry(&name);
+        if index < limits::ENCLOSURES
+            && let Ok(bytes) = file.bytes(&format!("{folder}{ATTACHMENT}"), 0, limits::ENCLOSED_BYTES + 1)
+        {
+            draft.enclosures.offer(&name, bytes.as_slice());
         }
     }
 }

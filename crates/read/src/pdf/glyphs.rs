@@ -15,6 +15,8 @@ use crate::limits;
 
 /// Glyphs are measured in thousandths of the type size.
 const EM: f64 = 1000.0;
+/// The stamps on a scan have fewer glyphs than this.
+const STAMP_GLYPHS: usize = 400;
 
 /// Its place is given as seen by someone who has turned the page to read it.
 #[derive(Clone, Debug)]
@@ -46,8 +48,15 @@ impl Layer {
     /// Whether the page's words are pictures: a scan (perhaps with a stamp), outlines, or a font without Unicode.
     pub fn is_picture(&self) -> bool {
         let known = self.glyphs.len();
+        let (width, height) = (self.page.width(), self.page.height());
+        // Scanner apps and signing services stamp the margins.
+        let is_in_body = |glyph: &&Glyph| glyph.turn == 0 && (0.1..0.9).contains(&(f64::from(glyph.baseline) / height));
+        let body = if known < STAMP_GLYPHS { self.glyphs.iter().filter(is_in_body).count() } else { known };
+        let pictured = self.pictured_area / self.page.area();
         self.unknown > known
-            || known < 80 && self.pictured_area > 0.5 * self.page.area()
+            || body < 10 && pictured > 0.1
+            // A wide page with a few words on a picture is a slide.
+            || body < 80 && pictured > 0.5 && height > width
             || known < 10 && (self.pictured_area > 0.0 || self.paths > 20)
     }
 }

@@ -1,35 +1,72 @@
-//! PDF: the text layer of the first pages, or OCR of the first page that has ink.
+//! PDF: each page's text layer, or OCR where that is not the page's words.
 
+mod embedded;
+mod garble;
 mod glyphs;
+mod scan;
 mod weight;
 mod words;
 
 use std::sync::Arc;
 
-use hayro::hayro_interpret::{InterpreterCache, InterpreterSettings};
+use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
-use hayro::vello_cpu::color::palette::css::WHITE;
-use hayro::{PixmapSettings, RenderCache, RenderSettings};
-use image::GrayImage;
 use memchr::memmem;
 
 use crate::draft::Draft;
 use crate::input::Input;
 use crate::limits::Reach;
-use crate::{Kind, Options, Trouble, decode, limits, ocr, printed};
+use crate::printed::Cell;
+use crate::{Kind, Options, PageState, Stated, Trouble, decode, limits, ocr, printed};
 
 /// For an opening, a second page is only read after a first with less text than this, such as a cover.
 const ENOUGH_BYTES: usize = 1000;
+/// The same after a scanned page, since the next one is dear.
+const ENOUGH_RECOGNISED_BYTES: usize = 200;
+/// Pages that a whole reading accounts for, read or not.
+const COUNTED_PAGES: usize = 10_000;
+
+/// A page's text layer.
+struct Typed {
+    rows: Vec<Vec<Cell>>,
+    words: String,
+    is_picture: bool,
+    is_garbled: bool,
+}
+
+impl Typed {
+    fn of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Result<Self, Trouble> {
+        weight::check(page, false)?;
+        let layer = glyphs::collect(page, cache);
+        let is_picture = layer.is_picture();
+        let rows = printed::rows(words::cells(layer.glyphs));
+        let words = printed::words(&rows);
+        Ok(Self { is_picture, is_garbled: garble::is_suspect(&words), rows, words })
+    }
+
+    fn needs_ocr(&self) -> bool {
+        self.is_picture || self.is_garbled
+    }
+
+    fn is_outdone_by(&self, recognised: &[Vec<Cell>]) -> bool {
+        garble::adds_to(&self.words, &printed::words(recognised))
+    }
+
+    fn write(self, draft: &mut Draft) {
+        if draft.is_empty() {
+            printed::note_headings(&self.rows, 1.12, self.rows.len(), draft);
+        }
+        printed::write(self.rows, draft);
+    }
+}
 
 pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
     draft.facts.kind = Kind::Pdf;
-    if input.len > limits::PDF_BYTES {
-        return Err(Trouble::over("the PDF", limits::PDF_BYTES));
-    }
     let outcome = read_pages(input, options, draft);
     // The parser salvages what it can of a cut-off download, but the owner should still hear of it.
-    if outcome != Err(Trouble::Encrypted) && is_cut_off(&input.tail(limits::PLAIN_BYTES)?) {
+    let was_opened = outcome != Err(Trouble::Encrypted) && input.len <= limits::PDF_BYTES;
+    if was_opened && is_cut_off(&input.tail(limits::PLAIN_BYTES)?) {
         return Err(Trouble::damaged("it is cut off before its end"));
     }
     outcome
@@ -40,78 +77,83 @@ fn is_cut_off(tail: &[u8]) -> bool {
     end.is_none_or(|at| memmem::find(&tail[at..], b" obj").is_some())
 }
 
-fn read_pages(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
+fn open(input: &Input) -> Result<Pdf, Trouble> {
+    if input.len > limits::PDF_BYTES {
+        return Err(Trouble::over("the PDF", limits::PDF_BYTES));
+    }
     // SAFETY: the map is only read. Another program that rewrites the file meanwhile can garble this reading or end
     // this process with SIGBUS; callers read in a worker, and read a changed file again.
     let map = unsafe { memmap2::Mmap::map(&input.file) }.map_err(Trouble::damaged)?;
-    let pdf = Pdf::new(Arc::new(map)).map_err(|error| match error {
+    Pdf::new(Arc::new(map)).map_err(|error| match error {
         LoadPdfError::Decryption(_) => Trouble::Encrypted,
         LoadPdfError::Invalid => Trouble::damaged("its pages cannot be found"),
-    })?;
+    })
+}
+
+fn read_pages(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
+    let pdf = open(input)?;
     draft.facts.pages = pdf.pages().len().try_into().ok();
     draft.facts.title = pdf.metadata().title.as_deref().map(decode::text);
     draft.facts.author = pdf.metadata().author.as_deref().map(decode::text);
+    draft.facts.stated =
+        embedded::invoice(&pdf).map(|invoice| Stated { format: "ZUGFeRD/Factur-X".to_owned(), ..invoice.stated });
+    if draft.reach == Reach::WHOLE { read_whole(&pdf, draft) } else { read_opening(&pdf, options, draft) }
+}
 
+fn read_opening(pdf: &Pdf, options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
     let cache = InterpreterCache::new();
-    let (mut pictured, mut texts, mut bytes, mut chars) = (Vec::new(), Vec::new(), 0, 0);
-    let whole = draft.reach == Reach::WHOLE;
-    let mut outcome = Ok(());
+    let (mut written, mut recognised, mut has_words) = (0, 0, false);
+    let mut unread = None;
     for page in pdf.pages().iter().take(draft.reach.pdf_pages) {
-        match weight::check(page, false) {
-            // One heavy drawing should not hide the pages before it from a search.
-            Err(trouble) if whole => {
-                outcome = Err(trouble);
-                break;
+        let (typed, mark) = (Typed::of(page, &cache)?, draft.mark());
+        has_words |= !typed.needs_ocr() && !typed.rows.is_empty();
+        let may_recognise = typed.needs_ocr() && recognised < limits::OCR_PAGES && unread.is_none();
+        let scan = if may_recognise { scan::recognise(page, options) } else { Ok(None) };
+        recognised += usize::from(matches!(scan, Ok(Some(_))));
+        match scan {
+            Ok(Some(rows)) if typed.is_outdone_by(&rows) => ocr::write(rows, draft),
+            Ok(Some(_)) => typed.write(draft),
+            Ok(None) | Err(_) => {
+                unread = unread.or(scan.err());
+                if !typed.is_garbled {
+                    typed.write(draft);
+                }
             }
-            checked => checked?,
         }
-        let layer = glyphs::collect(page, &cache);
-        let is_picture = layer.is_picture();
-        let rows = printed::rows(words::cells(layer.glyphs));
-        let cells = || rows.iter().flatten().map(|cell| &cell.text);
-        chars += cells().map(|text| text.chars().count()).sum::<usize>();
-        if is_picture {
-            pictured.push(page);
-        } else {
-            bytes += cells().map(String::len).sum::<usize>();
-        }
-        texts.extend((!rows.is_empty()).then_some(rows));
-        let has_opening = bytes >= ENOUGH_BYTES || bytes > 0 && texts.len() >= 2;
-        let enough = if whole { chars >= draft.reach.chars } else { has_opening };
-        if enough {
+        written += usize::from(draft.mark() > mark);
+        has_words |= draft.facts.scanned;
+        let enough = if draft.facts.scanned { ENOUGH_RECOGNISED_BYTES } else { ENOUGH_BYTES };
+        if has_words && (draft.mark() >= enough || written >= 2) {
             break;
         }
     }
-    if bytes == 0 && !pictured.is_empty() {
-        outcome = outcome.and(recognise(&pictured, options, draft));
-    }
-    if draft.is_empty() {
-        texts.iter().take(1).for_each(|rows| printed::note_headings(rows, 1.12, rows.len(), draft));
-        texts.iter().for_each(|rows| printed::write(rows, draft));
+    unread.filter(|_| !has_words).map_or(Ok(()), Err)
+}
+
+fn read_whole(pdf: &Pdf, draft: &mut Draft) -> Result<(), Trouble> {
+    let cache = InterpreterCache::new();
+    let mut outcome = Ok(());
+    for (index, page) in pdf.pages().iter().enumerate().take(COUNTED_PAGES) {
+        let (mark, mut state) = (draft.mark(), PageState::Skipped);
+        if index < draft.reach.pdf_pages && !draft.is_full() && outcome.is_ok() {
+            // One heavy drawing should not hide the pages before it from a search.
+            outcome = Typed::of(page, &cache).map(|typed| {
+                state = if typed.needs_ocr() { PageState::Scanned } else { PageState::Read };
+                typed.write(draft);
+            });
+        }
+        draft.page_since(mark, if draft.is_full() { PageState::Skipped } else { state });
     }
     outcome
 }
 
-fn recognise<'a>(pages: &[&'a Page<'a>], options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
-    let languages = ocr::languages(options)?;
-    for page in pages {
-        weight::check(page, true)?;
-        let picture = render(page);
-        // Dust on a blank sheet covers less than a single line of type does.
-        if picture.iter().filter(|&&grey| grey < 160).count() * 2000 > picture.len() {
-            return ocr::read(&picture, &languages, draft);
-        }
+pub fn recognise_page(input: &Input, number: usize, options: &Options, draft: &mut Draft) -> Result<(), Trouble> {
+    let pdf = open(input)?;
+    let page = number.checked_sub(1).and_then(|index| pdf.pages().get(index));
+    let page = page.ok_or_else(|| Trouble::Damaged(format!("it has no page {number}")))?;
+    let typed = Typed::of(page, &InterpreterCache::new())?;
+    if let Some(rows) = scan::recognise(page, options)?.filter(|rows| typed.is_outdone_by(rows)) {
+        ocr::write(rows, draft);
     }
     Ok(())
-}
-
-fn render<'a>(page: &'a Page<'a>) -> GrayImage {
-    let (width, height) = page.render_dimensions();
-    // The renderer's sides are 16-bit.
-    let scale = (limits::OCR_PIXELS as f32 / (width * height)).sqrt().min(16_000.0 / width.max(height));
-    let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
-    let pixmap =
-        hayro::render(page, &RenderCache::new(), &InterpreterSettings::default(), &RenderSettings::default(), &size);
-    let grey = pixmap.data().iter().map(|p| ((3 * u16::from(p.r) + 6 * u16::from(p.g) + u16::from(p.b)) / 10) as u8);
-    GrayImage::from_raw(pixmap.width().into(), pixmap.height().into(), grey.collect()).unwrap_or_default()
 }

@@ -72,7 +72,7 @@ fn is_too_large(picture: &Stream<'_>) -> bool {
 }
 
 /// Counts no further than just past `limit`, and gives 0 for a stream that cannot reach it.
-fn unpacked_size(stream: &Stream<'_>, limit: u64) -> u64 {
+pub fn unpacked_size(stream: &Stream<'_>, limit: u64) -> u64 {
     let layers = stream.filters().iter().take_while(|filter| matches!(filter, Filter::FlateDecode)).take(8).count();
     let packed = stream.raw_data();
     if (packed.len() as u64).saturating_mul(DEFLATE_RATIO.saturating_pow(layers as u32)) <= limit {

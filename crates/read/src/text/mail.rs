@@ -27,7 +27,7 @@ pub fn is_mail(text: &str, input: &Input) -> bool {
 
 pub fn read(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
     draft.facts.kind = Kind::Mail;
-    let mut bytes = input.bytes(0, limits::MARKUP_BYTES)?;
+    let mut bytes = input.bytes(0, limits::MAIL_BYTES)?;
     // Each part names its own charset, so the parser needs the bytes, unless an editor has saved the file anew.
     if str::from_utf8(&input.head).is_err_and(|error| error.valid_up_to() == 0) || !input.head.contains(&b'\n') {
         bytes = input.text(limits::MARKUP_BYTES)?.into_bytes();
@@ -58,8 +58,18 @@ pub fn read(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
         (_, Some(page)) => drop(html::write(page, draft)),
         _ => {}
     }
-    for name in message.attachments().filter_map(|part| part.attachment_name()) {
-        draft.entry(name);
+    for part in message.attachments() {
+        let unnamed = match part.content_type().and_then(|content| content.subtype()) {
+            Some("pdf") => "attachment.pdf",
+            Some("rfc822") => "attachment.eml",
+            _ => "",
+        };
+        draft.entry(part.attachment_name().unwrap_or_default());
+        draft.enclosures.offer(part.attachment_name().unwrap_or(unnamed), part.contents());
+    }
+    // A picture with a content id is a part of the body's layout.
+    for part in message.attachments().filter(|part| part.content_id().is_none()) {
+        draft.enclosures.offer_picture(part.attachment_name().unwrap_or_default(), part.contents());
     }
     Ok(())
 }

@@ -3,15 +3,19 @@
 mod card;
 mod data;
 pub mod html;
+pub mod invoice;
 mod lines;
 pub mod mail;
 mod markdown;
+mod paths;
 mod statement;
 mod table;
+pub mod track;
 
+use self::invoice::Invoice;
 use crate::draft::Draft;
 use crate::extension::Form;
-use crate::input::Input;
+use crate::input::{Input, listed};
 use crate::limits::MARKUP_BYTES;
 use crate::office::{open_document, rtf};
 use crate::{Kind, Trouble, sniff};
@@ -35,6 +39,12 @@ pub fn read(input: &Input, opening: &str, draft: &mut Draft) -> Result<(), Troub
         card::read_contacts(&input.text(MARKUP_BYTES)?, draft);
     } else if let Some(format) = statement::Format::of(&lower, root) {
         statement::read(&input.text(MARKUP_BYTES)?, format, draft);
+    } else if Invoice::may_be(opening)
+        && let Some(invoice) = Invoice::parse(&input.text(MARKUP_BYTES)?)?
+    {
+        invoice.write(draft);
+    } else if root.is_some_and(|root| listed(track::ROOTS, root)) {
+        track::read(&input.text(MARKUP_BYTES)?, draft)?;
     } else if input.is_named("ipynb") || opening.starts_with('{') && opening.contains("\"cell_type\"") {
         markdown::read_notebook(input, draft)?;
     } else if promised == Kind::Source || lines::is_script_or_patch(&text) {

@@ -3,10 +3,9 @@
 use jiff::civil::Date;
 use quick_xml::escape::unescape;
 
-use crate::Kind;
 use crate::draft::Draft;
 use crate::input::year_first_date;
-use crate::limits;
+use crate::{Kind, Stated, limits};
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -17,6 +16,15 @@ pub enum Format {
 }
 
 impl Format {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ofx => "OFX",
+            Self::Camt => "CAMT",
+            Self::Qif => "QIF",
+            Self::Mt940 => "MT940",
+        }
+    }
+
     /// `opening` is in lower case.
     pub fn of(opening: &str, root: Option<&str>) -> Option<Self> {
         let has_line = |start: &str| opening.split(['\n', '\r']).any(|line| line.starts_with(start));
@@ -80,6 +88,15 @@ pub fn read(text: &str, format: Format, draft: &mut Draft) {
     statement.rows.iter().for_each(|row| draft.line(row));
     draft.facts.kind = Kind::Statement;
     (draft.facts.author, draft.facts.date) = (statement.bank, statement.end.or(statement.balanced));
+    let is_code = |code: &String| code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_uppercase());
+    draft.facts.stated = Some(Stated {
+        format: format.name().to_owned(),
+        kind: Some("statement".to_owned()),
+        issuer: draft.facts.author.as_ref().map(|bank| bank.chars().take(limits::FIELD_CHARS).collect()),
+        date: draft.facts.date,
+        currency: statement.currency.filter(is_code),
+        ..Stated::default()
+    });
 }
 
 /// Each tag in upper case, with the text after it. OFX 1 is SGML and closes few of its tags, so no XML parser takes it.

@@ -1,14 +1,18 @@
 //! Reads files of every format through the public API. The OCR tests need Tesseract with English.
 
 mod containers;
+mod enclosed;
+mod invoices;
 mod limits;
 mod make;
 mod media;
 mod mutation;
+mod named;
 mod office;
 mod pdf;
 mod pictures;
 mod records;
+mod scans;
 mod screen;
 mod text;
 mod whole;

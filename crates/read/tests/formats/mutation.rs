@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::{containers, fixture, make, read_with, records, text, without_ocr};
+use crate::{containers, fixture, invoices, make, named, read_with, records, text, without_ocr};
 
 const FIXTURES: &str = "letter.pdf restricted.pdf letter.docx letter.doc letter.odt letter.fodt letter.rtf letter.png \
     budget.xlsx budget.xls budget.ods talk.pptx notes.7z notes.tar.xz notes.tar.zst notes.tar.bz2 hayloft.deb song.flac";
@@ -21,9 +21,19 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("a.vcf", records::CONTACTS),
         ("a.ofx", records::OFX),
         ("a.sta", records::MT940),
+        ("a.xml", invoices::CII),
+        ("a.gpx", named::GPX),
+        ("a.torrent", named::TORRENT),
         ("a.json", r#"{"title": "Høy", "bales": [7, {"by": "Åse"}]}"#),
     ];
-    let built = [("a.epub", containers::book("")), ("a.exe", containers::program())];
+    let built = [
+        ("a.epub", containers::book("")),
+        ("a.exe", containers::program()),
+        ("a.xml.p7m", invoices::signed(invoices::FATTURA)),
+        ("a.pkpass", invoices::pass()),
+        ("a.woff", named::woff()),
+        ("a.woff2", named::woff2()),
+    ];
     let fixtures = FIXTURES.split_whitespace().map(|name| (name, fixture(name)));
     fixtures.chain(written.map(|(name, text)| (name, text.into()))).chain(built).collect()
 }

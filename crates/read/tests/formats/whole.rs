@@ -13,7 +13,7 @@ fn each(wrap: impl Fn(&String) -> String) -> String {
     lines().iter().map(wrap).collect()
 }
 
-fn read_whole(name: &str, bytes: impl AsRef<[u8]>) -> Reading {
+pub fn read_whole(name: &str, bytes: impl AsRef<[u8]>) -> Reading {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), bytes).unwrap();
     nisse_read::read_whole(&folder.path().join(name)).unwrap()
