@@ -68,7 +68,7 @@ fn read_documents(ledger: &Ledger, journal: &Journal) -> Result<usize, Refusal> 
         ledger.follow_owner(journal.crew)?;
         nisse_recall::survey_documents(store, &unplugged_disks(store)?)?;
         let mut reader = crate::library::reader(journal.settings, journal.crew.clone());
-        while reader.read_one(store)? {}
+        while reader.read_one(store)? || reader.recognise_one(store)? {}
         anyhow::Ok(())
     };
     // What a full disk leaves unread is counted, and must not keep the rest from being forgotten.

@@ -12,11 +12,11 @@ use nisse_read::Options;
 use nisse_store::{Entry, Filing, FilingId, ModelKind, Origin, Stamp, Standing, Store, Subject};
 use nisse_work::{Crew, Failure, Pool};
 
-use crate::Error;
 use crate::meaning::{Meaning, passages};
 use crate::query::Query;
 use crate::words::spaced;
 use crate::worker::{Answer, Job};
+use crate::{Error, compounds, pages};
 
 /// The time that one document may take, not counting time spent frozen.
 const READING_TIME: Duration = Duration::from_secs(120);
@@ -45,7 +45,7 @@ pub fn index_document(
         title,
         text: text.to_owned(),
     };
-    store.put_entry(&entry, "", [&spaced(&head), &spaced(text)])
+    store.put_entry(&entry, "", [&spaced(&head), &compounds::with_tails(&spaced(text))])
 }
 
 /// Replaces the title and the text of one of the journal's entries.
@@ -55,7 +55,8 @@ pub fn reindex(store: &Store, id: i64, title: &str, text: &str) -> nisse_store::
 
 /// Whether an [`Indexer`] would find anything to do.
 pub fn has_work(store: &Store, with_model: bool) -> nisse_store::Result<bool> {
-    Ok(store.unread_document()?.is_some() || with_model && store.entry_wanting_meaning()?.is_some())
+    let has_reading = store.unread_document()?.is_some() || store.scanned_document()?.is_some();
+    Ok(has_reading || with_model && store.entry_wanting_meaning()?.is_some())
 }
 
 /// None if the file is gone. It is an error if that cannot be told, as behind a folder that is closed for now.
@@ -76,7 +77,11 @@ pub fn survey_documents(store: &Store, unplugged: &[PathBuf]) -> nisse_store::Re
             let Ok(found) = stamp(&document.place) else { continue };
             let standing = match found.map(|found| (found.size, found.modified)) {
                 None => Standing::Absent,
-                Some(now) if now == document.as_read && document.standing == Standing::Read => continue,
+                Some(now)
+                    if now == document.as_read && matches!(document.standing, Standing::Read | Standing::Scanned) =>
+                {
+                    continue;
+                }
                 Some(_) => Standing::Unread,
             };
             if standing != document.standing {
@@ -89,6 +94,21 @@ pub fn survey_documents(store: &Store, unplugged: &[PathBuf]) -> nisse_store::Re
         store.owe_compaction()?;
     }
     Ok(left)
+}
+
+fn keep(store: &Store, filing: &Filing, stamp: Stamp, text: &str) -> nisse_store::Result<()> {
+    let standing = if pages::first_waiting(text).is_some() { Standing::Scanned } else { Standing::Read };
+    store.atomically(|| match store.set_standing(filing.id, standing, stamp)? {
+        true => index_document(store, filing.id, &filing.file, filing.at, text),
+        false => Ok(()),
+    })
+}
+
+/// What OCR gave when a scan was filed stays searchable while its pages wait.
+fn with_lines_of(whole: String, opening: Option<&str>) -> String {
+    let lines = opening.unwrap_or_default().lines().map(str::trim);
+    let lacking: Vec<&str> = lines.filter(|line| !whole.contains(line)).collect();
+    [whole.as_str(), &lacking.join("\n")].join("\n")
 }
 
 /// Does the heavy part of indexing, in one worker, which stays until this is dropped.
@@ -106,9 +126,23 @@ impl Indexer {
         Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, ocr, usage: Usage::default() }
     }
 
-    /// Reads one document to its end, and says whether there was one.
+    /// Reads one document to its end, but for its scanned pages, and says whether there was one.
     pub fn read_one(&mut self, store: &Store) -> Result<bool, Error> {
         store.unread_document()?.map_or(Ok(false), |filing| self.read(store, &filing).map(|()| true))
+    }
+
+    /// Reads one scanned page, and says whether there was one.
+    pub fn recognise_one(&mut self, store: &Store) -> Result<bool, Error> {
+        let Some((filing, as_read)) = store.scanned_document()? else { return Ok(false) };
+        let found = stamp(&filing.file.place).ok().flatten();
+        match found.filter(|found| (found.size, found.modified) == as_read) {
+            Some(stamp) => {
+                let text = self.with_next_page(&filing.file.place, &store.text_of(Subject::Filing(filing.id))?)?;
+                keep(store, &filing, stamp, &text)?;
+            }
+            None => drop(store.set_standing(filing.id, Standing::Unread, Stamp::default())?),
+        }
+        Ok(true)
     }
 
     /// Whether a file is a secret as a whole, going by its opening and without OCR.
@@ -119,7 +153,11 @@ impl Indexer {
     /// All that the index would hold of a file's text.
     pub fn text_of(&mut self, file: &Path) -> Result<String, Error> {
         let answer = self.ask(&Job::Read(file.into(), Some(self.ocr.clone())))?;
-        Ok(if let Answer::Text(text) = answer { text } else { String::new() })
+        let Answer::Text(mut text) = answer else { return Ok(String::new()) };
+        while pages::first_waiting(&text).is_some() {
+            text = self.with_next_page(file, &text)?;
+        }
+        Ok(text)
     }
 
     /// Gives one entry its vectors, and says whether there was one.
@@ -173,14 +211,25 @@ impl Indexer {
         let opening = opening.filter(|text| !text.is_empty() && stamp == filing.file.stamp);
         let job = Job::Read(filing.file.place.clone().into(), opening.is_none().then(|| self.ocr.clone()));
         let text = match self.ask(&job)? {
+            Answer::Text(whole) if pages::first_waiting(&whole).is_some() => with_lines_of(whole, opening.as_deref()),
             Answer::Text(whole) => opening.filter(|opening| opening.len() > whole.len()).unwrap_or(whole),
             // A file that was no secret when it was filed, and is unchanged, can only seem one by its new name.
             _ => opening.unwrap_or_default(),
         };
-        Ok(store.atomically(|| match store.set_standing(filing.id, Standing::Read, stamp)? {
-            true => index_document(store, filing.id, &filing.file, filing.at, &text),
-            false => Ok(()),
-        })?)
+        Ok(keep(store, filing, stamp, &text)?)
+    }
+
+    /// A file's text, with the first of its pages that wait read or given up.
+    fn with_next_page(&mut self, file: &Path, text: &str) -> Result<String, Error> {
+        let Some(page) = pages::first_waiting(text).filter(|_| self.ocr.ocr) else {
+            return Ok(pages::without_waiting(text));
+        };
+        Ok(match self.ask(&Job::Recognise(file.into(), page, self.ocr.clone()))? {
+            Answer::Text(words) => pages::filled_in(text, &words),
+            // The pages after a secret may be the rest of it.
+            Answer::Secret => pages::without_waiting(text),
+            Answer::Failed(_) | Answer::Meanings(_) => pages::without_first_waiting(text),
+        })
     }
 
     fn ask(&mut self, job: &Job) -> Result<Answer, Error> {

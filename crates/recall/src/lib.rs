@@ -1,10 +1,12 @@
 //! One search index over moments, window titles, speech and filed documents, by words and by meaning.
 //!
-//! Words go in at once, through [`index`]. An [`Indexer`] later has a worker read documents to their end and give
-//! each entry its vectors. [`search`] answers a [`Query`].
+//! Words go in at once, through [`index`]. An [`Indexer`] later has a worker read documents to their end, scanned
+//! pages too, and give each entry its vectors. [`search`] answers a [`Query`].
 
+mod compounds;
 mod indexer;
 mod meaning;
+mod pages;
 mod query;
 mod search;
 mod snippet;

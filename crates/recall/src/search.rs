@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::meaning::{Meaning, passages};
 use crate::query::{Query, expression};
 use crate::snippet::{Sightings, opening};
+use crate::{compounds, pages};
 
 /// Below this cosine, a text has nothing to do with a query. A single word that is nowhere is more often a name
 /// than a description, and must come nearer.
@@ -47,6 +48,10 @@ pub struct Hit {
     pub title: String,
     /// Where the document is.
     pub path: Option<String>,
+    /// The page of a PDF that the snippet is on, counted from 1.
+    pub page: Option<usize>,
+    /// How many of its pages were not searched: scans that wait or cannot be read, and those past a limit.
+    pub unread_pages: usize,
     /// The part of it that was found.
     pub snippet: String,
     /// Why.
@@ -57,6 +62,18 @@ pub struct Hit {
     pub offset_seconds: Option<f64>,
     /// Which side spoke.
     pub side: Option<Side>,
+}
+
+/// The part of an entry that was found.
+struct Excerpt {
+    snippet: String,
+    page: Option<usize>,
+}
+
+impl From<Sightings> for Excerpt {
+    fn from(sightings: Sightings) -> Self {
+        Self { snippet: sightings.snippet(), page: sightings.page() }
+    }
 }
 
 struct Gatherer<'a> {
@@ -86,10 +103,15 @@ pub fn search<E: From<nisse_store::Error>>(
     };
     let candidates = limit * SPARE;
     for id in store.entries_matching(&expression(query.terms(), "AND"), within, candidates)? {
-        found.add(id, Matched::Words, |entry| Some(Sightings::new(&entry.text, query.terms()).snippet()))?;
+        found.add(id, Matched::Words, |entry| Some(Sightings::new(&entry.text, query.terms()).into()))?;
     }
     if query.is_exact() {
         return Ok(found.hits);
+    }
+    if let Some(parts) = compounds::expression(query.terms()).filter(|_| found.hits.len() < found.limit) {
+        for id in store.entries_matching(&parts, &Within { documents: true, ..within.clone() }, limit * 4)? {
+            found.add(id, Matched::Words, |entry| Some(Sightings::new(&entry.text, query.terms()).into()))?;
+        }
     }
     let loose = query.loose_terms();
     // Of two words, one is too few; of a Chinese sentence's pairs, half straddle two words.
@@ -98,7 +120,7 @@ pub fn search<E: From<nisse_store::Error>>(
         for id in store.entries_matching(&expression(&loose, "OR"), within, limit * 4)? {
             found.add(id, Matched::SomeWords, |entry| {
                 let sightings = Sightings::new(&format!("{}\n{}", entry.text, entry.title), &loose);
-                (sightings.distinct() >= needed).then(|| sightings.snippet())
+                (sightings.distinct() >= needed).then(|| sightings.into())
             })?;
         }
     }
@@ -107,7 +129,10 @@ pub fn search<E: From<nisse_store::Error>>(
         for (id, vector) in nearest(store, &meaning, least, within, candidates)? {
             found.add(id, Matched::Meaning, |Entry { text, .. }| {
                 let passage = vector.checked_sub(1).and_then(|number| passages(text).get(number).cloned());
-                Some(opening(&text[passage.unwrap_or(0..text.len())]))
+                let page = passage
+                    .as_ref()
+                    .and_then(|part| pages::number_at(text, part.end - text[part.clone()].trim_start().len()));
+                Some(Excerpt { snippet: opening(&text[passage.unwrap_or(0..text.len())]), page })
             })?;
         }
     }
@@ -139,7 +164,7 @@ impl Gatherer<'_> {
         &mut self,
         id: i64,
         matched: Matched,
-        snippet: impl FnOnce(&Entry) -> Option<String>,
+        excerpt: impl FnOnce(&Entry) -> Option<Excerpt>,
     ) -> nisse_store::Result<()> {
         let may_improve = matched == Matched::Words && self.hits.iter().any(|hit| hit.source == Origin::Window);
         if self.hits.len() >= self.limit && !may_improve || self.seen.contains(&id) {
@@ -172,7 +197,9 @@ impl Gatherer<'_> {
         }
         let looked_at = self.windows.entry((time.day(), entry.app.clone(), entry.title.clone())).or_default();
         *looked_at += usize::from(in_window);
-        let Some(snippet) = (!in_window || *looked_at <= PER_WINDOW).then(|| snippet(&entry)).flatten() else {
+        let Some(Excerpt { snippet, page }) =
+            (!in_window || *looked_at <= PER_WINDOW).then(|| excerpt(&entry)).flatten()
+        else {
             return Ok(());
         };
         let snippet = if snippet.is_empty() { opening(&entry.title) } else { snippet };
@@ -188,8 +215,10 @@ impl Gatherer<'_> {
             None => None,
         };
         let (segment, offset_seconds) = segment.map(|segment| (segment.id, segment.offset_of(time.instant))).unzip();
+        let unread_pages = if entry.origin == Origin::Document { pages::unread(&entry.text) } else { 0 };
         let (source, title, side) = (entry.origin, entry.title, passage.map(|passage| passage.side));
-        let hit = Hit { time, source, app, title, path, snippet, matched, segment, offset_seconds, side };
+        let hit =
+            Hit { time, source, app, title, path, page, unread_pages, snippet, matched, segment, offset_seconds, side };
         match bare {
             Some(bare) => self.hits[bare] = Hit { matched: self.hits[bare].matched, ..hit },
             None => self.hits.push(hit),

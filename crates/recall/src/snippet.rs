@@ -1,6 +1,7 @@
 //! Finds a query's terms in a text, and cuts out the part that shows most of them.
 
 use crate::words::{Word, normalised, words};
+use crate::{compounds, pages};
 
 /// Characters in a snippet, and how many of them come before the first term.
 const LENGTH: usize = 160;
@@ -18,6 +19,7 @@ fn is_form_of(word: &str, wanted: &str) -> bool {
     let shared = word.bytes().zip(wanted.bytes()).take_while(|(one, other)| one == other).count();
     let spelled = wanted.bytes().all(|letter| letter.is_ascii_lowercase());
     word == wanted
+        || compounds::is_inside(wanted, word)
         || spelled && shared >= 3 && shared + 3 >= wanted.len().max(word.len() - 1) && shared * 2 >= wanted.len()
 }
 
@@ -40,14 +42,22 @@ impl Sightings {
         distinct(&self.found)
     }
 
-    /// The stretch with the most different terms; the opening if there are none.
-    pub fn snippet(&self) -> String {
+    /// The page that the snippet is on, if the text has pages.
+    pub fn page(&self) -> Option<usize> {
+        pages::number_at(&self.text, self.best_place()?)
+    }
+
+    fn best_place(&self) -> Option<usize> {
         let reach = |first: usize| {
             let rest = &self.found[first..];
             distinct(&rest[..rest.partition_point(|(place, _)| *place < rest[0].0 + LENGTH - LEAD)])
         };
-        let best = (0..self.found.len()).rev().max_by_key(|first| reach(*first));
-        let place = best.map_or(0, |first| self.found[first].0);
+        (0..self.found.len()).rev().max_by_key(|first| reach(*first)).map(|first| self.found[first].0)
+    }
+
+    /// The stretch with the most different terms; the opening if there are none.
+    pub fn snippet(&self) -> String {
+        let place = self.best_place().unwrap_or(0);
         // It starts with the term's line if that is short, and otherwise with a whole word.
         let early = self.text.floor_char_boundary(place.saturating_sub(LEAD));
         let lead = &self.text[early..place];
@@ -63,6 +73,7 @@ fn distinct(found: &[(usize, usize)]) -> usize {
 
 /// The start of a text, on one line.
 pub(crate) fn opening(text: &str) -> String {
+    let text = text.trim_start();
     let end = text.char_indices().nth(LENGTH).map(|(at, _)| at);
     let whole_words = |end: usize| text[..end].rfind(char::is_whitespace).filter(|gap| gap + 30 > end).unwrap_or(end);
     let line = text[..end.map_or(text.len(), whole_words)].split_whitespace().collect::<Vec<_>>().join(" ");

@@ -10,6 +10,7 @@ use nisse_read::{Kind, Options, Reading, Trouble};
 use serde::{Deserialize, Serialize};
 
 use crate::meaning::{Meaning, PASSAGE_TOKENS};
+use crate::pages;
 
 /// Queries that have nothing in common but being queries.
 const ANY_QUERIES: &str = "table, blue river, old letter, morning walk, something else, broken window, history of art, \
@@ -20,6 +21,8 @@ const ANY_QUERIES: &str = "table, blue river, old letter, morning walk, somethin
 pub(crate) enum Job {
     /// A file; and with options, OCR may be used if it has no other text.
     Read(OsString, Option<Options>),
+    /// A PDF, and the number of a scanned page.
+    Recognise(OsString, usize, Options),
     /// A file, of which only the opening is read.
     IsSecret(OsString),
     /// The model's folder, and the texts.
@@ -44,6 +47,7 @@ pub fn serve_indexing() -> io::Result<()> {
     nisse_work::serve(|job| {
         let answer = match job {
             Job::Read(file, ocr) => read(file.as_ref(), ocr.as_ref()),
+            Job::Recognise(file, page, ocr) => recognise(file.as_ref(), page, &ocr),
             Job::IsSecret(file) => nisse_read::read(file.as_ref(), &Options { ocr: false, ..Options::default() })
                 .map(|reading| answer(&reading)),
             Job::Embed(folder, texts) => load(&mut model, &folder).and_then(|model| {
@@ -69,15 +73,22 @@ fn read(file: &Path, ocr: Option<&Options>) -> io::Result<Answer> {
     }))
 }
 
+fn recognise(file: &Path, page: usize, ocr: &Options) -> io::Result<Answer> {
+    let reading = nisse_read::recognise_page(file, page, ocr)?;
+    Ok(if reading.trouble.is_some() { Answer::Failed("the page cannot be read".to_owned()) } else { answer(&reading) })
+}
+
 fn answer(reading: &Reading) -> Answer {
     if reading.kind == Kind::Secret { Answer::Secret } else { Answer::Text(searchable(reading)) }
 }
 
 /// What the index holds of a file, redacted.
 pub fn searchable(reading: &Reading) -> String {
-    let parts = [&reading.text].into_iter().chain(&reading.title).chain(&reading.author).chain(&reading.entries);
+    let body = if reading.by_page.is_empty() { reading.text.clone() } else { pages::marked(&reading.by_page) };
+    let parts = [&body].into_iter().chain(&reading.title).chain(&reading.author).chain(&reading.entries);
     let text = parts.map(String::as_str).collect::<Vec<_>>().join("\n");
-    if reading.scanned { redact_recognised(text.trim()) } else { redact(text.trim()) }
+    let text = text.trim_matches('\n');
+    pages::checked(if reading.scanned { redact_recognised(text) } else { redact(text) }, text)
 }
 
 fn load<'a>(model: &'a mut Option<Embedder>, folder: &OsString) -> io::Result<&'a Embedder> {

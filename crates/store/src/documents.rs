@@ -13,6 +13,8 @@ worded! {
     Standing {
         /// At most its opening.
         Unread = "unread",
+        /// All but some scanned pages, which wait for OCR.
+        Scanned = "scanned",
         /// As far as it can be.
         Read = "read",
         /// Not at all, as it is not at its place.
@@ -53,6 +55,19 @@ impl Store {
         self.one(sql, [], Filing::read)
     }
 
+    /// The newest filing whose scanned pages wait, with its file's size and last write when the rest was read.
+    pub fn scanned_document(&self) -> Result<Option<(Filing, (i64, i64))>> {
+        let sql = "SELECT filings.*, documents.size AS size_read, documents.modified AS modified_read
+                   FROM documents JOIN filings ON id = filing WHERE standing = 'scanned' ORDER BY filing DESC";
+        self.one(sql, [], |row| Ok((Filing::read(row)?, (row.get("size_read")?, row.get("modified_read")?))))
+    }
+
+    /// The different reasons for which filed files could not be read by OCR.
+    pub fn ocr_troubles(&self) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT reason FROM filings WHERE state = 'filed' AND reason LIKE '%needs OCR%' LIMIT 100";
+        self.all(sql, [], |row| row.get(0))
+    }
+
     /// The newest filing of each path to which a file was put back, unless it is forgotten or was filed again.
     pub fn put_back(&self) -> Result<Vec<Filing>> {
         let sql = "SELECT * FROM filings WHERE id IN (SELECT max(id) FROM filings JOIN holds ON path = origin
@@ -72,7 +87,8 @@ impl Store {
     /// waits to be read can become read.
     pub fn set_standing(&self, filing: FilingId, standing: Standing, stamp: Stamp) -> Result<bool> {
         let sql = "UPDATE documents SET standing = ?1, size = ?2, modified = ?3
-                   WHERE filing = ?4 AND standing != 'forgotten' AND (?1 != 'read' OR standing = 'unread')";
+                   WHERE filing = ?4 AND standing != 'forgotten'
+                       AND (?1 NOT IN ('read', 'scanned') OR standing IN ('unread', 'scanned'))";
         Ok(self.run(sql, params![standing, stamp.size, stamp.modified, filing.0])? > 0)
     }
 }

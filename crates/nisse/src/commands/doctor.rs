@@ -38,7 +38,7 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         ("inbox", Level::Warning, inboxes(&settings)),
         ("model", Level::Warning, model(&settings)),
         ("chat", Level::Warning, chat(&settings)),
-        ("ocr", Level::Warning, ocr(&settings)),
+        ("ocr", Level::Warning, ocr(home, &settings)),
         ("desktop", Level::Warning, desktop()),
         ("journal", Level::Warning, journal(home, &settings)),
         ("capture", Level::Warning, super::capture::examine(&settings, &home.paths)),
@@ -114,7 +114,7 @@ fn greet(model: &Model) -> Check {
     }
 }
 
-fn ocr(settings: &Settings) -> Check {
+fn ocr(home: &Home, settings: &Settings) -> Check {
     if !settings.filing.ocr {
         return Ok("turned off by filing.ocr".to_owned());
     }
@@ -124,6 +124,14 @@ fn ocr(settings: &Settings) -> Check {
     if let Some(missing) = settings.filing.ocr_languages.iter().find(|wanted| !installed.contains(wanted)) {
         anyhow::bail!("Tesseract lacks {missing}; install the package tesseract-ocr-{missing}");
     }
+    // A ledger that cannot be read is another check's finding.
+    let troubles = home.store().ok().and_then(|store| store.ocr_troubles().ok()).unwrap_or_default().join(" ");
+    let wanted = nisse_read::wanted_packages(&troubles, &installed);
+    anyhow::ensure!(
+        wanted.is_empty(),
+        "some files are in a script that Tesseract lacks; install {}",
+        wanted.join(" and ")
+    );
     let sample = tempfile::Builder::new().suffix(".png").tempfile()?;
     std::fs::write(&sample, include_bytes!("../../demo/receipt.png"))?;
     let options = nisse_read::Options { ocr: true, ocr_languages: settings.filing.ocr_languages.clone() };

@@ -51,14 +51,18 @@ fn show(hit: &Hit) {
         (_, app) => app.clone().unwrap_or_else(|| hit.title.clone()),
     };
     let place = hit.side.map_or(place, |side| format!("from the {}", side.word()));
+    let page = hit.page.map(|page| format!(", page {page}")).unwrap_or_default();
     let how = match hit.matched {
         Matched::Words => "",
         Matched::SomeWords => "  (some of the words)",
         Matched::Meaning => "  (by meaning)",
     };
-    say(format_args!("{}  {:<10}  {place}{how}", local_time(hit.time.instant), hit.source.word()));
+    say(format_args!("{}  {:<10}  {place}{page}{how}", local_time(hit.time.instant), hit.source.word()));
     if hit.snippet != hit.title {
         say(format_args!("    {}", hit.snippet));
+    }
+    if hit.unread_pages > 0 {
+        say(format_args!("    ({} not read)", nisse_filing::count(hit.unread_pages, "page")));
     }
 }
 

@@ -114,6 +114,7 @@ fn upkeep(journal @ Journal { store, paths, settings, .. }: &Journal) -> anyhow:
 
 fn index(Journal { store, settings, crew, .. }: &Journal, carry_on: &dyn Fn() -> bool) -> anyhow::Result<String> {
     let (mut indexer, mut documents, mut meanings) = (indexer(settings, (*crew).clone()), 0, 0);
+    let mut pages = 0;
     while let Some(owed) = store.note(Note::CompactionOwed)?.filter(|_| carry_on()) {
         crew.pace()?;
         if !store.compact_a_little()? && store.note(Note::CompactionOwed)? == Some(owed) {
@@ -125,6 +126,8 @@ fn index(Journal { store, settings, crew, .. }: &Journal, carry_on: &dyn Fn() ->
             documents += 1;
         } else if indexer.embed_one(store)? {
             meanings += 1;
+        } else if indexer.recognise_one(store)? {
+            pages += 1;
         } else {
             break;
         }
@@ -133,5 +136,6 @@ fn index(Journal { store, settings, crew, .. }: &Journal, carry_on: &dyn Fn() ->
     let setup = nisse_filing::Setup { settings: (*settings).clone(), model: None, dry_run: true };
     let mut backfill = nisse_filing::Backfill::new((*crew).clone(), crate::home::WORKERS.reader);
     while carry_on() && crew.pace().map(|()| true)? && backfill.read_one(store, &setup)? {}
-    Ok(format!("read {}, and indexed {meanings} by meaning", count(documents, "document")))
+    let scans = if pages > 0 { format!(" and {}", count(pages, "scanned page")) } else { String::new() };
+    Ok(format!("read {}{scans}, and indexed {meanings} by meaning", count(documents, "document")))
 }

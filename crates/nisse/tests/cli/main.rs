@@ -26,6 +26,7 @@ mod off;
 mod offline;
 mod overlay;
 mod prose;
+mod reading;
 mod recall;
 mod remarks;
 mod secrets;
