@@ -67,7 +67,7 @@ fn stamp(file: &Path) -> io::Result<Option<Stamp>> {
     }
 }
 
-/// Takes documents whose files are gone out of the index, and has those that are back or edited read again.
+/// Takes documents whose files are gone out of the index, and has those that are back, edited or outdated read again.
 /// Says how many left. Those on `unplugged` disks stay as they are.
 pub fn survey_documents(store: &Store, unplugged: &[PathBuf]) -> nisse_store::Result<usize> {
     let (mut after, mut left) = (FilingId(0), 0);
@@ -75,13 +75,10 @@ pub fn survey_documents(store: &Store, unplugged: &[PathBuf]) -> nisse_store::Re
         after = last.filing;
         for document in documents.iter().filter(|it| !unplugged.iter().any(|disk| it.place.starts_with(disk))) {
             let Ok(found) = stamp(&document.place) else { continue };
+            let is_current = matches!(document.standing, Standing::Read | Standing::Scanned) && !document.outdated;
             let standing = match found.map(|found| (found.size, found.modified)) {
                 None => Standing::Absent,
-                Some(now)
-                    if now == document.as_read && matches!(document.standing, Standing::Read | Standing::Scanned) =>
-                {
-                    continue;
-                }
+                Some(now) if now == document.as_read && is_current => continue,
                 Some(_) => Standing::Unread,
             };
             if standing != document.standing {

@@ -35,17 +35,25 @@ pub struct Document {
     pub standing: Standing,
     /// Its size and its last write when it was.
     pub as_read: (i64, i64),
+    /// An earlier release indexed it, and took less from it.
+    pub outdated: bool,
 }
 
 impl Store {
     /// Up to `limit` of the documents after a filing, in order.
     pub fn documents(&self, after: FilingId, limit: u32) -> Result<Vec<Document>> {
-        let sql = "SELECT filing, place, standing, documents.size, documents.modified FROM documents
+        let sql = "SELECT filing, place, standing, documents.size, documents.modified, outdated FROM documents
                    JOIN filings ON id = filing WHERE filing > ? AND state = 'filed' AND standing != 'forgotten'
                    ORDER BY filing LIMIT ?";
         self.all(sql, params![after.0, limit], |row| {
             let (filing, place) = (FilingId(row.get(0)?), to_path(row.get(1)?));
-            Ok(Document { filing, place, standing: row.get(2)?, as_read: (row.get(3)?, row.get(4)?) })
+            Ok(Document {
+                filing,
+                place,
+                standing: row.get(2)?,
+                as_read: (row.get(3)?, row.get(4)?),
+                outdated: row.get(5)?,
+            })
         })
     }
 
@@ -86,7 +94,7 @@ impl Store {
     /// Changes a document's standing, and says whether it could: a forgotten one stays so, and only one that
     /// waits to be read can become read.
     pub fn set_standing(&self, filing: FilingId, standing: Standing, stamp: Stamp) -> Result<bool> {
-        let sql = "UPDATE documents SET standing = ?1, size = ?2, modified = ?3
+        let sql = "UPDATE documents SET standing = ?1, size = ?2, modified = ?3, outdated = 0
                    WHERE filing = ?4 AND standing != 'forgotten'
                        AND (?1 NOT IN ('read', 'scanned') OR standing IN ('unread', 'scanned'))";
         Ok(self.run(sql, params![standing, stamp.size, stamp.modified, filing.0])? > 0)

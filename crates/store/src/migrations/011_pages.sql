@@ -1,4 +1,5 @@
 CREATE INDEX documents_scanned ON documents (filing) WHERE standing = 'scanned';
 
--- The index has yet to learn their page numbers, scanned pages, attachments and parts of compounds.
-UPDATE documents SET standing = 'unread' WHERE standing = 'read';
+-- It was indexed without page numbers, scanned pages, attachments and parts of compounds.
+ALTER TABLE documents ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;
+UPDATE documents SET outdated = 1 WHERE standing = 'read';
