@@ -47,7 +47,10 @@ pub(crate) fn unread(text: &str) -> usize {
 
 /// The text with the words of its first waiting page. Past the limit of text, the other pages wait no longer.
 pub(crate) fn filled_in(text: &str, words: &str) -> String {
-    let filled = text.replacen(WAITING, &format!("\n{words}"), 1);
+    // What was read of the page when it was filed has stood after the last page until now.
+    let (paged, rest) = text.split_at(text.rfind(END).unwrap_or(0));
+    let rest: Vec<&str> = rest.lines().filter(|line| words.lines().all(|read| read != *line)).collect();
+    let filled = paged.replacen(WAITING, &format!("\n{words}"), 1) + &rest.join("\n");
     if filled.chars().count() < limits::WHOLE_TEXT_CHARS { filled } else { without_waiting(&filled) }
 }
 
@@ -66,10 +69,11 @@ mod tests {
     #[test]
     fn a_text_keeps_its_progress_and_its_page_numbers() {
         let pages = [("", PageState::Scanned), ("hay", PageState::Read), ("", PageState::Scanned)];
-        let text = marked(&pages.map(|(text, state)| PageText { text: text.into(), state })) + "title";
+        let text = marked(&pages.map(|(text, state)| PageText { text: text.into(), state })) + "title\noats";
         assert_eq!((first_waiting(&text), unread(&text)), (Some(1), 2));
         let text = filled_in(&text, "oats");
         assert_eq!((first_waiting(&text), unread(&text)), (Some(3), 1));
+        assert_eq!(text.matches("oats").count(), 1);
         let page = |word| number_at(&text, text.find(word).unwrap());
         assert_eq!(["oats", "hay", "title"].map(page), [Some(1), Some(2), None]);
         let text = without_first_waiting(&text);

@@ -65,7 +65,7 @@ fn a_phrase_on_a_page_that_waits_is_forgotten_too() {
 }
 
 #[test]
-fn attachments_and_heic_photos_are_read_by_a_confined_worker() {
+fn attachments_heic_photos_and_films_are_read_by_a_confined_worker() {
     let scratch = Scratch::new();
     let quoted: String = sample("invoice.pdf").iter().map(|byte| format!("={byte:02X}=\n")).collect();
     let headers =
@@ -75,8 +75,12 @@ fn attachments_and_heic_photos_are_read_by_a_confined_worker() {
     std::fs::write(&png, LETTER).unwrap();
     assert!(Command::new("heif-enc").arg(&png).arg("-o").arg(&heic).output().unwrap().status.success());
     scratch.download("photo.heic", std::fs::read(heic).unwrap());
+    let film = scratch.path("film.mkv");
+    let made = Command::new("ffmpeg").arg("-i").arg(&png).args(["-metadata", "title=Haymaking"]).arg(&film).output();
+    assert!(made.unwrap().status.success());
+    scratch.download("film.mkv", std::fs::read(film).unwrap());
     scratch.tidy(&[]);
-    for (words, ending) in [("fernhill", ".eml"), ("copper nails", ".heic")] {
+    for (words, ending) in [("fernhill", ".eml"), ("copper nails", ".heic"), ("haymaking", ".mkv")] {
         let hits = scratch.json_lines(&["recall", "--words", words]);
         assert!(hits[0]["path"].as_str().unwrap().ends_with(ending), "{hits:?}");
     }
