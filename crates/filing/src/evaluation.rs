@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
+use jiff::civil::Date;
+use nisse_store::Facts;
 use serde::Serialize;
 
 use crate::classify::DOUBT;
@@ -17,6 +19,8 @@ pub struct Label {
     pub categories: Vec<String>,
     /// A telling name holds any of these. With none, the name is not judged.
     pub keywords: Vec<String>,
+    /// For each fact that is judged, its right values in lower case: none if the paper has no such fact.
+    pub facts: BTreeMap<&'static str, Vec<String>>,
 }
 
 /// The labels, by file name.
@@ -29,29 +33,43 @@ pub fn read_labels(path: &Path) -> Result<Labels> {
         .doing("read the labels in", path)
 }
 
-fn parse(table: &str) -> Result<Labels, String> {
+/// A row of a table: its line, and its cells by their headings in lower case.
+type Row = (u64, BTreeMap<String, String>);
+
+/// The rows below the one that has the `required` headings, whatever the separator.
+fn rows(table: &str, required: [&str; 2]) -> Result<Vec<Row>, String> {
     let table = table.trim_start_matches('\u{feff}');
     let with_header = |delimiter: u8| {
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
         let mut rows = reader.from_reader(table.as_bytes()).into_records().flatten();
-        let columns = rows.by_ref().find_map(|row| {
-            let column = |wanted: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(wanted));
-            Some((column("name")?, column("categories")?, column("keywords")))
-        });
-        Some((columns?, rows))
-    };
-    let ((name, categories, keywords), rows) =
-        b"\t;,|".iter().copied().find_map(with_header).ok_or("no row has the headings name and categories")?;
-
-    let mut labels = Labels::new();
-    for row in rows.filter(|row| row.iter().any(|cell| !cell.is_empty())) {
-        let list = |column: Option<usize>, separators: &[char]| -> Vec<String> {
-            let cell = column.and_then(|column| row.get(column)).unwrap_or_default();
-            cell.split(separators).map(|item| item.trim().to_lowercase()).filter(|item| !item.is_empty()).collect()
+        let has_all =
+            |row: &csv::StringRecord| required.iter().all(|it| row.iter().any(|cell| cell.eq_ignore_ascii_case(it)));
+        let header = rows.by_ref().find(has_all)?;
+        let by_heading = |row: csv::StringRecord| {
+            let cells = header.iter().map(str::to_lowercase).zip(row.iter().map(str::to_owned));
+            (row.position().map_or(0, csv::Position::line), cells.collect())
         };
-        let label = Label { categories: list(Some(categories), &[',', ';', '|']), keywords: list(keywords, &['|']) };
-        let (file, line) = (row.get(name).unwrap_or_default(), row.position().map_or(0, csv::Position::line));
+        Some(rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).map(by_heading).collect::<Vec<Row>>())
+    };
+    match b"\t;,|".iter().copied().find_map(with_header) {
+        None => Err(format!("no row has the headings {}", required.join(" and "))),
+        Some(rows) if rows.is_empty() => Err("there are no rows below its headings".to_owned()),
+        Some(rows) => Ok(rows),
+    }
+}
+
+fn list(cell: Option<&String>, separators: &[char]) -> Vec<String> {
+    let items = cell.into_iter().flat_map(|cell| cell.split(separators));
+    items.map(|item| item.trim().to_lowercase()).filter(|item| !item.is_empty()).collect()
+}
+
+fn parse(table: &str) -> Result<Labels, String> {
+    let mut labels = Labels::new();
+    for (line, row) in rows(table, ["name", "categories"])? {
+        let (categories, keywords) = (list(row.get("categories"), &[',', ';', '|']), list(row.get("keywords"), &['|']));
+        let (label, file) =
+            (Label { categories, keywords, facts: BTreeMap::new() }, row.get("name").map_or("", String::as_str));
         if file.is_empty() || label.categories.is_empty() {
             return Err(format!("line {line} lacks a name or a category"));
         }
@@ -59,7 +77,50 @@ fn parse(table: &str) -> Result<Labels, String> {
             return Err(format!("line {line} labels {file} again, and differently"));
         }
     }
-    if labels.is_empty() { Err("there are no rows below its headings".to_owned()) } else { Ok(labels) }
+    Ok(labels)
+}
+
+/// Adds the facts in a table with the columns `name`, `kind` and any other fact.
+pub fn read_facts(path: &Path, labels: &mut Labels) -> Result<()> {
+    std::fs::read_to_string(path)
+        .and_then(|table| add_facts(&table, labels).map_err(io::Error::other))
+        .doing("read the facts in", path)
+}
+
+fn add_facts(table: &str, labels: &mut Labels) -> Result<(), String> {
+    for (line, row) in rows(table, ["name", "kind"])? {
+        let label = row
+            .get("name")
+            .and_then(|file| labels.get_mut(file))
+            .ok_or(format!("line {line} names no labelled file"))?;
+        for (fact, _) in Facts::default().named() {
+            let mut values = list(row.get(fact), &['|']);
+            if !values.is_empty() && values != ["?"] {
+                values.retain(|value| value != "-");
+                let is_spelled_right = |value: &String| match fact {
+                    "date" | "due" => value.len() == 10 && value.parse::<Date>().is_ok(),
+                    "total" => value.parse::<f64>().is_ok(),
+                    _ => true,
+                };
+                if let Some(value) = values.iter().find(|value| !is_spelled_right(value)) {
+                    return Err(format!("line {line}: write {value} as 2026-03-14 if it is a date, or as 1234.50"));
+                }
+                label.facts.insert(fact, values);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// How one fact was read. The fields are public names.
+#[derive(Debug, Default, Serialize)]
+pub struct FactScore {
+    /// Papers that state it.
+    pub stated: u32,
+    /// Those of them for which it was read right.
+    pub right: u32,
+    /// Papers for which something else was given.
+    pub wrong: u32,
 }
 
 /// How one classifier did. The fields are public names.
@@ -83,6 +144,8 @@ pub struct Score {
     pub sources: BTreeMap<&'static str, u32>,
     /// Files by their right category, then by the one given; `none` for one that was skipped or failed.
     pub confusion: BTreeMap<String, BTreeMap<String, u32>>,
+    /// Each fact that the labels judge.
+    pub facts: BTreeMap<&'static str, FactScore>,
 }
 
 impl Score {
@@ -104,6 +167,19 @@ impl Score {
         *self.sources.entry(report.source.map_or("none", |source| source.word())).or_default() += 1;
         let expected = if right { &given } else { &label.categories[0] };
         *self.confusion.entry(expected.clone()).or_default().entry(given).or_default() += 1;
+        for (fact, given) in report.facts.named() {
+            let Some(values) = label.facts.get(fact) else { continue };
+            let given = given.map(|given| given.value.to_lowercase());
+            let is_right = |given: &String| match fact {
+                "party" => values.iter().any(|value| given.contains(value)),
+                "total" => values.iter().any(|value| value.parse::<f64>() == given.parse()),
+                _ => values.contains(given),
+            };
+            let score = self.facts.entry(fact).or_default();
+            score.stated += u32::from(!values.is_empty());
+            score.right += u32::from(given.as_ref().is_some_and(is_right));
+            score.wrong += u32::from(given.as_ref().is_some_and(|given| !is_right(given)));
+        }
     }
 }
 

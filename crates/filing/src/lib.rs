@@ -33,7 +33,7 @@ pub use backfill::Backfill;
 pub use classify::{Category, training};
 pub use digest::{SECONDS_SAVED_PER_FILE, count, digest};
 pub use error::Error;
-pub use evaluation::{Label, Labels, Score, read_labels};
+pub use evaluation::{FactScore, Label, Labels, Score, read_facts, read_labels};
 pub use filer::{Filer, Observer, Setup, Workers};
 pub use forgetting::has_made_up_name;
 pub use inbox::{Inbox, Skip, Survey};

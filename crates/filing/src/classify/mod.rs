@@ -113,7 +113,9 @@ fn data_set(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
         Kind::Data => !middle.is_empty() && alike >= RECORDS / 2,
         _ => false,
     };
-    let is_of_a_trade = [Category::Money, Category::Work, Category::Code, Category::Personal].into_iter().any(|category| evidence.clues(category).len() >= 2);
+    let is_of_a_trade = [Category::Money, Category::Work, Category::Code, Category::Personal]
+        .into_iter()
+        .any(|category| evidence.clues(category).len() >= 2);
     let grounds = vec!["It is a data set.".to_owned()];
     (has_records && !is_of_a_trade).then_some(Guess { category: Category::Reference, confidence: 0.7, grounds })
 }

@@ -147,7 +147,10 @@ fn score(date: &Dated, kind: Option<FileKind>) -> u8 {
 
 /// The paper's own date, and the day by which it is to be paid.
 pub(super) fn find(page: &Page, all: &[Mention], kind: Option<FileKind>, today: Date) -> [Option<Fact>; 2] {
-    let dates = dated(page, all);
+    let mut dates = dated(page, all);
+    for date in dates.iter_mut().filter(|date| kind == Some(FileKind::Statement) && date.role == Role::Unlabelled) {
+        date.listed |= page.line(date.mention.spot.line).matches('\t').count() >= 2;
+    }
     let may_lie_ahead = matches!(kind, Some(FileKind::Ticket | FileKind::Contract) | None);
     // A bill may be dated a little ahead. Years ahead, it is misread.
     let is_possible = |day: &Date| may_lie_ahead || day.year() <= today.year() + 1;

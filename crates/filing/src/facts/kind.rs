@@ -196,6 +196,8 @@ pub(super) fn recognise(page: &Page, reading: &Reading, amounts: usize, dates: &
             _ => by_cues == 0,
         };
         let score = if lacks_its_substance { 0 } else { title.map_or(0, |title| title.score) + by_cues + by_layout };
+        // A bill often opens and closes as a letter does.
+        let score = if kind == Letter && amounts >= 3 { score.min(ENOUGH) } else { score };
         let typical = typical.iter().take(4).map(|cue| &opening[cue.range.clone()]).collect::<Vec<_>>().join(", ");
         let (called, words) =
             (title.map(|title| title.word.to_owned()), title.map_or(typical, |it| it.cell.to_owned()));

@@ -4,6 +4,7 @@
 
 mod amounts;
 mod calendar;
+mod candidates;
 mod dates;
 mod kind;
 mod locales;
@@ -46,6 +47,10 @@ pub(crate) struct Understanding {
 
 pub(crate) fn understand(reading: &Reading, today: Date) -> Understanding {
     match (reading.kind, &reading.stated) {
+        // A bundle of papers is none of them.
+        (Kind::Archive, _) if reading.entries.iter().filter(|entry| !entry.ends_with('/')).count() > 3 => {
+            Understanding::default()
+        }
         (_, Some(stated)) => from_fields(stated),
         (
             Kind::Pdf

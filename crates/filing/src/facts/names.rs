@@ -1,5 +1,6 @@
 //! The names of firms and people: their shape, and when two spellings are one name.
 
+use nisse_privacy::REDACTED;
 use unicode_normalization::UnicodeNormalization;
 
 use super::WORDS;
@@ -17,9 +18,17 @@ pub(crate) fn key(name: &str) -> String {
 pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
     let letters = text.chars().filter(|letter| letter.is_alphabetic()).count();
     let is_form_word = |group: &&str| {
-        ["label", "customer", "issuer", "greeting", "closing", "street", "total", "tax", "date", "own number"]
-            .contains(group)
+        ["label", "customer", "issuer", "greeting", "closing", "street", "total", "tax", "own number"].contains(group)
             || FileKind::ALL.iter().any(|kind| kind.word() == *group)
+    };
+    // "Main Street Garage" is no street.
+    let is_excused = |group: &str| group == "street" && WORDS.has("trade", text);
+    let has_form_word = || {
+        WORDS
+            .find(text)
+            .iter()
+            .map(|found| WORDS.groups()[found.group])
+            .any(|group| is_form_word(&group) && !is_excused(group))
     };
     let is_country = || COUNTRIES.iter().flat_map(|country| &country.names).any(|name| name.eq_ignore_ascii_case(text));
     (1..=5).contains(&text.split_whitespace().count())
@@ -28,8 +37,9 @@ pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
         && !text.contains([':', '@', '/', '#', '[', ']', '{', '=', '?', '_', '%', '$', '€', '<'])
         && !text.starts_with("www.")
         && !is_sign(text)
+        && !text.contains(REDACTED.trim_matches(['[', ']']))
         && !(text.starts_with(char::is_numeric) && !text.contains(char::is_uppercase))
-        && (incorporated || !is_month(text) && !is_country() && !WORDS.outermost(text).iter().any(is_form_word))
+        && (incorporated || !is_month(text) && !is_country() && !has_form_word())
 }
 
 /// A name without its legal form, its honorific or a last word for the paper, and whether it had a legal form.

@@ -8,14 +8,14 @@ use super::names::{bare, key};
 
 /// The newest papers that are learned from.
 const PAPERS: u32 = 5000;
-/// A name that faces this many different others is the owner's. A supplier faces only the owner.
+/// A name that this many different parties have written to is the owner's.
 const COUNTERPARTS: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Parties {
     /// The names in the settings.
     stated: Vec<String>,
-    /// For each name, those that have been on the other side of it.
+    /// For each name, the parties that have written to it.
     faces: HashMap<String, HashSet<String>>,
     spellings: HashMap<String, String>,
 }
@@ -30,7 +30,6 @@ impl Parties {
     fn note(&mut self, party: &str, other: Option<&str>) {
         self.spellings.entry(key(party)).or_insert_with(|| party.to_owned());
         if let Some(other) = other {
-            self.faces.entry(key(party)).or_default().insert(key(other));
             self.faces.entry(key(other)).or_default().insert(key(party));
         }
     }
@@ -52,13 +51,8 @@ impl Parties {
     /// Says whether the owner issued it.
     pub(crate) fn settle(&mut self, facts: &mut Facts) -> bool {
         let [issuer, recipient] =
-            [&facts.party, &facts.own_side].map(|name| name.as_ref().map(|it| self.ownness(&it.value)));
-        // With one name on the paper, only the settings or a long record show that it is no party.
-        let is_outgoing = match (issuer, recipient) {
-            (Some(issuer), Some(recipient)) => issuer > recipient,
-            (Some(issuer), None) => issuer >= 2 * COUNTERPARTS,
-            (None, _) => false,
-        };
+            [&facts.party, &facts.own_side].map(|name| name.as_ref().map_or(0, |it| self.ownness(&it.value)));
+        let is_outgoing = issuer > recipient;
         if is_outgoing {
             std::mem::swap(&mut facts.party, &mut facts.own_side);
         }

@@ -50,7 +50,10 @@ struct Candidate<'a> {
 
 /// The words before an amount, back to the amount before them. Figures and currencies between are passed over.
 fn label_of(line: &str, start: usize) -> &str {
-    let is_filler = |word: &str| is_sign(word.trim_matches(|it: char| it.is_ascii_digit() || "().,:-".contains(it))) || !word.contains(char::is_alphabetic);
+    let is_filler = |word: &str| {
+        is_sign(word.trim_matches(|it: char| it.is_ascii_digit() || "().,:-".contains(it)))
+            || !word.contains(char::is_alphabetic)
+    };
     let mut before = &line[line.ceil_char_boundary(start.saturating_sub(LABEL))..start];
     while let Some((rest, _)) = before.rsplit_once([' ', '\t']).filter(|(_, word)| is_filler(word)) {
         before = rest;

@@ -54,7 +54,10 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
                 .or_else(topic);
             match whose {
                 Some(whose) if WORDS.has("dated", &first) => Some(format!("{first} {whose}")),
-                whose => stated.filter(|title| appears(title, &reading.text)).or(whose).or(Some(first).filter(|first| WORDS.has("dated", first))),
+                whose => stated
+                    .filter(|title| appears(title, &reading.text))
+                    .or(whose)
+                    .or(Some(first).filter(|first| WORDS.has("dated", first))),
             }
         }
     }
@@ -67,7 +70,8 @@ pub(super) fn is_cleanly_read(title: &str, reading: &Reading) -> bool {
         let is_sayable = !word.is_ascii() || word.contains(|letter| "aeiouyAEIOUY".contains(letter));
         is_sayable && word.chars().all(|letter| letter.is_alphabetic() || "-'’".contains(letter))
     };
-    let long_words = |text: &str| text.split_whitespace().filter(is_word).filter(|word| word.chars().count() >= 4).count();
+    let long_words =
+        |text: &str| text.split_whitespace().filter(is_word).filter(|word| word.chars().count() >= 4).count();
     let (words, all) = (title.split_whitespace().collect::<Vec<_>>(), reading.text.split_whitespace().count());
     (long_words(title) >= 2 || title.starts_with(nisse_recall::stands_alone) && title.chars().count() >= 4)
         && words.iter().filter(|word| !is_word(word)).count() * 3 < words.len().max(2)

@@ -111,7 +111,12 @@ pub(super) fn archive_title(entries: &[String]) -> Option<String> {
 pub(super) fn table_title(text: &str) -> Option<String> {
     let header = text.lines().take(5).find(|line| line.split('\t').filter(|cell| is_wording(cell)).count() >= 2)?;
     let is_telling = |cell: &String| {
-        let is_plain = cell.chars().all(|letter| letter.is_alphabetic() || letter == ' ') && !cell.chars().skip(1).zip(cell.chars()).any(|(next, letter)| next.is_uppercase() && letter.is_lowercase());
+        let is_plain = cell.chars().all(|letter| letter.is_alphabetic() || letter == ' ')
+            && !cell
+                .chars()
+                .skip(1)
+                .zip(cell.chars())
+                .any(|(next, letter)| next.is_uppercase() && letter.is_lowercase());
         is_plain && cell.chars().count() >= 5 && !WORDS.has("label", cell) && !WORDS.has("usual column", cell)
     };
     let column = header.split('\t').map(|cell| cell.replace('_', " ")).find(is_telling)?;

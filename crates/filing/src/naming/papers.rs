@@ -18,7 +18,12 @@ pub(super) fn subject(reading: &Reading, paper: &Recognised, facts: &Facts) -> S
     let own_title = || paper.called.is_some().then(|| strip_dates(&paper.words)).filter(|title| !title.contains(':'));
     let found = match paper.kind {
         FileKind::Statement if reading.kind == Kind::Statement => Some("bank statement".to_owned()),
-        FileKind::Ticket if reading.stated.is_some() => reading.title.clone().filter(is_not_party),
+        FileKind::Ticket if reading.stated.is_some() => reading.title.as_deref().map(strip_dates).filter(is_not_party),
+        // With no party, the event's name is all that tells one ticket from another.
+        FileKind::Ticket if party.is_empty() => {
+            let is_fuller = |title: &&String| paper.called.as_ref().is_some_and(|word| title.ends_with(word.as_str()));
+            reading.title.iter().chain(&reading.headings).find(is_fuller).cloned().or_else(own_word)
+        }
         FileKind::Letter => subject_of_letter(reading).filter(is_not_party),
         FileKind::Medical | FileKind::Form | FileKind::Contract => {
             own_title().or_else(|| heading::best(reading).filter(is_not_party))
@@ -77,7 +82,8 @@ pub(crate) fn title(party: Option<&str>, subject: &str) -> String {
     let is_sentence = subject.contains(' ') && subject.chars().skip(1).all(|letter| !letter.is_uppercase());
     let subject = if is_sentence { subject.to_lowercase() } else { subject.to_owned() };
     let kept = party.len().min(6 - subject.split_whitespace().count().min(4));
-    shorten(&format!("{} {subject}", party[..kept].join(" ")))
+    let party = if WORDS.is("small", party[kept - 1]) { &party[..(kept + 1).min(party.len())] } else { &party[..kept] };
+    shorten(&format!("{} {subject}", party.join(" ")))
 }
 
 /// "Invoice from Fernhill Energy, dated 2026-03-14".
@@ -108,8 +114,11 @@ pub(super) fn cv_title(reading: &Reading) -> String {
 /// "Hedge Trimmer 40 user manual", where the heading alone would say only that it is a manual.
 pub(super) fn manual_title(reading: &Reading, paper: &Recognised) -> Option<String> {
     let title = heading::best(reading)?;
-    let Some(called) = paper.called.as_ref().filter(|called| title.len() <= called.len() + 2) else { return Some(title) };
+    let Some(called) = paper.called.as_ref().filter(|called| title.len() <= called.len() + 2) else {
+        return Some(title);
+    };
     let mut lines = reading.headings.iter().map(String::as_str).take(3).chain(reading.text.lines().take(3));
-    let product = lines.find(|line| heading::is_wording(line) && !line.contains(called.as_str()) && line.split(' ').count() <= 4);
+    let product =
+        lines.find(|line| heading::is_wording(line) && !line.contains(called.as_str()) && line.split(' ').count() <= 4);
     Some(product.map_or(title, |product| format!("{} {}", calm(product), in_lower_case(called))))
 }

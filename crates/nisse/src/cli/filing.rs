@@ -60,6 +60,9 @@ pub struct Eval {
     pub labels: PathBuf,
     /// The folder that holds the files. Nothing in it is moved
     pub dir: PathBuf,
+    /// A table of the right facts. By default it is facts.tsv beside the labels, if there is one
+    #[arg(long, value_name = "FILE")]
+    pub facts: Option<PathBuf>,
     /// A chat model to compare with the built-in classifiers; may be repeated
     #[arg(long, value_name = "NAME")]
     pub model: Vec<String>,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use anyhow::ensure;
-use nisse_filing::{Inbox, Labels, Report, Score, Setup, read_labels};
+use nisse_filing::{FactScore, Inbox, Labels, Report, Score, Setup, read_facts, read_labels};
 use nisse_settings::{Files, Model, Paths, Settings};
 use serde::Serialize;
 
@@ -25,7 +25,11 @@ struct Trial {
 }
 
 pub fn run(home: &Home, options: &Eval) -> anyhow::Result<()> {
-    let labels = read_labels(&options.labels)?;
+    let mut labels = read_labels(&options.labels)?;
+    let beside_the_labels = Some(options.labels.with_file_name("facts.tsv")).filter(|facts| facts.exists());
+    if let Some(facts) = options.facts.clone().or(beside_the_labels) {
+        read_facts(&facts, &mut labels)?;
+    }
     let inbox = Inbox::new(&options.dir, None)?;
     let missing: Vec<&String> =
         labels.keys().filter(|name| !inbox.folder.join(name).is_file() || name.contains('/')).collect();
@@ -55,6 +59,7 @@ pub fn run(home: &Home, options: &Eval) -> anyhow::Result<()> {
         trials.iter().for_each(say_json);
     } else {
         summary(&trials);
+        trials.last().into_iter().for_each(facts);
         trials.iter().for_each(confusion);
         disagreements(&trials, &labels);
     }
@@ -104,6 +109,15 @@ fn summary(trials: &[Trial]) {
             [right, share(score.telling_name, score.with_keywords), silent, doubtful, ms_per_file.to_string()],
             &sources.join(", "),
         );
+    }
+}
+
+fn facts(trial: &Trial) {
+    for (index, (fact, FactScore { stated, right, wrong })) in trial.score.facts.iter().enumerate() {
+        if index == 0 {
+            say("");
+        }
+        say(format_args!("{fact:<10}right for {right} of {stated} that state it; wrong for {wrong}"));
     }
 }
 

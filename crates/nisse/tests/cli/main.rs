@@ -9,6 +9,7 @@ mod chat;
 mod daemon;
 mod desktops;
 mod export;
+mod facts;
 mod faults;
 mod figure;
 mod forget;
