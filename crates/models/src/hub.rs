@@ -9,6 +9,7 @@ use std::time::Duration;
 use ring::digest::{Context, SHA256};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use crate::kernels::{LoadError, within};
 use crate::pace::Paced;
 
 /// Bytes in a model. A speech model's sizes are only the hub's word, and must not fill the disk.
@@ -23,6 +24,19 @@ pub struct Release<'a> {
     pub revision: &'a str,
     /// Each file's name, size and SHA-256, which is empty where the hub gives none.
     pub files: &'a [(&'a str, u64, &'a str)],
+    /// Those of the files that are cut from larger ones on the hub.
+    pub excerpts: &'a [Excerpt<'a>],
+}
+
+/// Where on the hub to find a file that is only a part of one there.
+#[derive(Debug)]
+pub struct Excerpt<'a> {
+    /// Its name in the cache.
+    pub name: &'a str,
+    /// The hub's file.
+    pub source: &'a str,
+    /// Where in that it begins.
+    pub offset: u64,
 }
 
 /// Why a model could not be downloaded.
@@ -77,6 +91,16 @@ impl Release<'_> {
         self.files.iter().all(|(name, size, _)| has_size(&folder.join(name), *size)).then_some(folder)
     }
 
+    /// Checks, without reading them, that a folder's files are this model's.
+    pub fn check_sizes(&self, folder: &Path) -> Result<(), LoadError> {
+        self.files.iter().try_for_each(|(name, size, _)| {
+            within(folder, name, |path| match path.metadata()?.len() == *size {
+                true => Ok(()),
+                false => Err(io::Error::other(format!("it is not the file of {}", self.repository))),
+            })
+        })
+    }
+
     /// The first of its files in a folder that is not the pinned one. It reads them all.
     pub fn damaged_file(&self, folder: &Path) -> Option<&str> {
         let damaged = self.files.iter().find(|(name, size, checksum)| !is_sound(&folder.join(name), *size, checksum));
@@ -113,8 +137,10 @@ impl Release<'_> {
         for (name, size, checksum) in self.files {
             let path = folder.join(name);
             if !is_sound(&path, *size, checksum) {
-                let url = format!("{hub}/{}/resolve/{}/{name}", self.repository, self.revision);
-                fetch(&url, &path, *size, checksum, |bytes| progress(held + bytes))?;
+                let excerpt = self.excerpts.iter().find(|excerpt| excerpt.name == *name);
+                let (source, offset) = excerpt.map_or((*name, 0), |excerpt| (excerpt.source, excerpt.offset));
+                let url = format!("{hub}/{}/resolve/{}/{source}", self.repository, self.revision);
+                fetch(&url, offset, &path, *size, checksum, |bytes| progress(held + bytes))?;
             }
             held += size;
         }
@@ -146,6 +172,7 @@ fn sha256(path: &Path) -> io::Result<String> {
 
 fn fetch(
     url: &str,
+    offset: u64,
     path: &Path,
     size: u64,
     checksum: &str,
@@ -156,13 +183,16 @@ fn fetch(
     let mut file = File::options().create(true).append(true).open(&partial).map_err(saving)?;
     let mut held = file.metadata().map_err(saving)?.len();
     if held < size {
-        let request = agent().get(url).header("Range", format!("bytes={held}-"));
+        let request = agent().get(url).header("Range", format!("bytes={}-{}", offset + held, offset + size - 1));
         let response = request.call().map_err(|error| DownloadError::Http(url.to_owned(), error.into()))?;
-        if response.status() != 206 {
+        let is_whole = response.status() != 206;
+        let mut body = Paced::new(response.into_body().into_reader());
+        if is_whole {
+            io::copy(&mut body.by_ref().take(offset), &mut io::sink()).map_err(saving)?;
             file.set_len(0).map_err(saving)?;
             held = 0;
         }
-        let body = Paced::new(response.into_body().into_reader()).take(size - held);
+        let body = body.take(size - held);
         let save = |piece: &[u8]| {
             held += piece.len() as u64;
             progress(held);

@@ -1,4 +1,4 @@
-//! The sentence and speech models, fetched once and run on the CPU, and the client for an optional chat model.
+//! The sentence, picture and speech models, fetched once and run on the CPU, and the client for an optional chat model.
 
 mod chat;
 mod embedder;
@@ -6,12 +6,13 @@ mod hub;
 mod kernels;
 mod numbers;
 mod pace;
+pub mod pictures;
 pub mod speech;
 mod usage;
 
 pub use chat::{ChatError, ChatRequest, Prompt, Reply, json_in, said_in};
 pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding};
-pub use hub::{DownloadError, Release};
+pub use hub::{DownloadError, Excerpt, Release};
 pub use kernels::LoadError;
 pub use numbers::{numbers_in, spelled};
 pub use usage::Usage;

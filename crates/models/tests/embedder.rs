@@ -2,8 +2,9 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
+use std::thread::JoinHandle;
 
-use nisse_models::{DownloadError, EMBEDDING_MODEL, Embedder, Embedding, Release};
+use nisse_models::{DownloadError, EMBEDDING_MODEL, Embedder, Embedding, Excerpt, Release};
 
 /// `reference.tsv` holds texts with the tokens and the vector that Hugging Face's `tokenizers` and `transformers`
 /// give for them, in 32-bit floats.
@@ -34,24 +35,42 @@ fn another_model_is_refused_by_name() {
     assert!(Embedder::load(folder.path()).err().unwrap().to_string().contains("not the file of ibm-granite/"));
 }
 
+/// The SHA-256 of `abc`.
+const CHECKSUM: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+
+/// A hub's address. It answers with each status, length and body in turn, and then gives the requests.
+fn hub(answers: Vec<(&'static str, usize, &'static str)>) -> (String, JoinHandle<Vec<String>>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let answer = move |(status, length, body)| {
+        let (mut stream, _) = listener.accept().unwrap();
+        let request: Vec<String> =
+            BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+        write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {length}\r\n\r\n{body}").unwrap();
+        request.join("\n")
+    };
+    (address, std::thread::spawn(move || answers.into_iter().map(answer).collect()))
+}
+
+#[test]
+fn an_excerpt_is_asked_for_alone_and_is_cut_out_if_the_whole_comes() {
+    let excerpts = &[Excerpt { name: "part", source: "whole", offset: 2 }];
+    let release = Release { repository: "owner/model", revision: "1", files: &[("part", 3, CHECKSUM)], excerpts };
+    for answer in [("206 Partial Content", 3, "abc"), ("200 OK", 7, "..abc..")] {
+        let ((hub, server), cache) = (hub(vec![answer]), tempfile::tempdir().unwrap());
+        let folder = release.download_from(&hub, cache.path(), drop).unwrap();
+        assert_eq!(std::fs::read(folder.join("part")).unwrap(), b"abc");
+        let request = &server.join().unwrap()[0];
+        assert!(request.starts_with("GET /owner/model/resolve/1/whole") && request.contains("bytes=2-4"), "{request}");
+    }
+}
+
 #[test]
 fn a_broken_download_resumes_and_a_corrupt_one_is_refused() {
-    const FILES: &[(&str, u64, &str)] =
-        &[("file", 3, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")];
-    let release = Release { repository: "owner/model", revision: "1", files: FILES };
-    let (listener, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
-    let hub = format!("http://{}", listener.local_addr().unwrap());
-    let server = std::thread::spawn(move || {
-        [("200 OK", 3, "abx"), ("404 Not Found", 0, ""), ("200 OK", 3, "a"), ("206 Partial Content", 2, "bc")].map(
-            |(status, length, body)| {
-                let (mut stream, _) = listener.accept().unwrap();
-                let request: Vec<String> =
-                    BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-                write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {length}\r\n\r\n{body}").unwrap();
-                request.join("\n")
-            },
-        )
-    });
+    let release = Release { repository: "owner/model", revision: "1", files: &[("file", 3, CHECKSUM)], excerpts: &[] };
+    let (hub, server) =
+        hub(vec![("200 OK", 3, "abx"), ("404 Not Found", 0, ""), ("200 OK", 3, "a"), ("206 Partial Content", 2, "bc")]);
+    let cache = tempfile::tempdir().unwrap();
     let download = || release.download_from(&hub, cache.path(), drop);
     assert!(matches!(download(), Err(DownloadError::Corrupt(_))));
     assert!(matches!(download(), Err(DownloadError::Http(..))));
@@ -65,7 +84,12 @@ fn a_broken_download_resumes_and_a_corrupt_one_is_refused() {
 
 #[test]
 fn a_model_too_large_is_refused_before_any_connection() {
-    let release = Release { repository: "owner/model", revision: "1", files: &[("a", u64::MAX, ""), ("b", 9, "")] };
+    let release = Release {
+        repository: "owner/model",
+        revision: "1",
+        files: &[("a", u64::MAX, ""), ("b", 9, "")],
+        excerpts: &[],
+    };
     let (listener, cache) = (TcpListener::bind("127.0.0.1:0").unwrap(), tempfile::tempdir().unwrap());
     let refusal = release.download_from(&format!("http://{}", listener.local_addr().unwrap()), cache.path(), drop);
     assert!(refusal.unwrap_err().to_string().contains("larger than 8 GiB"));

@@ -28,6 +28,7 @@ pub const EMBEDDING_MODEL: Release = Release {
         ("tokenizer.json", 9_081_382, "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78"),
         ("model.safetensors", 214_000_232, "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283"),
     ],
+    excerpts: &[],
 };
 
 /// A text's meaning: a vector of length 1.
@@ -60,12 +61,7 @@ impl Embedder {
     /// Checks, without reading them, that a folder's files are this model's. Another model's vectors would mean
     /// nothing to the classifier.
     pub fn check(folder: &Path) -> Result<(), LoadError> {
-        EMBEDDING_MODEL.files.iter().try_for_each(|(name, size, _)| {
-            within(folder, name, |path| match path.metadata()?.len() == *size {
-                true => Ok(()),
-                false => Err(io::Error::other(format!("it is not the file of {}", EMBEDDING_MODEL.repository))),
-            })
-        })
+        EMBEDDING_MODEL.check_sizes(folder)
     }
 
     /// Loads the model from a folder that holds its `tokenizer.json` and `model.safetensors`.

@@ -1,6 +1,7 @@
 //! A linear layer in 8-bit integers, which the CPU's vector units multiply several times faster than floats.
 
 use std::io;
+use std::ops::Range;
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
@@ -35,13 +36,24 @@ impl Linear {
         inputs: usize,
         outputs: usize,
     ) -> io::Result<Self> {
+        Self::from_rows(file, kernel, &format!("{name}.weight"), inputs, 0..outputs)
+    }
+
+    /// One of several square layers that share their tensors, as in PyTorch's `MultiheadAttention`.
+    pub(crate) fn stacked(file: &Weights, kernel: &Kernel, name: &str, width: usize, place: usize) -> io::Result<Self> {
+        let rows = place * width..(place + 1) * width;
+        let biases = file.read(&format!("{name}_bias"), rows.clone())?;
+        Ok(Self { biases, ..Self::from_rows(file, kernel, &format!("{name}_weight"), width, rows)? })
+    }
+
+    fn from_rows(file: &Weights, kernel: &Kernel, tensor: &str, inputs: usize, rows: Range<usize>) -> io::Result<Self> {
+        let outputs = rows.len();
         // Without VNNI, x86 adds pairs of products in 16 bits, and only 7-bit weights cannot overflow that.
         let largest = if kernel.may_saturate() { 63.0 } else { 127.0 };
         let (mut steps, mut rounded) = (Vec::with_capacity(outputs), Vec::with_capacity(inputs * outputs));
         let mut shifted = Vec::with_capacity(inputs);
-        for first in (0..outputs).step_by(ROWS_AT_ONCE) {
-            let exact =
-                file.read(&format!("{name}.weight"), first * inputs..outputs.min(first + ROWS_AT_ONCE) * inputs)?;
+        for first in rows.clone().step_by(ROWS_AT_ONCE) {
+            let exact = file.read(tensor, first * inputs..rows.end.min(first + ROWS_AT_ONCE) * inputs)?;
             for row in exact.chunks_exact(inputs) {
                 let (low, high) = MinMax::new(row).dispatch();
                 let step = high.max(-low).max(f32::MIN_POSITIVE) / largest;

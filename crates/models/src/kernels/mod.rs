@@ -1,6 +1,7 @@
 //! The parts that every transformer here is made of, on rten's matrix kernels.
 
 mod attention;
+mod layers;
 mod linear;
 mod norm;
 mod weights;
@@ -9,6 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::attention::Heads;
+pub(crate) use self::layers::{Attention, Memory, Perceptron, gelu, gelu_by_tanh};
 pub(crate) use self::linear::{Kernel, Linear};
 pub(crate) use self::norm::{Norm, add};
 pub(crate) use self::weights::Weights;

@@ -14,6 +14,8 @@ pub(crate) struct Weights {
     index: Metadata,
     /// Where the tensors begin.
     start: u64,
+    /// How much of the whole file comes before the part of it that is at hand.
+    absent: u64,
 }
 
 impl Weights {
@@ -23,7 +25,12 @@ impl Weights {
         file.read_exact(&mut length)?;
         let length = u64::from_le_bytes(length);
         let index = serde_json::from_reader(BufReader::new((&file).take(length)))?;
-        Ok(Self { file, index, start: length.saturating_add(8) })
+        Ok(Self { file, index, start: length.saturating_add(8), absent: 0 })
+    }
+
+    /// The same index, for a file that holds only the bytes from `offset` on.
+    pub(crate) fn with_excerpt(self, path: &Path, offset: u64) -> io::Result<Self> {
+        Ok(Self { file: File::open(path)?, absent: offset, ..self })
     }
 
     /// The values at `range` in a tensor, counted in row-major order.
@@ -35,7 +42,8 @@ impl Weights {
             return Err(misshapen());
         }
         let mut bytes = vec![0; range.len() * size];
-        self.file.read_exact_at(&mut bytes, self.start + (first + range.start * size) as u64)?;
+        let place = self.start + (first + range.start * size) as u64;
+        self.file.read_exact_at(&mut bytes, place.checked_sub(self.absent).ok_or_else(misshapen)?)?;
         let halves = bytes.as_chunks().0.iter().map(|half| u32::from(u16::from_le_bytes(*half)));
         match tensor.dtype {
             Dtype::F32 => Ok(bytes.as_chunks().0.iter().map(|whole| f32::from_le_bytes(*whole)).collect()),

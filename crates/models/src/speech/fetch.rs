@@ -46,8 +46,8 @@ impl<'a> SpeechModel<'a> {
             let size = listing.size.ok_or_else(|| self.unsuitable(&format!("has a {name} of unknown size")))?;
             Ok((*name, size, listing.checksum.as_deref().unwrap_or_default()))
         });
-        let release =
-            Release { repository: self.0, revision: &revision, files: &files.collect::<Result<Vec<_>, _>>()? };
+        let files = files.collect::<Result<Vec<_>, _>>()?;
+        let release = Release { repository: self.0, revision: &revision, files: &files, excerpts: &[] };
         release.download(|held| progress(held, release.size()))
     }
 

@@ -3,11 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use rten_simd::SimdUnaryOp;
-use rten_vecmath::Gelu;
 use serde::Deserialize;
 
-use crate::kernels::{Heads, Kernel, Linear, Norm, Weights, add};
+use crate::kernels::{Attention, Heads, Kernel, Linear, Memory, Norm, Perceptron, Weights, add, gelu};
 
 const EPSILON: f32 = 1e-5;
 /// The same in every size of the model.
@@ -35,28 +33,6 @@ pub(super) struct Network {
     decoder: Vec<(Attention, Attention, Perceptron)>,
     decoded_norm: Norm,
     words: Linear,
-}
-
-struct Attention {
-    heads: Heads,
-    norm: Norm,
-    query: Linear,
-    key: Linear,
-    value: Linear,
-    merge: Linear,
-}
-
-struct Perceptron {
-    norm: Norm,
-    widen: Linear,
-    narrow: Linear,
-}
-
-/// The keys and values that one layer attends to.
-#[derive(Default)]
-struct Memory {
-    keys: Vec<f32>,
-    values: Vec<f32>,
 }
 
 /// The decoder, part of the way through the text of one sound.
@@ -93,6 +69,7 @@ impl Network {
             io::Result::Ok(Perceptron {
                 norm: norm(&format!("{layer}.final_layer_norm"))?,
                 widen: linear(&format!("{layer}.fc1"), width, 4 * width)?,
+                activation: gelu,
                 narrow: linear(&format!("{layer}.fc2"), 4 * width, width)?,
             })
         };
@@ -135,11 +112,7 @@ impl Network {
         let states = self.encoded_norm.apply(states);
         let mut memories = Vec::new();
         for (_, attention, _) in &self.decoder {
-            let sound = Memory {
-                keys: attention.key.apply(&kernel, &states)?,
-                values: attention.value.apply(&kernel, &states)?,
-            };
-            memories.push((Memory::default(), sound));
+            memories.push((Memory::default(), attention.remember(&kernel, &states)?));
         }
         Ok(Decoder { network: self, kernel, memories, position: 0 })
     }
@@ -161,32 +134,6 @@ impl Decoder<'_> {
         }
         words.apply(kernel, &decoded_norm.apply(state))
     }
-}
-
-impl Attention {
-    /// Has states attend to each other and to those remembered, which they join.
-    fn among(&self, kernel: &Kernel, states: Vec<f32>, memory: &mut Memory) -> io::Result<Vec<f32>> {
-        let normal = self.norm.apply(states.clone());
-        memory.keys.extend(self.key.apply(kernel, &normal)?);
-        memory.values.extend(self.value.apply(kernel, &normal)?);
-        Ok(add(states, &self.hear(kernel, &normal, memory)?))
-    }
-
-    fn hear(&self, kernel: &Kernel, askers: &[f32], memory: &Memory) -> io::Result<Vec<f32>> {
-        self.merge.apply(kernel, &self.heads.attend(&self.query.apply(kernel, askers)?, &memory.keys, &memory.values)?)
-    }
-}
-
-impl Perceptron {
-    fn apply(&self, kernel: &Kernel, states: Vec<f32>) -> io::Result<Vec<f32>> {
-        let wide = gelu(self.widen.apply(kernel, &self.norm.apply(states.clone()))?);
-        Ok(add(states, &self.narrow.apply(kernel, &wide)?))
-    }
-}
-
-fn gelu(mut values: Vec<f32>) -> Vec<f32> {
-    Gelu {}.map_mut(&mut values);
-    values
 }
 
 /// Every `stride`th row, interleaved with the rows on either side, which makes a convolution a linear layer.
