@@ -10,7 +10,7 @@ AS_MYSELF := --config 'target."cfg(target_os = \"linux\")".runner = "env"'
 PROGRAMS := guest/SOLCHAT.EXE guest/SOLCLIP.EXE
 
 .PHONY: run test test-tools test-programs lint lint-dependencies openapi build install uninstall package
-.PHONY: guest guest-rig lint-guest test-guest fuzz train bench
+.PHONY: guest guest-rig lint-guest test-guest fuzz train vocabulary bench
 
 ## The demo; with INBOX=DIR, the daemon on a real folder.
 run: build
@@ -106,6 +106,13 @@ fuzz:
 ## Refits the classifier to crates/filing/training.
 train:
 	cargo $(AS_MYSELF) run --release --locked --example train
+
+## Has the picture model's text tower read the vocabulary again.
+vocabulary: target/speech-peer
+	$</bin/python -B scripts/embed-vocabulary.py $(addprefix crates/filing/src/seeing/vocabulary,.txt .bin)
+
+target/speech-peer:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --channel conda-forge pytorch-cpu transformers
 
 ## Every figure in docs/performance.md. CORPUS is a folder that holds labels.tsv and files/.
 bench: build

@@ -26,6 +26,8 @@ mod phrases;
 mod placing;
 mod report;
 mod review;
+#[allow(dead_code)]
+mod seeing;
 mod sets;
 mod undo;
 
