@@ -27,6 +27,8 @@ pub struct Setup {
     pub settings: Settings,
     /// The embedded model's folder. Without it, keywords decide.
     pub model: Option<PathBuf>,
+    /// The picture model's folder. Without it, nisse does not see what pictures show.
+    pub picture_model: Option<PathBuf>,
     /// Say what would happen, and move nothing.
     pub dry_run: bool,
 }

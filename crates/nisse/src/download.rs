@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use nisse_models::EMBEDDING_MODEL;
+use nisse_models::pictures::PICTURE_MODEL;
 use nisse_work::{Crew, Pool};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,7 @@ const DOWNLOAD_TIME: Duration = Duration::from_secs(3600);
 #[derive(Serialize, Deserialize)]
 pub enum Download {
     Embedding,
+    Pictures,
     /// A Whisper model, by its name.
     Speech(String),
 }
@@ -36,6 +38,9 @@ impl Download {
             Self::Embedding => EMBEDDING_MODEL
                 .download(|held| progress(EMBEDDING_MODEL.repository, held, EMBEDDING_MODEL.size()))
                 .context("the embedded model could not be downloaded"),
+            Self::Pictures => PICTURE_MODEL
+                .download(|held| progress(PICTURE_MODEL.repository, held, PICTURE_MODEL.size()))
+                .context("the picture model could not be downloaded"),
             Self::Speech(name) => crate::speech::named(name)?
                 .download(|held, size| progress(name, held, size))
                 .context("the speech model could not be downloaded"),

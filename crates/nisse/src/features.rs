@@ -21,6 +21,7 @@ impl Feature {
             Self::Capture => "capture.enabled",
             Self::Character => "character.enabled",
             Self::Remarks => "remarks.enabled",
+            Self::Pictures => "pictures.enabled",
         }
     }
 
@@ -32,9 +33,23 @@ impl Feature {
                 ("character", "The character", settings.character.enabled, CHARACTER.map(str::to_owned).into())
             }
             Self::Remarks => ("remarks", "Remarks", settings.remarks.enabled, REMARKS.map(str::to_owned).into()),
+            Self::Pictures => ("pictures", "Pictures", settings.pictures.enabled, pictures_save()),
         };
         nisse_web::Feature { name, title, setting: self.setting(), enabled, saves }
     }
+}
+
+fn pictures_save() -> Vec<String> {
+    let size = crate::pictures::megabytes();
+    vec![
+        "nisse names a picture for what it shows, such as \"Sailing boats in a harbour\". It identifies no faces."
+            .to_owned(),
+        format!(
+            "That takes a model of {size} MB from Hugging Face, once. It runs on this machine, and no picture is sent anywhere."
+        ),
+        "Of each picture that it files, it saves those words and a list of numbers that stands for what it shows."
+            .to_owned(),
+    ]
 }
 
 fn journal_saves(Settings { journal, privacy, .. }: &Settings, paths: &Paths) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! The `nisse` command, and the daemon that wires the other crates together.
 
 mod aside;
+mod checksums;
 mod cli;
 mod client;
 mod commands;
@@ -14,6 +15,7 @@ mod jobs;
 mod knowledge;
 mod library;
 mod mending;
+mod pictures;
 mod remarks;
 mod speech;
 mod status;
@@ -102,7 +104,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Backup(format) => commands::backup::run(&home()?, format)?,
         Command::Token { bridge, rotate } => commands::token::run(&home()?, bridge, rotate)?,
         Command::Demo { no_page } => return commands::demo::run(&home()?, !no_page),
-        Command::Download { speech: false } => terminal::say(embedding::download()?.display()),
+        Command::Download { speech: false } => commands::download::run()?,
         Command::Download { speech: true } => {
             terminal::say(download::Download::Speech(home()?.settings()?.capture.speech_model).now()?.display())
         }

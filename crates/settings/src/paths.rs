@@ -95,6 +95,11 @@ impl Paths {
         self.state.join("model-check.json")
     }
 
+    /// The same of the picture model.
+    pub fn picture_model_check(&self) -> PathBuf {
+        self.state.join("picture-model-check.json")
+    }
+
     /// What lets capture share the screen again without asking.
     pub fn screencast_consent(&self) -> PathBuf {
         self.state.join("screencast.json")

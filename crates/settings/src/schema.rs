@@ -14,6 +14,7 @@ use crate::journal::{Journal, Privacy};
 use crate::model::{Model, Prose};
 use crate::owned::{Category, CategoryName, Rule};
 use crate::paths::downloads_folder;
+use crate::pictures::Pictures;
 use crate::remarks::Remarks;
 use crate::values::{Folder, Patterns, Period};
 use crate::vm::Vm;
@@ -28,6 +29,8 @@ pub struct Settings {
     pub filing: Filing,
     /// Where the embedded model comes from.
     pub embedding: Embedding,
+    /// Seeing what pictures show.
+    pub pictures: Pictures,
     /// The API.
     pub web: Web,
     /// The optional chat model.

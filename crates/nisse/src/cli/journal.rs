@@ -17,6 +17,8 @@ pub enum Feature {
     Character,
     /// A rare word on the heat, the load, the disk and what was filed
     Remarks,
+    /// Names for pictures from what they show, by a model on this machine
+    Pictures,
 }
 
 #[derive(Args)]

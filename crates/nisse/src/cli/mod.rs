@@ -186,7 +186,7 @@ pub enum Command {
         #[arg(long)]
         no_page: bool,
     },
-    /// Download the embedded model now, and print its folder
+    /// Download the embedded model now, and print its folder; the picture model too, if pictures are on
     Download {
         /// The speech model instead, which capture.speech_model names
         #[arg(long)]

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use nisse_filing::{Inbox, count};
 use nisse_journal::Journal;
+use nisse_models::pictures::{PICTURE_MODEL, PictureEmbedder, SIDE};
 use nisse_models::{ChatRequest, EMBEDDING_MODEL, Embedder};
 use nisse_read::{Reading, Trouble};
 use nisse_settings::{Model, Settings};
@@ -37,6 +38,7 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         ("backups", Level::Warning, super::backup::examine(home)),
         ("inbox", Level::Warning, inboxes(&settings)),
         ("model", Level::Warning, model(&settings)),
+        ("pictures", Level::Warning, pictures(&settings)),
         ("chat", Level::Warning, chat(&settings)),
         ("ocr", Level::Warning, ocr(home, &settings)),
         ("desktop", Level::Warning, desktop()),
@@ -83,6 +85,17 @@ fn model(settings: &Settings) -> Check {
     };
     Embedder::load(&folder)?.embed("nisse", 8)?;
     Ok(format!("{} matches its checksums, loads and runs", EMBEDDING_MODEL.repository))
+}
+
+fn pictures(settings: &Settings) -> Check {
+    if !settings.pictures.enabled {
+        return Ok("off; `nisse enable pictures` turns them on".to_owned());
+    }
+    let Some(folder) = crate::pictures::examine(&settings.pictures)? else {
+        anyhow::bail!("the model is not downloaded yet; `nisse download` fetches it");
+    };
+    PictureEmbedder::load(&folder)?.embed(&vec![0; 3 * SIDE * SIDE])?;
+    Ok(format!("{} matches its checksums, loads and runs", PICTURE_MODEL.repository))
 }
 
 fn chat(settings: &Settings) -> Check {

@@ -42,11 +42,11 @@ pub fn run(home: &Home, options: &Eval) -> anyhow::Result<()> {
     );
 
     let own = home.settings()?;
-    let mut plain = Settings { embedding: own.embedding, ..Settings::default() };
+    let mut plain = Settings { embedding: own.embedding, pictures: own.pictures, ..Settings::default() };
     (plain.filing.settle_seconds, plain.filing.ocr, plain.filing.ocr_languages) =
         (0, own.filing.ocr, own.filing.ocr_languages);
     let embedded = super::setup(plain, true);
-    let mut setups = vec![("keywords".to_owned(), Setup { model: None, ..embedded.clone() })];
+    let mut setups = vec![("keywords".to_owned(), Setup { model: None, picture_model: None, ..embedded.clone() })];
     setups.extend(embedded.model.is_some().then(|| ("embedded".to_owned(), embedded.clone())));
     for name in &options.model {
         let mut setup = embedded.clone();

@@ -5,6 +5,7 @@ use std::io::IsTerminal;
 use crate::cli::{Enable, Feature};
 use crate::client::Client;
 use crate::home::Home;
+use crate::pictures;
 use crate::terminal::{agrees, note, say};
 use crate::threads::block_on;
 
@@ -30,6 +31,9 @@ pub fn switch(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
     let saves = turn(home, feature, on)?;
     saves.iter().filter(|_| on).for_each(say);
     advise(home, feature, on)?;
+    if on && feature == Feature::Pictures && pictures::is_missing(&home.settings_in_force().pictures) {
+        say("`nisse download` fetches the model now; otherwise it comes when nisse next files.");
+    }
     if on && Client::find(home)?.is_none() {
         say("The daemon is not running; `nisse setup` or `nisse run` starts it.");
     }
@@ -49,7 +53,7 @@ pub fn turn(home: &Home, feature: Feature, on: bool) -> anyhow::Result<Vec<Strin
         note(format_args!("nisse: that applies, but a mistake remains: {mistake}"));
     }
     let described = feature.described(&home.settings_in_force(), &home.paths);
-    let verb = if matches!(feature, Feature::Remarks) { "are" } else { "is" };
+    let verb = if matches!(feature, Feature::Remarks | Feature::Pictures) { "are" } else { "is" };
     say(format_args!("{} {verb} {}.", described.title, if on { "on" } else { "off" }));
     Ok(described.saves)
 }
@@ -57,7 +61,7 @@ pub fn turn(home: &Home, feature: Feature, on: bool) -> anyhow::Result<Vec<Strin
 /// Says what to know now that it is on or off, and what does not work yet.
 pub fn advise(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
     match (feature, on) {
-        (Feature::Character, _) => {}
+        (Feature::Character | Feature::Pictures, _) => {}
         (Feature::Remarks, false) => {}
         (Feature::Remarks, true) => {
             let (Ok(advice) | Err(advice)) = super::remarks::thresholds(&home.settings_in_force());

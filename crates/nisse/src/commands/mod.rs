@@ -6,6 +6,7 @@ pub mod character;
 pub mod config;
 pub mod demo;
 pub mod doctor;
+pub mod download;
 pub mod eval;
 pub mod export;
 pub mod features;
@@ -36,14 +37,18 @@ use std::process::ExitCode;
 use nisse_filing::Setup;
 use nisse_settings::Settings;
 
-use crate::embedding;
 use crate::terminal::note;
+use crate::{embedding, pictures};
 
-/// Finds or downloads the embedded model, and says so if keywords must serve.
+/// Finds or downloads the models, and says so if one cannot serve.
 fn setup(settings: Settings, dry_run: bool) -> Setup {
     let model = embedding::obtain(&settings.embedding, embedding::download);
     let model = model.inspect_err(|why| note(format_args!("nisse: {}", embedding::falling_back(why)))).ok();
-    Setup { settings, model, dry_run }
+    let picture_model = pictures::obtain(&settings.pictures, pictures::download).unwrap_or_else(|why| {
+        note(format_args!("nisse: {}", pictures::falling_back(&why)));
+        None
+    });
+    Setup { settings, model, picture_model, dry_run }
 }
 
 fn exit_code(all_well: bool) -> ExitCode {

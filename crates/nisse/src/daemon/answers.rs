@@ -93,7 +93,9 @@ impl Daemon for Shared {
 
     fn preview(&self) -> Result<Preview, Refusal> {
         let (settings, inboxes) = ((*self.fresh_settings()).clone(), self.view().surveyed.clone());
-        let setup = Setup { model: embedding::find(&settings.embedding).ok().flatten(), settings, dry_run: true };
+        let model = embedding::find(&settings.embedding).ok().flatten();
+        let picture_model = crate::pictures::find(&settings.pictures).ok().flatten();
+        let setup = Setup { settings, model, picture_model, dry_run: true };
         let (mut filer, mut files, mut left_alone, mut all) =
             (self.home.filer(Crew::new(Priority::Normal), RunKind::Absence)?, Vec::new(), Vec::new(), 0);
         for inbox in &inboxes {

@@ -6,7 +6,7 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant, SystemTime};
 
 use nisse_filing::{Error, Filer, Inbox, Setup, Skip, Survey, count};
-use nisse_settings::{Embedding, Settings};
+use nisse_settings::{Embedding, Pictures, Settings};
 use nisse_store::RunKind;
 use nisse_web::InboxStatus;
 
@@ -14,9 +14,9 @@ use super::changes::Subscriber;
 use super::shared::Shared;
 use super::witness::Witness;
 use crate::cli::Run;
-use crate::embedding;
 use crate::terminal::note;
 use crate::threads::contained;
+use crate::{embedding, pictures};
 
 const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_secs(60);
@@ -30,7 +30,8 @@ pub struct Clerk {
     options: Run,
     pokes: Receiver<()>,
     subscriber: Subscriber,
-    model: Model,
+    model: Model<Embedding>,
+    picture_model: Model<Pictures>,
     retry: Retry,
     /// How long until we ask again about an open file or a missing inbox, of which no event will tell.
     recheck: Duration,
@@ -45,11 +46,18 @@ struct Retry {
     until: Option<Instant>,
 }
 
-/// The embedded model, and when and with which settings a download was last tried.
+/// A model, and when and with which settings a download was last tried.
 #[derive(Default)]
-struct Model {
+struct Model<S> {
     folder: Option<PathBuf>,
-    tried: Option<(Embedding, Instant)>,
+    tried: Option<(S, Instant)>,
+}
+
+impl<S: PartialEq> Model<S> {
+    /// A download is tried at the start, when its settings change, and then at most hourly while files wait.
+    fn is_due(&self, settings: &S, needed: bool) -> bool {
+        self.tried.as_ref().is_none_or(|(with, at)| with != settings || needed && at.elapsed() >= HOUR)
+    }
 }
 
 /// The result of looking the inboxes over.
@@ -70,6 +78,7 @@ impl Clerk {
             pokes,
             subscriber,
             model: Model::default(),
+            picture_model: Model::default(),
             retry: Retry::default(),
             recheck: SECOND,
             last_pass: None,
@@ -107,6 +116,7 @@ impl Clerk {
             let earliest = began + (began.elapsed() * 50).min(MINUTE);
             if !round.surveys.is_empty() {
                 self.find_model(&settings.embedding, round.ready > 0);
+                self.find_picture_model(&settings.pictures, round.ready > 0);
             }
             self.shared.work.send_if_modified(|work| work.replace(round.ready > 0) != *work);
             if round.ready > 0 && !self.shared.crew.is_frozen() {
@@ -188,9 +198,8 @@ impl Clerk {
         round
     }
 
-    /// Tries a download at the start, when its settings change, and then at most hourly while files wait.
     fn find_model(&mut self, settings: &Embedding, needed: bool) {
-        let due = self.model.tried.as_ref().is_none_or(|(with, at)| with != settings || needed && at.elapsed() >= HOUR);
+        let due = self.model.is_due(settings, needed);
         self.model.folder = embedding::find(settings).ok().flatten();
         if self.model.folder.is_some() {
             self.shared.set_problem("model", None);
@@ -208,8 +217,28 @@ impl Clerk {
         self.shared.view().classifier = Some(if self.model.folder.is_some() { "embedded" } else { "fallback" });
     }
 
+    fn find_picture_model(&mut self, settings: &Pictures, needed: bool) {
+        self.picture_model.folder = pictures::find(settings).ok().flatten();
+        if self.picture_model.folder.is_some() || !settings.enabled {
+            self.picture_model.tried = None;
+            self.shared.set_problem("pictures", None);
+        } else if self.picture_model.is_due(settings, needed) {
+            self.shared.view().at_rest = "downloading the picture model".to_owned();
+            let obtained = pictures::obtain(settings, pictures::download_aside);
+            let obtained = obtained.map_err(|why| pictures::falling_back(&why));
+            self.picture_model.folder = self.shared.checked("pictures", obtained).flatten();
+            self.picture_model.tried = Some((settings.clone(), Instant::now()));
+            self.shared.poke();
+        }
+    }
+
     fn pass(&mut self, round: Round, settings: Arc<Settings>) {
-        let mut setup = Setup { settings: (*settings).clone(), model: self.model.folder.clone(), dry_run: false };
+        let mut setup = Setup {
+            settings: (*settings).clone(),
+            model: self.model.folder.clone(),
+            picture_model: self.picture_model.folder.clone(),
+            dry_run: false,
+        };
         setup.settings.model.name = self.options.model.clone().unwrap_or(setup.settings.model.name);
         let mut witness = Witness::new(&self.shared, settings);
         for (inbox, survey) in round.surveys {

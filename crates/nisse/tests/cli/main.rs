@@ -26,6 +26,7 @@ mod media;
 mod off;
 mod offline;
 mod overlay;
+mod pictures;
 mod prose;
 mod reading;
 mod recall;

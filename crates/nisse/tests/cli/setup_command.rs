@@ -58,6 +58,8 @@ fn the_answers_are_saved_and_are_the_defaults_next_time() {
         ("locked? [y/N] ", "Yes\n"),
         ("Turn the character on? [y/N] ", "y\n"),
         ("Turn remarks on? [y/N] ", "\n"),
+        ("371 MB", ""),
+        ("Turn pictures on? [y/N] ", "\n"),
         ("login? [Y/n] ", "\n"),
         ("Go ahead? [Y/n] ", "\n"),
     ];
@@ -71,7 +73,7 @@ fn the_answers_are_saved_and_are_the_defaults_next_time() {
 
     let saved = scratch.run(&["config", "get"]);
     let again = ["[~/My Scans] ", "alone? [y/N] ", "on? [y/N] ", "Keep capture on? [Y/n] ", "locked? [Y/n] "];
-    let again = again.into_iter().chain(["on? [Y/n] ", "on? [y/N] ", "login? [Y/n] ", "ahead? [Y/n] "]);
+    let again = again.into_iter().chain(["on? [Y/n] ", "on? [y/N] ", "on? [y/N] ", "login? [Y/n] ", "ahead? [Y/n] "]);
     assert!(converse(&scratch, "", &again.map(|question| (question, "\n")).collect::<Vec<_>>()).1);
     scratch.run(&["setup", "--yes", "--no-service"]);
     assert_eq!(scratch.run(&["config", "get"]), saved);
@@ -86,7 +88,7 @@ fn leaving_at_the_last_question_leaves_nothing_behind() {
     fs::write(scratch.path("calls"), "").unwrap();
     let look = || snapshot(scratch.root.path()).into_iter().filter(|(path, _)| !path.ends_with("calls"));
     let before: Vec<_> = look().collect();
-    let flags = "--inbox Downloads --min-age 2h --enable journal --disable capture,character,remarks";
+    let flags = "--inbox Downloads --min-age 2h --enable journal --disable capture,character,remarks,pictures";
     for (way, key) in [("no", "n\n"), ("end of input", "\x04"), ("Ctrl-C", "\x03")] {
         let (screen, succeeded) = converse(&scratch, flags, &[("login? [Y/n] ", "y\n"), ("Go ahead? [Y/n] ", key)]);
         assert!(!succeeded && screen.contains("223 MB") && screen.contains("keywords alone"), "{way}: {screen}");
@@ -126,7 +128,8 @@ fn gnome_is_offered_the_extension() {
     let Some(scratch) = inside("gnome", "setup_command::gnome_is_offered_the_extension") else { return };
     // The rig starts in unsafe mode, where GNOME lists its windows to anyone.
     assert!(Command::new("shell-eval").arg("global.context.unsafe_mode = false").status().unwrap().success());
-    let flags = "--inbox Downloads --min-age 1d --enable journal --disable capture,character,remarks --no-service";
+    let flags =
+        "--inbox Downloads --min-age 1d --enable journal --disable capture,character,remarks,pictures --no-service";
     let (screen, succeeded) = converse(&scratch, flags, &[("extension? [y/N] ", "y\n"), ("Go ahead? [Y/n] ", "\n")]);
     assert!(succeeded && screen.contains("The extension is installed"), "{screen}");
 }

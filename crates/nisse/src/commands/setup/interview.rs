@@ -11,8 +11,8 @@ use super::dialogue::{Dialogue, explain, heading};
 use super::{Plan, folder, preview};
 use crate::cli::{Feature, Setup};
 use crate::commands::{features, service};
-use crate::embedding;
 use crate::threads::block_on;
+use crate::{embedding, pictures};
 
 const A_DAY: Period = Period(Duration::from_secs(24 * 3600));
 
@@ -37,16 +37,19 @@ impl Interview<'_> {
         let (download, min_age) = (self.download(), self.min_age()?);
 
         let (mut switches, mut audio_while_locked, mut needs_windows) = (Vec::new(), None, false);
+        let mut download_pictures = false;
         for &feature in Feature::value_variants() {
             let (was, on) = self.feature(feature)?;
             switches.extend((on != was).then_some((feature, on)));
             needs_windows |= on && matches!(feature, Feature::Journal | Feature::Capture);
+            download_pictures |= on && feature == Feature::Pictures && pictures::is_missing(&self.settings.pictures);
             if feature == Feature::Capture {
                 audio_while_locked = self.audio_while_locked(on)?;
             }
         }
         let extension = needs_windows && self.extension()?;
-        Ok(Plan { inboxes, min_age, switches, audio_while_locked, extension, download, service: self.service()? })
+        let service = self.service()?;
+        Ok(Plan { inboxes, min_age, switches, audio_while_locked, extension, download, download_pictures, service })
     }
 
     /// None, if the present ones stay.

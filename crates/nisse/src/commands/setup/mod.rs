@@ -17,9 +17,9 @@ use self::interview::Interview;
 use super::{features, service};
 use crate::cli::{Feature, Setup};
 use crate::client::Client;
-use crate::embedding;
 use crate::home::Home;
 use crate::terminal::{note, say};
+use crate::{embedding, pictures};
 
 /// What the owner has chosen.
 struct Plan {
@@ -31,6 +31,7 @@ struct Plan {
     audio_while_locked: Option<bool>,
     extension: bool,
     download: bool,
+    download_pictures: bool,
     service: bool,
 }
 
@@ -94,6 +95,7 @@ fn show(plan: &Plan, settings: &Settings, paths: &Paths) {
     steps.extend(plan.audio_while_locked.map(sound));
     steps.extend(plan.extension.then(|| "Install nisse's GNOME Shell extension".to_owned()));
     steps.extend(plan.download.then(|| format!("Download the model ({} MB)", embedding::megabytes())));
+    steps.extend(plan.download_pictures.then(|| format!("Download the picture model ({} MB)", pictures::megabytes())));
     steps.extend(plan.service.then(|| "Start the service, now and at every login".to_owned()));
     steps.iter().for_each(|step| say(format_args!("  - {step}")));
     say("");
@@ -125,6 +127,9 @@ fn carry_out(plan: &Plan, home: &Home) -> anyhow::Result<ExitCode> {
     if let Some(Err(why)) = plan.download.then(embedding::download) {
         note(format_args!("nisse: {why:#}"));
         note("Keywords decide until the model is here; `nisse download` tries again.");
+    }
+    if let Some(Err(why)) = plan.download_pictures.then(pictures::download) {
+        note(format_args!("nisse: {}; `nisse download` tries again.", pictures::falling_back(&why)));
     }
     let running = Client::find(home)?.is_some();
     if plan.service {

@@ -40,7 +40,8 @@ pub fn show(folder: &Path, paths: &Paths, settings: &Settings) -> anyhow::Result
     survey.keep(|path| sample.iter().any(|chosen| chosen == path));
     let model = embedding::find(&settings.embedding).ok().flatten();
     let mut printer = Printer { inbox: &inbox, until: Instant::now() + PATIENCE };
-    let setup = Setup { settings, model, dry_run: true };
+    let picture_model = crate::pictures::find(&settings.pictures).ok().flatten();
+    let setup = Setup { settings, model, picture_model, dry_run: true };
     filer.file(&inbox, survey, &setup, &mut printer)?;
     if setup.model.is_none() {
         explain("That was by keywords alone; the model chooses better.");
