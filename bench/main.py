@@ -13,6 +13,7 @@ import figure
 import gate
 import journal
 import overlay
+import pictures
 import soak
 import speech
 import throughput
@@ -36,7 +37,7 @@ ON_DESKTOPS = {
 # The soak mounts a small disk that nobody else sees.
 OWN_MOUNTS = ["unshare", "--mount", "--map-current-user", "--keep-caps"]
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
-ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "speech", *WITH_CORPUS]
+ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "speech", "pictures", *WITH_CORPUS]
 
 
 def measure(name: str, desktop: str, model: str, options: argparse.Namespace) -> None:
@@ -75,6 +76,8 @@ def measure(name: str, desktop: str, model: str, options: argparse.Namespace) ->
                 dashboard.views(home)
             case "speech":
                 speech.transcription(home)
+            case "pictures":
+                pictures.against_pytorch(home)
             case "scaling":
                 throughput.scaling(new_home)
             case "speed":
