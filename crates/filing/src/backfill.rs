@@ -38,6 +38,9 @@ impl Backfill {
             None => self.parties.insert(Parties::load(store, &setup.settings.filing.owner)?),
         };
         parties.settle(&mut facts);
+        if let Some(sight) = found.and_then(|found| found.sight) {
+            store.set_sight(filing.id, &sight.model, &sight.vector)?;
+        }
         store.set_facts(filing.id, &facts)?;
         Ok(true)
     }

@@ -9,15 +9,16 @@ use jiff::civil::Date;
 use nisse_models::{Embedder, Usage};
 use nisse_privacy::{REDACTED, looks_like_a_password, redact, redact_recognised};
 use nisse_read::{Kind, Options, Reading, Trouble};
-use nisse_store::{Facts, Source};
+use nisse_store::{Fact, Facts, Source};
 use serde::{Deserialize, Serialize};
 
 use crate::classify::{self, Evidence, Guess};
 use crate::content::digest;
-use crate::facts::{self, Understanding};
+use crate::facts::{self, FileKind, Understanding};
 use crate::filer::Setup;
 use crate::learning::{Descriptions, Likeness};
 use crate::naming::{self, FileName};
+use crate::seeing::{Sight, Viewer};
 
 /// Bytes of a file's text that a chat model is shown.
 const EXCERPT: usize = 2000;
@@ -31,6 +32,7 @@ pub(crate) struct Job {
     files: Vec<OsString>,
     reading: Options,
     model: Option<OsString>,
+    picture_model: Option<OsString>,
     questions: Questions,
 }
 
@@ -58,6 +60,7 @@ pub(crate) struct Inspection {
     /// For a paper, what follows the party in its title.
     pub(crate) subject: Option<String>,
     pub(crate) facts: Facts,
+    pub(crate) sight: Option<Sight>,
     pub(crate) date: Option<Date>,
     pub(crate) summary: String,
     /// Its opening, for the search index.
@@ -77,7 +80,7 @@ impl Inspection {
     /// Drops all that is drawn from the file's words, but for its category.
     pub(crate) fn drop_text(&mut self) {
         (self.title, self.subject, self.date, self.excerpt) = (None, None, None, None);
-        (self.summary, self.text, self.facts) = Default::default();
+        (self.summary, self.text, self.facts, self.sight) = Default::default();
         self.guess.grounds.clear();
     }
 }
@@ -89,6 +92,7 @@ impl Job {
             files: files.into_iter().map(Into::into).collect(),
             reading: Options { ocr: filing.ocr, ocr_languages: filing.ocr_languages.clone() },
             model: setup.model.clone().map(Into::into),
+            picture_model: setup.picture_model.clone().map(Into::into),
             questions,
         }
     }
@@ -107,6 +111,7 @@ struct Inspector {
     /// The folder that was last tried, and the model if it loaded.
     model: Option<(OsString, Option<Embedder>)>,
     descriptions: Descriptions,
+    viewer: Viewer,
 }
 
 impl Inspector {
@@ -127,11 +132,14 @@ impl Inspector {
         let telling_name = name.telling_words(reading.kind);
         let evidence = Evidence::gather(&reading, telling_name.as_deref());
         let today = nisse_store::LocalTime::now().day();
-        let understood = understand(path, &reading, today);
+        let picture_model = job.picture_model.as_ref().filter(|_| matches!(reading.kind, Kind::Image | Kind::Video));
+        let sight = picture_model.and_then(|folder| self.viewer.look(folder.as_ref(), path));
+        let mut understood = understand(path, &reading, sight.as_ref().and_then(Sight::paper), today);
         // Outer none: nothing has needed it yet.
         let mut meaning = None;
         let mut embed = || meaning.get_or_insert_with(|| evidence.meaning(self.embedder(job.model.as_ref()?)?)).clone();
-        let guess = classify::guess(&reading, &evidence, understood.paper.as_ref(), telling_name.is_some(), &mut embed);
+        let mut guess =
+            classify::guess(&reading, &evidence, understood.paper.as_ref(), telling_name.is_some(), &mut embed);
         let Questions { likeness, descriptions, excerpt, .. } = &job.questions;
         let compared = (*likeness || !descriptions.is_empty()).then(|| {
             let extension = path.extension().unwrap_or_default().to_string_lossy();
@@ -142,7 +150,22 @@ impl Inspector {
             self.descriptions.fitting(descriptions, compared.as_ref()?, model)
         };
 
-        let description = naming::describe(&reading, guess.category, &understood, today);
+        let mut description = naming::describe(&reading, guess.category, &understood, today);
+        match &sight {
+            _ if understood.paper.is_some() => {}
+            Some(sight) => sight.amend(&reading, &mut understood.facts, &mut guess, &mut description),
+            None if reading.camera && reading.text.is_empty() => {
+                understood.facts = facts::of_kind("photo", "its camera's data")
+            }
+            None => {}
+        }
+        if matches!(reading.kind, Kind::Image | Kind::Video) && understood.paper.is_none() {
+            let taken =
+                reading.date.map(|date| (date, "its camera's data")).or(name.date().map(|date| (date, "its name")));
+            description.date = taken.map(|(date, _)| date).or(description.date);
+            understood.facts.date =
+                taken.map(|(date, words)| Fact { value: date.to_string(), words: words.to_owned() });
+        }
         Ok(Inspection {
             digests,
             description: { fitting }(),
@@ -151,6 +174,7 @@ impl Inspector {
             title: description.title.filter(|title| !may_hold_a_secret(title)),
             subject: description.subject.filter(|subject| !may_hold_a_secret(subject)),
             facts: understood.facts,
+            sight,
             date: description.date,
             summary: Some(description.summary)
                 .filter(|summary| !summary.split(' ').any(looks_like_a_password))
@@ -174,8 +198,8 @@ impl Inspector {
 }
 
 /// The facts of a paper about money may lie beyond its opening, so such a paper is read on if that needs no OCR.
-fn understand(path: &Path, opening: &Reading, today: Date) -> Understanding {
-    let understood = facts::understand(opening, today);
+fn understand(path: &Path, opening: &Reading, looks_like: Option<FileKind>, today: Date) -> Understanding {
+    let understood = facts::understand(opening, looks_like, today);
     let is_about_money = understood.paper.as_ref().is_some_and(|paper| paper.kind.is_about_money());
     let goes_on = match opening.pages {
         Some(pages) => (2..=MOST_PAGES).contains(&pages),
@@ -184,7 +208,7 @@ fn understand(path: &Path, opening: &Reading, today: Date) -> Understanding {
     let whole = (is_about_money && goes_on && !opening.scanned && opening.stated.is_none())
         .then(|| nisse_read::read_whole(path).ok());
     let Some(whole) = whole.flatten().filter(|whole| whole.text.len() > opening.text.len()) else { return understood };
-    let further = facts::understand(&Reading { text: redact(&whole.text), ..opening.clone() }, today);
+    let further = facts::understand(&Reading { text: redact(&whole.text), ..opening.clone() }, None, today);
     if further.facts.kind == understood.facts.kind { further } else { understood }
 }
 

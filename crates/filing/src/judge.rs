@@ -160,6 +160,7 @@ impl<'a> Judge<'a> {
             folder,
             stem,
             text: found.text,
+            sight: found.sight,
             forgotten,
             trouble: found.trouble,
             digests: found.digests,

@@ -26,7 +26,6 @@ mod phrases;
 mod placing;
 mod report;
 mod review;
-#[allow(dead_code)]
 mod seeing;
 mod sets;
 mod undo;

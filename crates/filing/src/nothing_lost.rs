@@ -130,6 +130,7 @@ impl World {
                 stem,
                 text: String::new(),
                 forgotten: Vec::new(),
+                sight: None,
                 trouble: None,
                 digests,
                 read_ms: 0,

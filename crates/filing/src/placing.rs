@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::inbox::{Bundle, Inbox, OpenFiles, Skip};
 use crate::moves::{Ledger, Turn, check_crossing, check_destination, exists, stamp};
 use crate::naming::FreeNames;
+use crate::seeing::Sight;
 
 /// Everything decided about a bundle before it moves.
 #[derive(Clone, Debug)]
@@ -28,6 +29,8 @@ pub(crate) struct Decision {
     pub(crate) text: String,
     /// For each file, whether the owner has had nisse forget it, so that nothing of its text may be kept.
     pub(crate) forgotten: Vec<bool>,
+    /// What the first file shows, if it is a picture.
+    pub(crate) sight: Option<Sight>,
     /// Why the file could not be read.
     pub(crate) trouble: Option<String>,
     /// One for each file of the bundle.
@@ -107,6 +110,10 @@ impl<'a> Placer<'a> {
             // If this fails, the indexer reads the file later.
             let _ =
                 nisse_recall::index_document(ledger.store(), intent.filing, draft, Timestamp::now(), &decision.text);
+            if let Some(Sight { model, vector, .. }) = &decision.sight {
+                // The file has moved, and must not be reported as failed for want of its vector.
+                let _ = ledger.store().set_sight(intent.filing, model, vector);
+            }
         }
         Ok(drafts)
     }

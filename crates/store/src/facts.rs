@@ -69,7 +69,7 @@ impl Store {
     /// The newest filed file that has not been read for its facts.
     pub fn filing_without_facts(&self) -> Result<Option<Filing>> {
         let sql = "SELECT * FROM filings JOIN documents ON id = filing
-                   WHERE facts IS NULL AND state = 'filed' AND standing = 'read' ORDER BY id DESC LIMIT 1";
+                   WHERE facts IS NULL AND state = 'filed' AND standing IN ('read', 'scanned') ORDER BY id DESC LIMIT 1";
         self.one(sql, [], Filing::read)
     }
 

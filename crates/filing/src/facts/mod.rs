@@ -45,7 +45,8 @@ pub(crate) struct Understanding {
     pub(crate) facts: Facts,
 }
 
-pub(crate) fn understand(reading: &Reading, today: Date) -> Understanding {
+/// `looks_like` is the kind that a picture has if its words do not say.
+pub(crate) fn understand(reading: &Reading, looks_like: Option<FileKind>, today: Date) -> Understanding {
     match (reading.kind, &reading.stated) {
         // A bundle of papers is none of them.
         (Kind::Archive, _) if reading.entries.iter().filter(|entry| !entry.ends_with('/')).count() > 3 => {
@@ -62,7 +63,7 @@ pub(crate) fn understand(reading: &Reading, today: Date) -> Understanding {
             | Kind::Spreadsheet
             | Kind::Archive,
             _,
-        ) => from_text(&Page::new(&both_ends(&reading.text), reading.scanned), reading, today),
+        ) => from_text(&Page::new(&both_ends(&reading.text), reading.scanned), reading, looks_like, today),
         (Kind::Secret, _) => Understanding { paper: None, facts: of_kind("secret", "its content") },
         _ => Understanding::default(),
     }
@@ -121,12 +122,14 @@ fn from_fields(stated: &Stated) -> Understanding {
     Understanding { paper: kind.map(|kind| Recognised { kind, called: None, words: source, is_sure: true }), facts }
 }
 
-fn from_text(page: &Page, reading: &Reading, today: Date) -> Understanding {
+fn from_text(page: &Page, reading: &Reading, looks_like: Option<FileKind>, today: Date) -> Understanding {
     let origin = Origin::of(&page.text);
     let mentions = calendar::mentions(page, &origin, today.year());
     let amounts = amounts::find(page, &mentions);
     let sums = amounts.iter().filter(|amount| amount.has_cents || amount.sign.is_some()).count();
-    let paper = kind::recognise(page, reading, sums, &mentions);
+    let by_its_looks =
+        || Some(Recognised { kind: looks_like?, called: None, words: "what it shows".to_owned(), is_sure: true });
+    let paper = kind::recognise(page, reading, sums, &mentions).or_else(by_its_looks);
     let Some(Recognised { kind, words, .. }) = &paper else { return Understanding::default() };
     let mut facts = of_kind(kind.word(), words);
     if kind.has_sides() {

@@ -66,6 +66,7 @@ pub(super) fn bare(text: &str) -> (String, bool) {
     });
     let paper = papers.find(|word| word.range.end == name.trim_end().len());
     let name = paper.map_or(name, |paper| &name[..paper.range.start]);
+    let name = name.trim_end().strip_suffix(".com").unwrap_or(name);
     let words: Vec<&str> = name.trim_matches(|letter: char| !letter.is_alphanumeric()).split_whitespace().collect();
     (calm(&words.join(" ").replace(['«', '»', '"', '“', '”'], "")), form.is_some())
 }

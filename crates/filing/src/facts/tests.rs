@@ -8,7 +8,7 @@ const TODAY: Date = Date::constant(2026, 12, 1);
 const SUMS: &str = "Subtotal\t100.00\nTax\t20.00\nTotal\t120.00";
 
 fn read(text: &str) -> Facts {
-    understand(&Reading { kind: Kind::Pdf, text: text.to_owned(), ..Reading::default() }, TODAY).facts
+    understand(&Reading { kind: Kind::Pdf, text: text.to_owned(), ..Reading::default() }, None, TODAY).facts
 }
 
 fn value(fact: Option<Fact>) -> String {
@@ -108,7 +108,7 @@ fn the_total_is_what_is_payable_or_paid() {
     }
     let misread = Reading { kind: Kind::Image, scanned: true, ..Reading::default() };
     let total =
-        |text: &str| value(understand(&Reading { text: text.to_owned(), ..misread.clone() }, TODAY).facts.total);
+        |text: &str| value(understand(&Reading { text: text.to_owned(), ..misread.clone() }, None, TODAY).facts.total);
     assert_eq!(total("Receipt\nTea 2.20\nCake 9.50\nTotal $1170\nCash 20.00"), "-");
     assert_eq!(total("Receipt\nTea 2.20\nCake 9.50\nTotal $11.70\nCash 20.00"), "11.70");
 }

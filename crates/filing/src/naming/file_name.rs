@@ -70,6 +70,17 @@ impl FileName {
         OsStr::from_bytes(&self.stem)
     }
 
+    /// The day that cameras and screenshot tools put in a name: `IMG_20250802_1011`, `Screenshot 2025-08-02`.
+    pub(crate) fn date(&self) -> Option<Date> {
+        let stem = String::from_utf8_lossy(&self.stem);
+        let mut numbers = stem.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-');
+        numbers.find_map(|word| {
+            let word = word.trim_start_matches(|letter: char| letter.is_ascii_uppercase() || letter == '-');
+            let compact = word.split('-').next().filter(|digits| digits.len() == 8);
+            compact.or(word.get(..10)).filter(|date| date.starts_with("20"))?.parse().ok()
+        })
+    }
+
     /// The name that the owner means by `typed`. Whatever follows a dot in it, it keeps this name's extension, unless
     /// it ends in that or in another spelling of it.
     pub(crate) fn retyped(self, typed: &str) -> OsString {

@@ -26,7 +26,7 @@ static WORDS: LazyLock<Phrases> = LazyLock::new(|| Phrases::parse(include_str!("
 /// Every name that a file could get, for the fuzzer.
 pub fn names_for(name: &std::ffi::OsStr, reading: &Reading) -> Vec<std::ffi::OsString> {
     let today = Date::constant(2030, 1, 1);
-    let understood = facts::understand(reading, today);
+    let understood = facts::understand(reading, None, today);
     let named = |category| {
         let Description { title, subject, date, .. } = describe(reading, category, &understood, today);
         let party = understood.facts.party.as_ref().map(|party| party.value.as_str());

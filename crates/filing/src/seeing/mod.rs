@@ -1,5 +1,6 @@
 //! Sees what a picture shows: its genre, a caption, and a vector to find it by.
 
+mod judging;
 mod vocabulary;
 mod wording;
 

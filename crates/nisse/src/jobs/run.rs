@@ -133,7 +133,8 @@ fn index(Journal { store, settings, crew, .. }: &Journal, carry_on: &dyn Fn() ->
         }
     }
     drop(indexer);
-    let setup = nisse_filing::Setup { settings: (*settings).clone(), model: None, picture_model: None, dry_run: true };
+    let picture_model = crate::pictures::find(&settings.pictures).ok().flatten();
+    let setup = nisse_filing::Setup { settings: (*settings).clone(), model: None, picture_model, dry_run: true };
     let mut backfill = nisse_filing::Backfill::new((*crew).clone(), crate::home::WORKERS.reader);
     while carry_on() && crew.pace().map(|()| true)? && backfill.read_one(store, &setup)? {}
     let scans = if pages > 0 { format!(" and {}", count(pages, "scanned page")) } else { String::new() };

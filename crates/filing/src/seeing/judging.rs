@@ -1,0 +1,71 @@
+//! What the sight of a picture makes of its kind, its category and its name, where it is no paper.
+
+use nisse_read::{Kind, Reading};
+use nisse_store::Facts;
+
+use super::{Genre, Sight};
+use crate::classify::{Category, DOUBT, Guess};
+use crate::facts::{FileKind, of_kind};
+use crate::naming::{Description, capitalised};
+
+/// From this confidence up, a genre counts.
+const SURE: f32 = 0.6;
+/// With this many words, a picture is known by them, whatever it looks like.
+const WORDS_OF_A_PAGE: usize = 40;
+
+impl Genre {
+    /// Its `kind`, which is a public name. A receipt and a document are papers, and have theirs.
+    fn kind(self) -> Option<&'static str> {
+        match self {
+            Self::Photo => Some("photo"),
+            Self::Screenshot => Some("screenshot"),
+            Self::Chart => Some("chart"),
+            Self::Map => Some("map"),
+            Self::Logo => Some("logo"),
+            Self::Drawing | Self::Meme | Self::Pattern => Some("picture"),
+            Self::IdentityCard => Some("identity"),
+            Self::Receipt | Self::Document => None,
+        }
+    }
+}
+
+impl Sight {
+    /// The kind of paper that it looks like.
+    pub(crate) fn paper(&self) -> Option<FileKind> {
+        (self.genre == Genre::Receipt && self.genre_confidence >= SURE).then_some(FileKind::Receipt)
+    }
+
+    /// Amends what was made of the picture's words alone.
+    pub(crate) fn amend(&self, reading: &Reading, facts: &mut Facts, guess: &mut Guess, description: &mut Description) {
+        let is_wordy = reading.text.split_whitespace().count() >= WORDS_OF_A_PAGE;
+        let is_clear = self.genre_confidence >= SURE || !is_wordy && !self.genre.is_print();
+        let Some(kind) = self.genre.kind().filter(|_| is_clear && (self.genre.is_print() || !is_wordy)) else { return };
+        if reading.kind == Kind::Video {
+            description.title = description.title.take().or(self.caption.clone());
+            return;
+        }
+        *facts = of_kind(kind, self.caption.as_deref().unwrap_or("what it shows"));
+        let category = match self.genre {
+            Genre::Screenshot if is_wordy && guess.confidence >= DOUBT && guess.category != Category::Junk => None,
+            Genre::Chart | Genre::Map => Some(Category::Reference),
+            _ => Some(Category::Personal),
+        };
+        if let Some(category) = category.filter(|_| reading.trouble.is_none()) {
+            let confidence = if self.genre.is_print() { 0.7 } else { 0.9 };
+            *guess = Guess { category, confidence, grounds: vec![format!("It looks like a {kind}.")] };
+        }
+        let (own_words, caption) = (description.title.take().filter(|title| title != "Photo"), self.caption.clone());
+        description.title = match self.genre {
+            // The words on it are its holder's particulars.
+            Genre::IdentityCard => caption.or(Some("Identity card".to_owned())),
+            Genre::Screenshot | Genre::Chart | Genre::Map | Genre::Logo => {
+                let short = |words: String| words.split(' ').take(5).collect::<Vec<_>>().join(" ");
+                own_words.map(|words| format!("{} {kind}", short(words))).or(caption).or(Some(capitalised(kind)))
+            }
+            _ => caption.or(own_words).or(reading.date.map(|_| capitalised(kind))),
+        };
+        if !is_wordy || self.genre == Genre::IdentityCard {
+            description.summary = self.caption.clone().unwrap_or_else(|| capitalised(kind));
+        }
+    }
+}
