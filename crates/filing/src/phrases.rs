@@ -88,9 +88,10 @@ impl Phrases {
         self.find(text).into_iter().filter(move |found| self.groups[found.group] == group).map(|found| found.range)
     }
 
-    /// The groups of the phrases in `text` that are not a part of a longer one.
-    pub(crate) fn outermost(&self, text: &str) -> Vec<&'static str> {
-        let found = self.find(text);
+    /// Those of some groups that have a phrase in `text` which is not a part of a longer one of theirs.
+    pub(crate) fn outermost(&self, groups: &[&str], text: &str) -> Vec<&'static str> {
+        let mut found = self.find(text);
+        found.retain(|found| groups.contains(&self.groups[found.group]));
         let is_inside = |inner: &Found, outer: &Found| {
             outer.range.start <= inner.range.start
                 && inner.range.end <= outer.range.end

@@ -38,7 +38,7 @@ const ROLES: [(&str, Role); 6] = [
 
 /// The longest phrase decides, so that "date of birth" is no "date"; and of two apart, the one listed first.
 fn role_of(label: &str) -> Option<Role> {
-    let groups = WORDS.outermost(label);
+    let groups = WORDS.outermost(&ROLES.map(|(group, _)| group), label);
     ROLES.into_iter().find(|(group, _)| groups.contains(group)).map(|(_, role)| role)
 }
 

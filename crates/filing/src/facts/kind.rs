@@ -150,8 +150,7 @@ fn titles<'a>(page: &'a Page, reading: &'a Reading) -> Vec<Title<'a>> {
 /// A bank's export as a table: dated rows under the headings of an account.
 fn transactions(page: &Page, amounts: usize, dates: &[Mention]) -> Option<Recognised> {
     let is_header = |line: &str| {
-        let groups = WORDS.outermost(line);
-        groups.contains(&"booking column") && groups.contains(&"money column") && line.matches('\t').count() >= 2
+        WORDS.has("booking column", line) && WORDS.has("money column", line) && line.matches('\t').count() >= 2
     };
     let (at, header) = page.lines().take(15).find(|(_, line)| is_header(line))?;
     let dated: HashSet<usize> = dates.iter().map(|date| date.spot.line).filter(|line| *line > at).collect();

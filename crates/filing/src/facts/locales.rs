@@ -83,7 +83,8 @@ fn plain(name: &str) -> String {
 
 /// "Listopad" is October in Croatia and November in Poland, so such a name needs one of `countries` to settle it.
 pub(super) fn month_called(name: &str, countries: &[&Country]) -> Option<i8> {
-    let all = MONTHS.get(&plain(name))?;
+    // Finnish adds an ending in a date.
+    let all = MONTHS.get(&plain(&name.replace("kuuta", "kuu")))?;
     let is_local = |code: &str| countries.iter().any(|country| country.code == code);
     let agreed = all.iter().all(|(_, month)| *month == all[0].1);
     all.iter().find(|(code, _)| agreed || *code == "US" || is_local(code)).map(|(_, month)| *month)

@@ -38,7 +38,7 @@ pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
         && !text.starts_with("www.")
         && !is_sign(text)
         && !text.contains(REDACTED.trim_matches(['[', ']']))
-        && !(text.starts_with(char::is_numeric) && !text.contains(char::is_uppercase))
+        && !text.split(' ').next().is_some_and(|first| first.trim_end_matches('.').parse::<u32>().is_ok())
         && (incorporated || !is_month(text) && !is_country() && !has_form_word())
 }
 

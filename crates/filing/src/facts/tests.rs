@@ -130,7 +130,7 @@ fn the_party_is_the_issuer_whatever_words_its_name_has() {
 }
 
 #[test]
-fn the_owner_is_the_name_that_faces_many_and_a_party_keeps_one_spelling() {
+fn the_owner_is_the_name_that_many_write_to_and_a_party_keeps_one_spelling() {
     let mut parties = Parties::default();
     let mut party = |issuer: &str, recipient: &str| {
         let mut facts = invoice(&format!("Seller: {issuer}\nBill to: {recipient}"));

@@ -27,11 +27,12 @@ enum Rank {
 }
 
 fn rank_of(label: &str, kind: FileKind) -> Option<Rank> {
-    let groups = WORDS.outermost(label);
+    const GROUPS: [&str; 8] = ["payable", "gross", "total", "amount", "with tax", "before tax", "tax", "not a total"];
+    let groups = WORDS.outermost(&GROUPS, label);
     let has = |group: &str| groups.contains(&group);
     match kind {
         _ if word_count(label) > 9 => None,
-        FileKind::Payslip => has("net pay").then_some(Rank::Payable),
+        FileKind::Payslip => WORDS.has("net pay", label).then_some(Rank::Payable),
         _ if has("before tax") || has("not a total") => None,
         _ if has("payable") && (!has("tax") || has("with tax")) => Some(Rank::Payable),
         FileKind::Statement | FileKind::Tax | FileKind::Letter => None,
@@ -78,7 +79,7 @@ fn candidates<'a>(page: &'a Page, amounts: &[Amount], kind: FileKind) -> Vec<Can
         let ranked = [label].into_iter().chain(above).find_map(|label| Some((label, rank_of(label, kind)?)));
         let is_money = amount.has_cents
             || amount.sign.is_some()
-            || kind != FileKind::Statement && amount.value >= 100_00 && word_count(after) == 0;
+            || kind != FileKind::Statement && amount.value >= 10_000 && word_count(after) == 0;
         let Some((label, rank)) = ranked.filter(|_| is_money && amount.value != 0) else { continue };
         match found.last_mut().filter(|last| std::ptr::eq(last.label, label)) {
             Some(last) if kind != FileKind::Payslip && amount.value > amounts[last.index].value => last.index = index,

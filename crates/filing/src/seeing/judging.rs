@@ -9,7 +9,7 @@ use crate::facts::{FileKind, of_kind};
 use crate::naming::{Description, capitalised};
 
 /// From this confidence up, a genre counts.
-const SURE: f32 = 0.6;
+const SURE: f32 = 0.75;
 /// With this many words, a picture is known by them, whatever it looks like.
 const WORDS_OF_A_PAGE: usize = 40;
 
@@ -39,6 +39,10 @@ impl Sight {
     pub(crate) fn amend(&self, reading: &Reading, facts: &mut Facts, guess: &mut Guess, description: &mut Description) {
         let is_wordy = reading.text.split_whitespace().count() >= WORDS_OF_A_PAGE;
         let is_clear = self.genre_confidence >= SURE || !is_wordy && !self.genre.is_print();
+        if self.genre == Genre::Document && reading.text.is_empty() {
+            let grounds = vec!["It looks like a page, of which nothing was made out.".to_owned()];
+            *guess = Guess { category: Category::Reference, confidence: DOUBT - 0.2, grounds };
+        }
         let Some(kind) = self.genre.kind().filter(|_| is_clear && (self.genre.is_print() || !is_wordy)) else { return };
         if reading.kind == Kind::Video {
             description.title = description.title.take().or(self.caption.clone());
@@ -60,7 +64,10 @@ impl Sight {
             Genre::IdentityCard => caption.or(Some("Identity card".to_owned())),
             Genre::Screenshot | Genre::Chart | Genre::Map | Genre::Logo => {
                 let short = |words: String| words.split(' ').take(5).collect::<Vec<_>>().join(" ");
-                own_words.map(|words| format!("{} {kind}", short(words))).or(caption).or(Some(capitalised(kind)))
+                own_words
+                    .map(|words| format!("{} {kind}", short(words)))
+                    .or(caption)
+                    .or(reading.date.map(|_| capitalised(kind)))
             }
             _ => caption.or(own_words).or(reading.date.map(|_| capitalised(kind))),
         };

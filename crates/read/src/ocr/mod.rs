@@ -27,6 +27,9 @@ const PLENTY_LETTERS: usize = 100;
 /// With fewer letters than this, sure or not, a picture has no writing to turn upright.
 const SOME_LETTERS: usize = 25;
 
+/// A page with no more words than this, and a sum of money, may be a till slip.
+const WORDS_OF_A_SLIP: usize = 150;
+
 const ONE_THRESHOLD: &str = "thresholding_method=0";
 const LOCAL_THRESHOLDS: &str = "thresholding_method=2";
 
@@ -81,6 +84,13 @@ pub fn rows(picture: &GrayImage, languages: &str) -> Result<Vec<Vec<Cell>>, Trou
     {
         table = better(table, recognise(picture, &format!("{language}+{languages}"), ONE_THRESHOLD)?);
     }
+    if amounts(&table) > 0 && table.lines().filter_map(word).count() <= WORDS_OF_A_SLIP {
+        // Looking for columns, Tesseract often drops a till slip's figures. As one block, it keeps them.
+        let whole = self::table(&pgm(picture), languages, &["--psm", "6"])?;
+        if amounts(&whole) > amounts(&table) && sure_letters(&whole) * 10 >= sure_letters(&table) * 9 {
+            table = whole;
+        }
+    }
     if sure_letters(&table) < SURE_LETTERS {
         return Ok(Vec::new());
     }
@@ -129,6 +139,13 @@ pub fn table(file: &[u8], languages: &str, settings: &[&str]) -> Result<String, 
 /// Counted in bytes, so that one Chinese character weighs as much as a short word.
 pub fn letters(word: &Word<'_>) -> usize {
     word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum()
+}
+
+/// The legible words that end as `12.50` does.
+fn amounts(table: &str) -> usize {
+    let is_amount =
+        |word: &Word<'_>| matches!(word.text.as_bytes(), [.., b'0'..=b'9', b'.' | b',', b'0'..=b'9', b'0'..=b'9']);
+    table.lines().filter_map(word).filter(|word| word.confidence >= DOUBTFUL && is_amount(word)).count()
 }
 
 fn sure_letters(table: &str) -> usize {
