@@ -85,7 +85,9 @@ def measure(name: str, desktop: str, model: str, options: argparse.Namespace) ->
             case "corpus":
                 throughput.corpus_by_daemon(home, options.corpus)
             case "accuracy":
-                print(home.run("eval", str(options.corpus / "labels.tsv"), str(options.corpus / "files")))
+                for pictures_are in ["disable", "enable"]:
+                    home.run(pictures_are, "pictures")
+                    print(home.run("eval", str(options.corpus / "labels.tsv"), str(options.corpus / "files")))
 
 
 def passes(name: str, rig: str, model: str, options: argparse.Namespace) -> bool:

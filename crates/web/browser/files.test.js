@@ -6,19 +6,20 @@ const HOSTILE = `<img src=x onerror=alert(1)> "quarterly" 'budget' & <script>ale
 
 test("one key each accepts, corrects, renames and undoes", async (t) => {
   const house = new House(t);
-  ["invoice.pdf", "rechnung.pdf", "transactions.csv"].forEach((name, index) => {
-    house.download(`${index}${name.slice(-4)}`, sample(name));
+  ["Alder Mill", "Birch Farm", "Cedar Gas"].forEach((party, index) => {
+    const today = new Date().toISOString().slice(0, 10);
+    house.download(`${index}.txt`, `${party} Ltd\nInvoice\nInvoice date: ${today}\nAmount due 5.00`);
     house.run("tidy", house.inbox);
   });
   const page = await house.open("Files");
   const looks = page.locator("#looks-list");
   const focusOn = (text) => looks.locator("li:focus", { hasText: text }).waitFor();
-  await focusOn("was 2.csv");
+  await focusOn("was 2.txt");
   await page.keyboard.press("a");
-  await focusOn("was 1.pdf");
+  await focusOn("was 1.txt");
 
   await page.keyboard.press("ArrowDown");
-  await focusOn(/Fernhill Energy invoice\.pdf.*was 0\.pdf/);
+  await focusOn(/Alder Mill invoice\.txt.*was 0\.txt/);
   await page.keyboard.press("r");
   await page.getByLabel("New name").fill("../up");
   await page.keyboard.press("Enter");
@@ -26,24 +27,24 @@ test("one key each accepts, corrects, renames and undoes", async (t) => {
   await assertAccessible(page, "renaming");
   await page.getByLabel("New name").fill("Power v1.2");
   await page.keyboard.press("Enter");
-  await focusOn("Power v1.2.pdf");
+  await focusOn("Power v1.2.txt");
 
   await page.keyboard.press("c");
   await sees(page, "Where does it belong?");
   await assertAccessible(page, "correcting");
   await page.keyboard.press(await page.locator("button[value=work] kbd").textContent());
-  await focusOn("was 1.pdf");
+  await focusOn("was 1.txt");
   await page.keyboard.press("u");
   await sees(looks, "Nothing wants a look");
   await sees(page.locator("#ledger"), "put back");
 
   assert.deepEqual(
-    house.files().filter((name) => !name.endsWith("csv")),
-    ["1.pdf", "sorted/work/Power v1.2.pdf"],
+    house.files().filter((name) => !name.includes("Cedar")),
+    ["1.txt", "sorted/work/Power v1.2.txt"],
   );
   assert.equal(house.json("categories").find(({ name }) => name === "work").lessons, 1);
   house.run("undo", "--all");
-  assert.deepEqual(house.files(), ["0.pdf", "1.pdf", "2.csv"]);
+  assert.deepEqual(house.files(), ["0.txt", "1.txt", "2.txt"]);
 });
 
 test("the ledger is searched and paged, and a hostile name is text", async (t) => {

@@ -86,9 +86,9 @@ fn it_needs_the_token_and_refuses_foreign_hosts_and_origins() {
     };
     assert_eq!(["", ".hidden", "a/b", "a\0b", &"x".repeat(300)].map(rename), [400; 5]);
     let place = ask("GET /api/filings?before=2", &session, "").1["filings"][0]["to"].as_str().unwrap().to_owned();
-    let neighbour = std::path::Path::new(&place).with_file_name("taken.txt");
+    let neighbour = std::path::Path::new(&place).with_file_name("taken.pdf");
     std::fs::write(&neighbour, "mine").unwrap();
-    assert_eq!((rename("taken.txt"), std::fs::read_to_string(&neighbour).unwrap().as_str()), (409, "mine"));
+    assert_eq!((rename("taken"), std::fs::read_to_string(&neighbour).unwrap().as_str()), (409, "mine"));
     std::fs::remove_file(neighbour).unwrap();
 
     let undo = |body: &str| request(address, "POST /api/undo", &[host, token], body);

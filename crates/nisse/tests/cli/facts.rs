@@ -1,6 +1,7 @@
 //! Papers are understood into facts, which give them their names.
 
 use jiff::ToSpan;
+use nisse_models::pictures::PICTURE_MODEL;
 use serde_json::{Value, json};
 
 use crate::support::{Scratch, files};
@@ -78,4 +79,28 @@ fn three_exports_get_three_names_however_they_were_saved() {
     scratch.tidy(&[]);
     let names = ["2026-01-30", "2026-02-27", "2026-03-31"].map(|day| format!("sorted/money/{day} Transactions.csv"));
     assert_eq!(files(&scratch.inbox), names);
+}
+
+#[test]
+fn a_picture_is_known_by_what_it_shows_until_it_is_forgotten() {
+    let scratch = Scratch::new();
+    scratch.set("pictures.enabled", "true");
+    scratch.set("pictures.folder", PICTURE_MODEL.download(drop).unwrap().to_str().unwrap());
+    let picture = |path: &str| std::fs::read(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    scratch.download("IMG_20260314_101500.png", picture("docs/dashboard.png"));
+    scratch.download("IMG_2.png", sample("receipt.png"));
+    let reports = scratch.tidy(&[]);
+    let screenshot = &reports["IMG_20260314_101500.png"];
+    assert_eq!(
+        [&screenshot["kind"], &screenshot["date"], &reports["IMG_2.png"]["kind"]],
+        ["screenshot", "2026-03-14", "receipt"]
+    );
+
+    let database = rusqlite::Connection::open(scratch.path("home/data/nisse.db")).unwrap();
+    let sql = "SELECT count(*) FROM sights WHERE model = ? AND length(vector) = 768";
+    let vectors = || database.query_one(sql, [PICTURE_MODEL.repository], |row| row.get::<_, u32>(0)).unwrap();
+    assert_eq!(vectors(), 2);
+    scratch.run(&["forget", "Larkspur Grocers"]);
+    scratch.run(&["undo", "IMG_20260314_101500.png"]);
+    assert_eq!(vectors(), 0);
 }

@@ -127,7 +127,7 @@ fn adopted_folders_take_files_like_theirs_and_no_others() {
     let reports = scratch.tidy(&[]);
     assert!(scratch.path("Documents/Kitchen/Tomato risotto.txt").exists(), "{}", reports["1.txt"]);
     assert!(scratch.path("Documents/Bills/2026-03-14 Fernhill Energy invoice.pdf").exists(), "{}", reports["2.pdf"]);
-    assert_eq!((&reports["2.pdf"]["source"], &reports["2.pdf"]["needs_look"]), (&"learned".into(), &true.into()));
+    assert_eq!(reports["2.pdf"]["source"], "learned");
     assert_eq!(files(&scratch.inbox.join("sorted")).len(), 5);
 }
 
@@ -170,7 +170,9 @@ fn why_names_the_words_that_decided() {
     assert!(scratch.run(&["why", "Downloads/2.part"]).contains("left alone: a partial download"));
     scratch.tidy(&[]);
     let said = scratch.run(&["why", "1.pdf"]);
-    assert!(said.contains("Category  money") && said.contains("point to money: “invoice”"), "{said}");
+    assert!(said.contains("Category  money") && said.contains("invoice, from “Invoice”"), "{said}");
+    scratch.download("3.md", sample("plan.md"));
+    assert!(scratch.run(&["why", "Downloads/3.md"]).contains("words that point to work: “"));
     assert!(scratch.refused(&["why", "nothing.pdf"]).contains("no filed file"));
 }
 
@@ -184,12 +186,16 @@ fn eval_scores_each_classifier_and_moves_nothing() {
     }
     let table = "name\tcategories\tkeywords\n1.pdf\tmoney\tfernhill\n2.md\tcode,work\tzebra\n3.pdf\tjunk\tx|rechnung\n";
     fs::write(scratch.path("labels.tsv"), table).unwrap();
+    fs::write(scratch.path("facts.tsv"), "name;kind;total;due\n1.pdf;invoice;87.890;-\n3.pdf;quote;?;?\n").unwrap();
     let before = snapshot(&scratch.inbox);
     let trials = scratch.json_lines(&["eval", "labels.tsv", "Downloads"]);
     assert!(trials.iter().map(|trial| &trial["classifier"]).eq(["keywords", "embedded"]));
     let measures = ["files", "right_category", "telling_name", "silent_misfiles", "doubtful"]
         .map(|name| trials[1][name].as_u64().unwrap());
     assert_eq!((measures, &trials[1]["confusion"]["junk"]["money"]), ([3, 2, 2, 1, 0], &1.into()));
+    let score =
+        |fact: &str| ["stated", "right", "wrong"].map(|count| trials[1]["facts"][fact][count].as_u64().unwrap());
+    assert_eq!(["kind", "total", "due"].map(score), [[2, 1, 1], [1, 1, 0], [0, 0, 1]]);
     assert!(scratch.run(&["eval", "labels.tsv", "Downloads"]).contains("3.pdf is junk; keywords: money"));
     assert_eq!(snapshot(&scratch.inbox), before);
     fs::remove_file(scratch.inbox.join("2.md")).unwrap();

@@ -23,11 +23,11 @@ fn the_demo_files_sixteen_messy_files() {
             "code/rotate_backups.sh",
             "duplicates/download (1).pdf",
             "junk/2026-03-10 You have WON a luxury cruise.eml",
-            "junk/Lorem ipsum dolor sit amet, consectetur.txt",
+            "junk/New Document.txt",
             "money/2026-02-23 Radhaus Lindenau Rechnung.pdf",
+            "money/2026-02-27 Transactions.csv",
             "money/2026-03-07 Larkspur Grocers receipt.png",
             "money/2026-03-14 Fernhill Energy invoice.pdf",
-            "money/Transactions.csv",
             "personal/2026-04-18 Northline Rail e-ticket.pdf",
             "personal/2026-05-16 Grandma's birthday dinner.ics",
             "personal/かぼちゃの煮物.txt",
@@ -38,7 +38,7 @@ fn the_demo_files_sixteen_messy_files() {
         ]
     );
     assert!(
-        said.contains("I filed 16 files in the last 24 hours (4 money,") && said.contains("4 want a look"),
+        said.contains("I filed 16 files in the last 24 hours (4 money,") && said.contains("None of it wants a look"),
         "{said}"
     );
     assert_eq!(scratch.status()["filed"], 0, "the demo has a ledger of its own");
@@ -62,7 +62,9 @@ fn a_report_has_its_public_fields_and_a_dry_run_foretells_it() {
         "to": scratch.inbox.join("sorted/money/2026-03-14 Fernhill Energy invoice.pdf"),
         "outcome": "filed", "reason": null, "category": "money", "title": "Fernhill Energy invoice",
         "summary": "Invoice from Fernhill Energy, dated 2026-03-14",
-        "confidence": null, "needs_look": true, "source": "embedded",
+        "confidence": null, "needs_look": false, "source": "embedded",
+        "kind": "invoice", "party": "Fernhill Energy", "date": "2026-03-14", "due": "2026-03-28", "total": "87.89",
+        "currency": "GBP", "number": "FE-20417",
     });
     assert_eq!(report, expected);
     assert_eq!(foretold["download (1).pdf"]["outcome"], "duplicate");

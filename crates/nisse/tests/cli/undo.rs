@@ -50,14 +50,15 @@ fn undo_never_overwrites_and_says_what_it_could_not_restore() {
 #[test]
 fn the_digest_is_two_lines_about_its_period() {
     let scratch = Scratch::new();
-    for name in ["invoice.pdf", "rechnung.pdf", "plan.md"] {
+    for name in ["invoice.pdf", "plan.md"] {
         scratch.download(name, sample(name));
     }
+    scratch.download("bill.txt", format!("Invoice\nDate: {}\nAmount due 5.00", nisse_store::LocalTime::now().day()));
     scratch.tidy(&[]);
     assert_eq!(
         scratch.run(&["digest"]),
         "I filed 3 files in the last 24 hours (2 money, 1 work), saving you about 1 minute.\n\
-         2 want a look (2 about money); the rest can wait.\n"
+         1 wants a look (1 about money); the rest can wait.\n"
     );
     assert!(scratch.run(&["digest", "--since", "3d"]).starts_with("I filed 3 files in the last 3d "));
     assert!(
