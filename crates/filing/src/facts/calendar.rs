@@ -10,7 +10,7 @@ use super::locales::{Country, Order, month_called, year_of_era};
 use super::origin::Origin;
 use super::page::{Page, Spot};
 
-const ORDERS: [Order; 3] = [Order::DayFirst, Order::MonthFirst, Order::YearFirst];
+const ORDERS: [Order; 3] = [Order::Dmy, Order::Mdy, Order::Ymd];
 const BUDDHIST: &str = "พ.ศ.";
 
 /// In an era; year first; three numbers; the day before a month's name; the day after it; the year before it.
@@ -114,13 +114,13 @@ pub(super) fn mentions(page: &Page, origin: &Origin, this_year: i16) -> Vec<Ment
         let alike = || all.iter().map(|(_, other)| other).filter(|other| other.mark == Some(mark));
         let mut orders: Vec<usize> = (0..3).filter(|order| alike().all(|it| it.readings[*order].is_some())).collect();
         // Only Americans put the month first, and they write no full stops.
-        let local = origin.order.or((mark == '.').then_some(Order::DayFirst));
+        let local = origin.order.or((mark == '.').then_some(Order::Dmy));
         if let Some(order) = orders.iter().copied().find(|order| Some(ORDERS[*order]) == local) {
             return vec![order];
         }
         // Hardly anyone else puts a short year first.
         if orders.len() > 1 && (mark != '-' || origin.order.is_some()) {
-            orders.retain(|order| ORDERS[*order] != Order::YearFirst);
+            orders.retain(|order| ORDERS[*order] != Order::Ymd);
         }
         if orders.is_empty() { vec![0, 1, 2] } else { orders }
     };

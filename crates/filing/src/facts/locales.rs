@@ -14,9 +14,9 @@ const LOCALES: &str = "en_US en_GB en_IE en_AU en_NZ en_CA en_IN en_ZA en_SG en_
 /// The order of a date's three numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Order {
-    DayFirst,
-    MonthFirst,
-    YearFirst,
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 pub(super) struct Country {
@@ -48,9 +48,9 @@ pub(super) static COUNTRIES: LazyLock<Vec<Country>> = LazyLock::new(|| {
                 currency: locale_match!(locale => LC_MONETARY::INT_CURR_SYMBOL).trim(),
                 currency_sign: locale_match!(locale => LC_MONETARY::CURRENCY_SYMBOL).trim_end_matches('.'),
                 order: match first_field {
-                    Some('m') => Order::MonthFirst,
-                    Some('y' | 'Y') => Order::YearFirst,
-                    _ => Order::DayFirst,
+                    Some('m') => Order::Mdy,
+                    Some('y' | 'Y') => Order::Ymd,
+                    _ => Order::Dmy,
                 },
             });
         }

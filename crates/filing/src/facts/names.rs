@@ -38,7 +38,7 @@ pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
         && !text.starts_with("www.")
         && !is_sign(text)
         && !text.contains(REDACTED.trim_matches(['[', ']']))
-        && !text.split(' ').next().is_some_and(|first| first.trim_end_matches('.').parse::<u32>().is_ok())
+        && text.split(' ').next().is_none_or(|first| first.trim_end_matches('.').parse::<u32>().is_err())
         && (incorporated || !is_month(text) && !is_country() && !has_form_word())
 }
 

@@ -76,15 +76,15 @@ impl Origin {
             // Canadians write both ways.
             let of_countries = ranked.iter().filter(|(_, country)| country.order == order && country.code != "CA");
             let others = match order {
-                Order::DayFirst => {
+                Order::Dmy => {
                     usize::from(WORDS.has("day first", text)) + 2 * usize::from(!is_english && !is_east_asian)
                 }
-                Order::MonthFirst => 0,
-                Order::YearFirst => 2 * usize::from(is_east_asian),
+                Order::Mdy => 0,
+                Order::Ymd => 2 * usize::from(is_east_asian),
             };
             of_countries.map(|(signs, _)| signs).sum::<usize>() + others
         };
-        let mut orders = [Order::DayFirst, Order::MonthFirst, Order::YearFirst].map(|order| (weight(order), order));
+        let mut orders = [Order::Dmy, Order::Mdy, Order::Ymd].map(|order| (weight(order), order));
         orders.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
         let is_canadian = is_english && ranked.first().is_some_and(|(_, country)| country.code == "CA");
         let order = (orders[0].0 > 2 * orders[1].0 && !is_canadian).then_some(orders[0].1);

@@ -24,7 +24,14 @@ pub(super) fn subject(reading: &Reading, paper: &Recognised, facts: &Facts) -> S
             let is_fuller = |title: &&String| paper.called.as_ref().is_some_and(|word| title.ends_with(word.as_str()));
             reading.title.iter().chain(&reading.headings).find(is_fuller).cloned().or_else(own_word)
         }
-        FileKind::Letter => subject_of_letter(reading).filter(is_not_party),
+        FileKind::Letter => {
+            let is_a_subject = |heading: &&String| {
+                !could_be_a_name(heading, false) && heading::is_wording(heading) && !heading.contains(char::is_numeric)
+            };
+            subject_of_letter(reading)
+                .or_else(|| reading.headings.first().filter(is_a_subject).cloned())
+                .filter(is_not_party)
+        }
         FileKind::Medical | FileKind::Form | FileKind::Contract => {
             own_title().or_else(|| heading::best(reading).filter(is_not_party))
         }

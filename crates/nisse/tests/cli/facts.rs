@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use nisse_models::pictures::PICTURE_MODEL;
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, files};
+use crate::support::{Scratch, files, sample};
 
 fn invoice(issuer: &str, recipient: &str, date: impl std::fmt::Display) -> String {
     format!(
