@@ -29,7 +29,7 @@ test("a file is seen being filed, and the counters follow", async (t) => {
   const page = await house.open("Now");
   await page.getByRole("button", { name: "Pause", exact: true }).click();
   await page.getByRole("heading", { name: "Paused" }).waitFor();
-  house.download("IMG_1.png", sample("receipt.png"));
+  house.download("bill.txt", `Invoice\nInvoice date: ${new Date().toISOString().slice(0, 10)}\nAmount due 5.00`);
   house.download("a.md", sample("plan.md"));
   await sees(page, "2 files to file");
   await page.keyboard.press("Enter");

@@ -15,6 +15,9 @@ pub(super) fn decide(reading: &Reading, named: bool) -> Option<Guess> {
     let readable = reading.trouble.is_none();
     let (category, confidence, ground) = match reading.kind {
         Kind::Statement => (Money, 0.99, "It is a bank's export."),
+        _ if reading.stated.as_ref().is_some_and(|stated| stated.kind.is_none()) => {
+            (Personal, 0.8, "It is a pass or a card.")
+        }
         Kind::Contact => (Personal, 0.97, "It is a contact card."),
         Kind::Source => (Code, 0.97, "It is source code or configuration."),
         Kind::Log => (Code, 0.95, "It is a program's log."),

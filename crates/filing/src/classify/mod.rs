@@ -91,6 +91,11 @@ pub(crate) fn guess(
         .or_else(|| data_set(reading, evidence))
         .or_else(|| by_name(reading, evidence))
         .unwrap_or_else(|| weigh(evidence, paper, embed));
+    // Reports and articles speak of money too. A page that belongs there is nearly always a paper of some kind.
+    let is_a_page = matches!(reading.kind, Kind::Pdf | Kind::Page | Kind::Image);
+    if guess.category == Category::Money && is_a_page && paper.is_none() {
+        guess.confidence = guess.confidence.min(DOUBT - 0.05);
+    }
     if let Some(ground) = format::unread(reading) {
         guess.confidence = guess.confidence.min(DOUBT - 0.1);
         guess.grounds.push(ground.to_owned());
@@ -102,15 +107,17 @@ pub(crate) fn guess(
 fn data_set(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
     const RECORDS: usize = 8;
     let rows: Vec<&str> = reading.text.lines().collect();
-    let shape = |row: &str| match reading.kind {
-        Kind::Spreadsheet => row.matches('\t').count().to_string(),
-        _ => row.split_once(": ").map(|(key, _)| key.to_owned()).unwrap_or_default(),
+    let middle = rows.get(rows.len() / 2)?;
+    let key = |row: &'_ str| row.split_once(": ").map(|(key, _)| key.to_owned());
+    // Empty cells are not written.
+    let is_alike = |row: &&&str| match reading.kind {
+        Kind::Spreadsheet => row.matches('\t').count().abs_diff(middle.matches('\t').count()) <= 2,
+        _ => key(row).is_some() && key(row) == key(middle),
     };
-    let middle = shape(rows.get(rows.len() / 2)?);
-    let alike = rows.iter().filter(|row| shape(row) == middle).count();
+    let alike = rows.iter().filter(is_alike).count();
     let has_records = match reading.kind {
         Kind::Spreadsheet => reading.headings.is_empty() && alike >= 2 * RECORDS && alike * 2 > rows.len(),
-        Kind::Data => !middle.is_empty() && alike >= RECORDS / 2,
+        Kind::Data => alike >= RECORDS / 2,
         _ => false,
     };
     let is_of_a_trade = [Category::Money, Category::Work, Category::Code, Category::Personal]

@@ -185,10 +185,22 @@ pub(super) fn recognise(page: &Page, reading: &Reading, amounts: usize, dates: &
         let by_cues = (typical.len() + 2 * of_group("sure of ").count()).min(MOST_CUES + usize::from(kind != Letter));
         let by_layout = match kind {
             Receipt if reading.scanned && amounts >= 2 && page.text.len() < 1500 => 3,
+            Cv if by_cues > 0 => {
+                2 * page
+                    .lines()
+                    .flat_map(|(_, line)| line.split('\t'))
+                    .filter(|cell| cell.len() < 30 && WORDS.is("cv section", cell))
+                    .take(2)
+                    .count()
+            }
             Ticket if page.text.len() < 600 => 1,
             Letter if page.lines().take(40).any(|(_, line)| super::is_greeting(line) && word_count(line) <= 6) => 2,
             _ => 0,
         };
+        // A receipt may quote its invoice's number, and an invoice say that it serves as a receipt.
+        let is_the_headline =
+            title.is_some_and(|title| reading.headings.first().is_some_and(|heading| heading == title.word));
+        let by_layout = by_layout + 3 * usize::from(is_the_headline && kind.is_about_money());
         let lacks_its_substance = match kind {
             Invoice | Receipt | Quote | Statement | Payslip => amounts == 0 && by_cues < 2,
             Contract | Manual => by_cues == 0 && page.text.len() > 600,

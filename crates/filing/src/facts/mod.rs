@@ -123,8 +123,8 @@ fn from_fields(stated: &Stated) -> Understanding {
 }
 
 fn from_text(page: &Page, reading: &Reading, looks_like: Option<FileKind>, today: Date) -> Understanding {
-    let origin = Origin::of(&page.text);
-    let mentions = calendar::mentions(page, &origin, today.year());
+    // To tell the kind, only the places of dates matter. Most texts are no papers, and are spared the rest.
+    let mentions = calendar::mentions(page, &Origin::default(), today.year());
     let amounts = amounts::find(page, &mentions);
     let sums = amounts.iter().filter(|amount| amount.has_cents || amount.sign.is_some()).count();
     let by_its_looks =
@@ -132,19 +132,22 @@ fn from_text(page: &Page, reading: &Reading, looks_like: Option<FileKind>, today
     let paper = kind::recognise(page, reading, sums, &mentions).or_else(by_its_looks);
     let Some(Recognised { kind, words, .. }) = &paper else { return Understanding::default() };
     let mut facts = of_kind(kind.word(), words);
-    if kind.has_sides() {
-        [facts.date, facts.due] = dates::find(page, &mentions, Some(*kind), today);
-        // The end of a longer list was not read.
-        let is_cut_short = reading.text.chars().count() + 100 >= nisse_read::limits::WHOLE_TEXT_CHARS;
-        facts.date.take_if(|_| is_cut_short && reading.kind == Kind::Spreadsheet);
-        let sent = reading.date.filter(|_| reading.kind == Kind::Mail).map(|date| fact(date, "the mail's date"));
-        facts.date = facts.date.or(sent);
-        // The names in a list of transactions are those of many parties.
-        if reading.kind != Kind::Spreadsheet || *kind != FileKind::Statement {
-            [facts.party, facts.own_side] = sides::find(page, reading, *kind);
-        }
-        facts.number = number::find(page, *kind);
+    if !kind.has_sides() {
+        return Understanding { paper, facts };
     }
+    let origin = Origin::of(&page.text);
+    let mentions = calendar::mentions(page, &origin, today.year());
+    [facts.date, facts.due] = dates::find(page, &mentions, Some(*kind), today);
+    // The end of a longer list was not read.
+    let is_cut_short = reading.text.chars().count() + 100 >= nisse_read::limits::WHOLE_TEXT_CHARS;
+    facts.date.take_if(|_| is_cut_short && reading.kind == Kind::Spreadsheet);
+    let sent = reading.date.filter(|_| reading.kind == Kind::Mail).map(|date| fact(date, "the mail's date"));
+    facts.date = facts.date.or(sent);
+    // The names in a list of transactions are those of many parties.
+    if reading.kind != Kind::Spreadsheet || *kind != FileKind::Statement {
+        [facts.party, facts.own_side] = sides::find(page, reading, *kind);
+    }
+    facts.number = number::find(page, *kind);
     if kind.is_about_money() || matches!(kind, FileKind::Ticket | FileKind::Letter) {
         let (total, index) = total::find(page, &amounts, *kind).unzip();
         let has_money = total.is_some() || kind.is_about_money();

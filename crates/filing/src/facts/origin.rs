@@ -19,6 +19,7 @@ static ADDRESSES: LazyLock<[(&str, Regex); 4]> = LazyLock::new(|| {
     .map(|(country, pattern)| (country, Regex::new(&pattern).expect("the patterns are tested")))
 });
 
+#[derive(Default)]
 pub(super) struct Origin {
     /// Those that the paper points to, the likeliest first.
     pub(super) countries: Vec<&'static Country>,
@@ -27,7 +28,7 @@ pub(super) struct Origin {
     pub(super) order: Option<Order>,
 }
 
-fn signs_of(country: &Country, text: &str, words: &[&str]) -> usize {
+fn signs_of(country: &Country, text: &str, words: &[&str], groups: &[&str]) -> usize {
     let domain = format!(".{}", if country.code == "GB" { "uk".to_owned() } else { country.code.to_lowercase() });
     let is_address = |word: &&str| word.ends_with(&domain) && (word.contains('@') || word.contains("www."));
     let is_tax_number = |word: &&str| {
@@ -50,7 +51,7 @@ fn signs_of(country: &Country, text: &str, words: &[&str]) -> usize {
         words.iter().any(is_address),
         words.iter().any(is_tax_number),
         own_money,
-        WORDS.groups().contains(&&*format!("in {}", country.code)) && WORDS.has(&format!("in {}", country.code), text),
+        groups.iter().any(|group| group.strip_prefix("in ") == Some(country.code)),
         ADDRESSES.iter().any(|(code, pattern)| *code == country.code && pattern.is_match(text)),
     ];
     signs.into_iter().filter(|sign| *sign).count()
@@ -60,8 +61,9 @@ impl Origin {
     pub(super) fn of(text: &str) -> Self {
         let words: Vec<&str> =
             text.split_whitespace().map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric())).collect();
+        let groups: Vec<&str> = WORDS.find(text).iter().map(|found| WORDS.groups()[found.group]).collect();
         let mut ranked: Vec<(usize, &Country)> =
-            COUNTRIES.iter().map(|country| (signs_of(country, text, &words), country)).collect();
+            COUNTRIES.iter().map(|country| (signs_of(country, text, &words, &groups), country)).collect();
         ranked.retain(|(signs, _)| *signs > 0);
         ranked.sort_by_key(|(signs, _)| std::cmp::Reverse(*signs));
 
@@ -69,7 +71,8 @@ impl Origin {
             text.chars().filter(|letter| nisse_recall::stands_alone(*letter) || ('가'..='힣').contains(letter));
         let is_east_asian = unspaced.count() > 10 && !text.contains(|letter| ('ก'..='๛').contains(&letter));
         let is_other_script = text.chars().filter(|letter| letter.is_alphabetic() && *letter > '\u{370}').count() > 20;
-        let [english, other] = ["english", "not english"].map(|group| WORDS.find_in(group, text).count());
+        let [english, other] =
+            ["english", "not english"].map(|group| groups.iter().filter(|found| **found == group).count());
         let is_english = !is_other_script && other <= english;
 
         let weight = |order: Order| {
@@ -77,7 +80,7 @@ impl Origin {
             let of_countries = ranked.iter().filter(|(_, country)| country.order == order && country.code != "CA");
             let others = match order {
                 Order::Dmy => {
-                    usize::from(WORDS.has("day first", text)) + 2 * usize::from(!is_english && !is_east_asian)
+                    usize::from(groups.contains(&"day first")) + 2 * usize::from(!is_english && !is_east_asian)
                 }
                 Order::Mdy => 0,
                 Order::Ymd => 2 * usize::from(is_east_asian),

@@ -100,6 +100,7 @@ fn the_total_is_what_is_payable_or_paid() {
         ("Total CHF 1'234.50", ["1234.50", "CHF"]),
         ("Total ₹1,23,456.00", ["123456.00", "INR"]),
         ("消費税\t¥400\n合計\t¥4,400", ["4400.00", "JPY"]),
+        ("Summe\t100.00\nMwSt.\t7.70\nMacht zusammen\t107.70", ["107.70", "-"]),
         ("Total\t70.00\nTotal\t31.00", ["-", "-"]),
     ] {
         let facts = read(&format!("Invoice\nInvoice no. A-17\n{lines}"));
@@ -155,4 +156,29 @@ fn a_text_that_only_speaks_of_papers_is_none() {
     ] {
         assert_eq!(value(read(text).kind), expected, "{text}");
     }
+}
+
+#[test]
+fn any_jumble_of_a_papers_words_gives_well_formed_facts_and_names() {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+    let pieces = "Invoice|Receipt|Statement|Dear|Total|Amount due|Date|Due|no.|#|Bill to|Seller|between|Mr|GmbH|Ltd|株式会社|様|\
+        合計|İ|ǅ|ß|€|$|円|R$|12,50|1.234,00|1 000|-|.|,|:|/|•|–|14.03.26|2026-03-14|March|令和8年3月4日|５|www.a-b.com|a@b.de|\
+        Ölmühle|Alder|van|Street|LS1 5AB|(|)|\t|\n|\n| | | | ";
+    let pieces = prop::sample::select(pieces.split('|').collect::<Vec<_>>());
+    let config = Config { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let check = |(pieces, scanned): (Vec<&str>, bool)| {
+        let text = format!("{}\n{SUMS}", pieces.concat());
+        let headings = text.lines().take(2).map(str::to_owned).collect();
+        let reading = Reading { kind: Kind::Pdf, text, headings, scanned, ..Reading::default() };
+        let facts = understand(&reading, Some(FileKind::Invoice), TODAY).facts;
+        prop_assert!([facts.date, facts.due].into_iter().flatten().all(|day| day.value.parse::<Date>().is_ok()));
+        prop_assert!(facts.total.is_none_or(|total| total.value.parse::<f64>().is_ok()));
+        prop_assert!(facts.party.is_none_or(|party| !party.value.is_empty() && !party.value.contains(['\t', '\n'])));
+        let names = crate::naming::names_for("a.pdf".as_ref(), &reading);
+        prop_assert!(names.iter().all(|name| !name.as_encoded_bytes().contains(&b'/')));
+        Ok(())
+    };
+    TestRunner::new(config).run(&(prop::collection::vec(pieces, 0..70), any::<bool>()), check).unwrap();
 }

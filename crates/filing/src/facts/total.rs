@@ -110,6 +110,13 @@ fn is_a_sum(amounts: &[Amount], index: usize) -> bool {
         })
 }
 
+/// A "total" that is followed by a tax, and then by the sum of the two, was only the net one.
+fn with_tax_added(page: &Page, amounts: &[Amount], net: usize) -> Option<usize> {
+    let later = || amounts.iter().enumerate().skip(net + 1).take(4);
+    let (at, tax) = later().find(|(_, amount)| amount.value > 0 && WORDS.has("tax", page.line(amount.spot.line)))?;
+    later().find(|(index, gross)| *index > at && gross.value == amounts[net].value + tax.value).map(|(index, _)| index)
+}
+
 /// The total, and its place among the amounts. Where labels disagree and no sum settles it, there is none.
 pub(super) fn find(page: &Page, amounts: &[Amount], kind: FileKind) -> Option<(Fact, usize)> {
     let mut all = candidates(page, amounts, kind);
@@ -137,5 +144,8 @@ pub(super) fn find(page: &Page, amounts: &[Amount], kind: FileKind) -> Option<(F
             last.or(Some(largest).filter(|largest| is_borne_out(largest)))?
         }
     };
-    Some((page.fact(decimal(value(chosen)), chosen.label, &amounts[chosen.index].spot), chosen.index))
+    let index = with_tax_added(page, amounts, chosen.index).filter(|_| best == Rank::Total).unwrap_or(chosen.index);
+    let spot = &amounts[index].spot;
+    let label = if index == chosen.index { chosen.label } else { label_of(page.line(spot.line), spot.range.start) };
+    Some((page.fact(decimal(amounts[index].value), label, spot), index))
 }
