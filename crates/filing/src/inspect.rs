@@ -135,6 +135,9 @@ impl Inspector {
         let picture_model = job.picture_model.as_ref().filter(|_| matches!(reading.kind, Kind::Image | Kind::Video));
         let sight = picture_model.and_then(|folder| self.viewer.look(folder.as_ref(), path));
         let mut understood = understand(path, &reading, sight.as_ref().and_then(Sight::paper), today);
+        if sight.as_ref().is_some_and(|sight| sight.rules_out(&understood)) {
+            understood = Understanding::default();
+        }
         // Outer none: nothing has needed it yet.
         let mut meaning = None;
         let mut embed = || meaning.get_or_insert_with(|| evidence.meaning(self.embedder(job.model.as_ref()?)?)).clone();

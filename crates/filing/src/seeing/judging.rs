@@ -5,7 +5,7 @@ use nisse_store::Facts;
 
 use super::{Genre, Sight};
 use crate::classify::{Category, DOUBT, Guess};
-use crate::facts::{FileKind, of_kind};
+use crate::facts::{FileKind, Recognised, Understanding, of_kind};
 use crate::naming::{Description, capitalised};
 
 /// From this confidence up, a genre counts.
@@ -33,6 +33,12 @@ impl Sight {
     /// The kind of paper that it looks like.
     pub(crate) fn paper(&self) -> Option<FileKind> {
         (self.genre == Genre::Receipt && self.genre_confidence >= SURE).then_some(FileKind::Receipt)
+    }
+
+    /// Whether it only speaks of a paper, as a screenshot of a list of invoices does.
+    pub(crate) fn rules_out(&self, Understanding { paper, facts }: &Understanding) -> bool {
+        let is_weak = |paper: &Recognised| !paper.is_sure || paper.kind.is_about_money() && facts.total.is_none();
+        self.genre == Genre::Screenshot && self.genre_confidence >= SURE && paper.as_ref().is_some_and(is_weak)
     }
 
     /// Amends what was made of the picture's words alone.
