@@ -177,3 +177,10 @@ pub(super) fn find(page: &Page, all: &[Mention], kind: Option<FileKind>, today: 
     let due_day = due_day.filter(|due| own_day.is_none_or(|own| own <= *due));
     [(own, own_day), (due, due_day)].map(|(date, day)| Some(page.fact(day?, date?.label, &date?.mention.spot)))
 }
+
+/// The last day in a table of transactions. What stands above its header, such as the day of the export, is not of it.
+pub(super) fn last_below(page: &Page, all: &[Mention], header: usize) -> Option<Fact> {
+    let rows = || all.iter().filter(|mention| mention.spot.line > header);
+    let last = rows().max_by_key(|mention| mention.day).filter(|_| rows().all(|mention| mention.day.is_some()))?;
+    Some(page.fact(last.day?, "", &last.spot))
+}

@@ -138,13 +138,17 @@ fn from_text(page: &Page, reading: &Reading, looks_like: Option<FileKind>, today
     let origin = Origin::of(&page.text);
     let mentions = calendar::mentions(page, &origin, today.year());
     [facts.date, facts.due] = dates::find(page, &mentions, Some(*kind), today);
+    let is_a_table = reading.kind == Kind::Spreadsheet && *kind == FileKind::Statement;
+    if let Some((header, _)) = page.lines().find(|(_, line)| is_a_table && line == words) {
+        facts.date = dates::last_below(page, &mentions, header);
+    }
     // The end of a longer list was not read.
     let is_cut_short = reading.text.chars().count() + 100 >= nisse_read::limits::WHOLE_TEXT_CHARS;
     facts.date.take_if(|_| is_cut_short && reading.kind == Kind::Spreadsheet);
     let sent = reading.date.filter(|_| reading.kind == Kind::Mail).map(|date| fact(date, "the mail's date"));
     facts.date = facts.date.or(sent);
     // The names in a list of transactions are those of many parties.
-    if reading.kind != Kind::Spreadsheet || *kind != FileKind::Statement {
+    if !is_a_table {
         [facts.party, facts.own_side] = sides::find(page, reading, *kind);
     }
     facts.number = number::find(page, *kind);

@@ -70,9 +70,9 @@ fn three_exports_get_three_names_however_they_were_saved() {
         ("export.csv", "Date,Description,Amount\n13/01/2026,Hay,-20.00\n30/01/2026,Wool,55.10\n"),
         (
             "export (1).csv",
-            "My account\r\n\r\nDATE;PAYEE;AMOUNT\r\n27.02.2026;Hay;-20,00\r\n03.02.2026;Wool;55,10\r\n;;\r\n",
+            "My account\r\nExported;15.06.2026\r\n\r\nDATE;PAYEE;AMOUNT\r\n27.02.2026;Hay;-20,00\r\n03.02.2026;Wool;55,10\r\n;;\r\n",
         ),
-        ("export (2).csv", "Date\tMemo\tDebit\tCredit\n2026-03-02\tHay\t20.00\t\n2026-03-31\tWool\t\t55.10\n"),
+        ("export (2).csv", "Date\tMemo\tDebit\tCredit\n2026-03-02\tHay\t20.00\t\n2026-03-31\t\t\t55.10\n"),
     ] {
         scratch.download(name, table);
     }
