@@ -59,7 +59,6 @@ pub fn run(home: Home, options: Run) -> anyhow::Result<()> {
     let inboxes = inboxes.collect::<Result<Vec<_>, _>>()?;
     let _only_one = claim(&home)?;
     let url_file = home.paths.daemon_url();
-    let _ = std::fs::remove_file(&url_file);
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(live(home, settings, Run { inbox: inboxes, ..options }));
@@ -91,6 +90,11 @@ fn claim(home: &Home) -> anyhow::Result<File> {
     let lock = open_lock(&path).with_context(|| format!("cannot open {}", path.display()))?;
     // `nisse status` holds it for an instant, to see whether we do.
     for _ in 0..20 {
+        // A killed daemon leaves its address behind, and commands believe that once the lock is held. While it is only
+        // shared, no daemon runs and none seems to.
+        if lock.try_lock_shared().is_ok() {
+            let _ = std::fs::remove_file(home.paths.daemon_url());
+        }
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(25)),
             taken => return taken.map(|()| lock).with_context(|| format!("cannot lock {}", path.display())),

@@ -156,6 +156,19 @@ fn settings_apply_without_a_restart_and_a_wrong_one_keeps_the_old() {
 }
 
 #[test]
+fn a_killed_daemons_address_is_gone_before_the_next_seems_to_run() {
+    let scratch = Scratch::new();
+    drop(scratch.daemon());
+    let paths = nisse_settings::Paths::under(&scratch.path("home"));
+    assert!(paths.daemon_url().exists());
+    // This keeps the next one from ever taking the lock for itself.
+    let lock = std::fs::File::open(paths.daemon_lock()).unwrap();
+    lock.lock_shared().unwrap();
+    scratch.refused(&["run", "--listen", "127.0.0.1:0"]);
+    assert!(!paths.daemon_url().exists());
+}
+
+#[test]
 fn there_is_one_daemon_and_it_ends_cleanly() {
     let scratch = Scratch::new();
     assert!(scratch.refused(&["run", "--listen", "0.0.0.0:0"]).contains("must be a loopback address"));
