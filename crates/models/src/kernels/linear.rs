@@ -6,7 +6,7 @@ use std::ops::Range;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_vecmath::{MinMax, Quantize};
+use rten_vecmath::MinMax;
 
 use super::weights::Weights;
 
@@ -15,6 +15,15 @@ const ROWS_AT_ONCE: usize = 512;
 
 /// The best kernel for this CPU, chosen at run time.
 pub(crate) type Kernel = GemmExecutor<u8, i8, i32>;
+
+/// Each value as the nearest whole number of steps above `zero`. rten's `Quantize` is several times slower, as the
+/// compiler does not inline its vector instructions.
+fn in_steps(values: &[f32], step: f32, zero: u8) -> impl Iterator<Item = u8> {
+    /// Added to this, a small float is rounded, and stands in the lowest bits. Unlike a cast, that is vectorised.
+    const ROUNDER: f32 = 12_582_912.0;
+    let (factor, least, most) = (1.0 / step, -f32::from(zero), f32::from(u8::MAX - zero));
+    values.iter().map(move |value| (((value * factor).clamp(least, most) + ROUNDER).to_bits() as u8).wrapping_add(zero))
+}
 
 pub(crate) struct Linear {
     weights: PackedBMatrix<i8>,
@@ -51,14 +60,12 @@ impl Linear {
         // Without VNNI, x86 adds pairs of products in 16 bits, and only 7-bit weights cannot overflow that.
         let largest = if kernel.may_saturate() { 63.0 } else { 127.0 };
         let (mut steps, mut rounded) = (Vec::with_capacity(outputs), Vec::with_capacity(inputs * outputs));
-        let mut shifted = Vec::with_capacity(inputs);
         for first in rows.clone().step_by(ROWS_AT_ONCE) {
             let exact = file.read(tensor, first * inputs..rows.end.min(first + ROWS_AT_ONCE) * inputs)?;
             for row in exact.chunks_exact(inputs) {
                 let (low, high) = MinMax::new(row).dispatch();
                 let step = high.max(-low).max(f32::MIN_POSITIVE) / largest;
-                let row = Quantize::new(row, &mut shifted.spare_capacity_mut()[..inputs], 1.0 / step, 128u8).dispatch();
-                rounded.extend(row.iter().map(|value| value.wrapping_sub(128).cast_signed()));
+                rounded.extend(in_steps(row, step, 128).map(|value| value.wrapping_sub(128).cast_signed()));
                 steps.push(step);
             }
         }
@@ -71,14 +78,12 @@ impl Linear {
         let (inputs, outputs) = (self.weights.rows(), self.weights.cols());
         let count = rows.len() / inputs;
         let (mut steps, mut zeroes) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        let (mut rounded, mut one) = (Vec::with_capacity(rows.len()), Vec::with_capacity(inputs));
+        let mut rounded = Vec::with_capacity(rows.len());
         for row in rows.chunks_exact(inputs) {
             let (low, high) = MinMax::new(row).dispatch();
             let step = (high.max(0.0) - low.min(0.0)).max(1e-9) / 255.0;
             let zero = (-low.min(0.0) / step).round() as u8;
-            rounded.extend_from_slice(
-                Quantize::new(row, &mut one.spare_capacity_mut()[..inputs], 1.0 / step, zero).dispatch(),
-            );
+            rounded.extend(in_steps(row, step, zero));
             steps.push(step);
             zeroes.push(zero);
         }
