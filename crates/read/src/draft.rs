@@ -4,7 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::enclosed::Enclosures;
 use crate::limits::Reach;
-use crate::{PageState, PageText, Reading, Trouble, limits};
+use crate::printed::Cell;
+use crate::{PageState, PageText, Placement, Reading, Trouble, limits};
 
 /// What separates two pieces of text. Where several meet, the widest stays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +28,7 @@ pub struct Draft {
     pub enclosures: Enclosures,
     text: String,
     chars: usize,
+    line_ends: usize,
     gap: Gap,
     headings: Vec<(f32, String)>,
 }
@@ -68,6 +70,16 @@ impl Draft {
             }
             self.push(word);
         }
+    }
+
+    /// Adds a cell of a printed page, and notes its place.
+    pub fn cell(&mut self, &Cell { ref text, left, right, baseline, size, .. }: &Cell) {
+        let mark = self.mark();
+        self.flow(text);
+        if self.mark() > mark && self.facts.layout.len() < limits::PLACED_CELLS {
+            self.facts.layout.push(Placement { line: self.line_ends, left, right, baseline, size });
+        }
+        self.gap(Gap::Cell);
     }
 
     pub fn line(&mut self, text: &str) {
@@ -122,6 +134,8 @@ impl Draft {
         let text: String = composed(&self.text).take(self.reach.chars).collect();
         let title = self.facts.title.as_deref().and_then(field);
         let author = self.facts.author.as_deref().and_then(field);
+        // Some old programs wrote the year 2002 as 102.
+        self.facts.date.take_if(|date| date.year() < 1000);
         Reading { text: text.trim_end().to_owned(), headings, title, author, trouble, ..self.facts }
     }
 
@@ -135,6 +149,7 @@ impl Draft {
         for c in separator.filter(|_| !self.text.is_empty()).into_iter().chain([c]) {
             self.text.push(c);
             self.chars += 1;
+            self.line_ends += usize::from(c == '\n');
         }
     }
 }

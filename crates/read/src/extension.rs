@@ -22,9 +22,9 @@ pub struct Promise {
     pub form: Form,
 }
 
-const SOURCE: &str = "asm astro awk bash bat c cc cfg cjs clj cmake cmd conf cpp cs csproj css cu cxx dart desktop diff \
-    dockerfile el elm env erl ex exs f90 fish fs glsl go gradle graphql groovy h hcl hh hpp hs ini ino ipynb java jl js \
-    jsx kt kts less lisp lock lua m mjs mk ml nim nix pas patch php pl pm properties proto ps1 py pyi r rb reg rs sass \
+const SOURCE: &str = "asm astro awk bash bat c cc cfg cjs clj cbl cmake cmd cob conf cpp cr cs csproj css cu cxx dart desktop diff \
+    dockerfile el elm env erl ex exs f90 fish fs gd glsl go gradle graphql groovy h hcl hh hpp hs ini ino ipynb java jl js \
+    jsx kt kts less lisp lock lua m mjs mk ml nim nix pas patch php pl pm properties proto ps1 py pyi r rb reg rkt rs sass \
     scala scm scss service sh sol sql svelte swift tcl tf toml tsx v vb vbs vhd vim vue yaml yml zig zsh";
 const BUILD_FILES: &str = "makefile gnumakefile dockerfile containerfile justfile gemfile rakefile vagrantfile pkgbuild \
     jenkinsfile cmakelists.txt requirements.txt package.json package-lock.json composer.json tsconfig.json pom.xml";
@@ -79,6 +79,13 @@ const EXTENSIONS: &[(Kind, Form, &str)] = &[
 pub fn split(path: &Path) -> (String, String) {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     (stem, path.extension().unwrap_or_default().to_string_lossy().to_lowercase())
+}
+
+/// What a file of this name is likely to be.
+pub fn kind_by_name(name: &str) -> Kind {
+    let (stem, extension) = split(Path::new(name));
+    // Beside a model's other files, `.obj` is one too.
+    if matches!(extension.as_str(), "obj" | "mtl") { Kind::Model } else { promise(&stem, &extension).kind }
 }
 
 pub fn promise(stem: &str, extension: &str) -> Promise {

@@ -45,11 +45,12 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
+pub use crate::extension::kind_by_name;
 use crate::input::Input;
 use crate::limits::Reach;
 pub use crate::ocr::{ocr_languages, wanted_packages};
 pub use crate::pixels::pixels;
-pub use crate::reading::{Kind, Mail, PageState, PageText, Reading, Stated, Trouble};
+pub use crate::reading::{Kind, Mail, PageState, PageText, Placement, Reading, Stated, Trouble};
 pub use crate::screen::{Fingerprint, Screen};
 pub use draft::is_invisible;
 

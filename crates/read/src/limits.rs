@@ -69,6 +69,8 @@ pub const OCR_PIXELS: u32 = 4_000_000;
 pub const OCR_PAGES: usize = 2;
 /// Languages chosen for Tesseract when none are named. Each one slows it.
 pub const OCR_LANGUAGES: usize = 3;
+/// Cells of a printed text whose places are kept.
+pub const PLACED_CELLS: usize = 2000;
 /// Characters of text from one screen.
 pub const SCREEN_CHARS: usize = 12_000;
 /// Pixels of width that a screen's lines are narrowed to, end to end, as far as they stay legible. Tesseract's time

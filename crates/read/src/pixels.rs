@@ -7,7 +7,7 @@ use image::DynamicImage;
 use image::imageops::FilterType;
 
 use crate::input::Input;
-use crate::{Kind, heif, picture, video};
+use crate::{Kind, heif, limits, picture, video};
 
 /// A picture, upright and on white, or a frame of a film, squeezed to `side` × `side` pixels of 8-bit RGB, row by row.
 ///
@@ -23,6 +23,8 @@ pub fn pixels(path: &Path, side: u32) -> Option<Vec<u8>> {
 fn shown(input: &Input, side: u32) -> Option<DynamicImage> {
     if heif::is_heif(&input.head) {
         heif::small(input, side).ok()
+    } else if input.is_named("svg") && input.len <= limits::MARKUP_BYTES {
+        video::drawn(input, side)
     } else if infer::is_image(&input.head) {
         picture::upright(input).ok()?
     } else if infer::is_video(&input.head) || input.promise.kind == Kind::Video {

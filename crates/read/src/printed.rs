@@ -95,10 +95,7 @@ pub fn write(mut rows: Vec<Vec<Cell>>, draft: &mut Draft) {
     hyphens::join(&mut rows);
     for row in &rows {
         draft.gap(Gap::Row);
-        for cell in row {
-            draft.flow(&cell.text);
-            draft.gap(Gap::Cell);
-        }
+        row.iter().for_each(|cell| draft.cell(cell));
     }
 }
 

@@ -144,6 +144,21 @@ pub struct PageText {
     pub state: PageState,
 }
 
+/// Where a cell of the text stands on a printed page. The unit is the page's own, and `baseline` grows downwards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// Its line in the text, from 0.
+    pub line: usize,
+    /// Its left edge.
+    pub left: f32,
+    /// Its right edge.
+    pub right: f32,
+    /// What its letters stand on.
+    pub baseline: f32,
+    /// The size of its type.
+    pub size: f32,
+}
+
 /// The opening of a file's text, and what the file says about itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
@@ -151,6 +166,9 @@ pub struct Reading {
     pub kind: Kind,
     /// Its opening in reading order, without markup: a line for each paragraph, row or printed line.
     pub text: String,
+    /// For a PDF or a scan, the place of each of the first cells, which tabs separate in the text.
+    #[serde(skip)]
+    pub layout: Vec<Placement>,
     /// The title in its metadata: a document's title, a subject, an event, a person, a track, a package.
     pub title: Option<String>,
     /// Its first headings, most prominent first: by style, or by type size.
@@ -159,6 +177,9 @@ pub struct Reading {
     pub author: Option<String>,
     /// The day that its own fields give: sent, taken, starting, or a statement's end. Never a file's creation time.
     pub date: Option<Date>,
+    /// The day on which a PDF was written. It is no fact of the paper, but hints at which day `04/03` is.
+    #[serde(skip)]
+    pub made: Option<Date>,
     /// The first names in an archive, or a mail's attachments.
     pub entries: Vec<String>,
     /// Pages or slides in the whole file, where that is cheap to know.

@@ -1,4 +1,4 @@
-//! A film's own title and day, and a frame of it, from FFmpeg's programs.
+//! A film's own title and day, a frame of it, and the look of an SVG drawing, from FFmpeg's programs.
 
 use image::{DynamicImage, ImageFormat};
 use jiff::Timestamp;
@@ -45,6 +45,15 @@ pub fn frame(input: &Input, side: u32) -> Option<DynamicImage> {
         image::load_from_memory_with_format(&FFMPEG.run(&arguments, input).ok()?, ImageFormat::Bmp).ok()
     };
     at(seconds / 3.0).or_else(|| at(0.0))
+}
+
+/// An SVG drawing. Given on standard input, it has no folder from which to load other files.
+pub fn drawn(input: &Input, side: u32) -> Option<DynamicImage> {
+    let side = side.to_string();
+    let source = ["-v", "quiet", "-nostdin", "-f", "svg_pipe", "-width", &side, "-height", &side, "-i", INPUT];
+    let result = ["-frames:v", "1", "-pix_fmt", "rgba", "-c:v", "png", "-f", "image2pipe", "-"];
+    image::load_from_memory_with_format(&FFMPEG.run(&[&source[..], &result].concat(), input).ok()?, ImageFormat::Png)
+        .ok()
 }
 
 fn probe(input: &Input) -> Option<Value> {

@@ -1,5 +1,6 @@
 //! Runs Tesseract on a grey picture, through pipes.
 
+mod figures;
 mod language;
 mod orientation;
 mod script;
@@ -26,9 +27,6 @@ const SURE_LETTERS: usize = 8;
 const PLENTY_LETTERS: usize = 100;
 /// With fewer letters than this, sure or not, a picture has no writing to turn upright.
 const SOME_LETTERS: usize = 25;
-
-/// A page with no more words than this, and a sum of money, may be a till slip.
-const WORDS_OF_A_SLIP: usize = 150;
 
 const ONE_THRESHOLD: &str = "thresholding_method=0";
 const LOCAL_THRESHOLDS: &str = "thresholding_method=2";
@@ -75,38 +73,42 @@ pub fn rows(picture: &GrayImage, languages: &str) -> Result<Vec<Vec<Cell>>, Trou
         }
         script = orientation.script;
     }
-    let picture = turned.as_ref().unwrap_or(picture);
     if sure_letters(&table) < PLENTY_LETTERS {
-        table = better(table, in_uneven_light(picture, languages)?);
-    }
-    if let Some(script) = script.filter(|_| is_gibberish(&table))
-        && let Some(language) = script::language(&script, languages, language::installed()?)?
-    {
-        table = better(table, recognise(picture, &format!("{language}+{languages}"), ONE_THRESHOLD)?);
-    }
-    if amounts(&table) > 0 && table.lines().filter_map(word).count() <= WORDS_OF_A_SLIP {
-        // Looking for columns, Tesseract often drops a till slip's figures. As one block, it keeps them.
-        let whole = self::table(&pgm(picture), languages, &["--psm", "6"])?;
-        if amounts(&whole) > amounts(&table) && sure_letters(&whole) * 10 >= sure_letters(&table) * 9 {
-            table = whole;
+        // A photographed page is tilted and unevenly lit. The cure harms a clean scan, so it is tried second.
+        let levelled = tilt::levelled(turned.as_ref().unwrap_or(picture));
+        let cured = levelled.as_ref().or(turned.as_ref()).unwrap_or(picture);
+        if levelled.is_some() || has_many_greys(cured) {
+            let second = recognise(cured, languages, LOCAL_THRESHOLDS)?;
+            if sure_letters(&second) > sure_letters(&table) {
+                (table, turned) = (second, levelled.or(turned));
+            }
         }
+    }
+    let (picture, mut languages) = (turned.as_ref().unwrap_or(picture), languages.to_owned());
+    if let Some(script) = script.filter(|_| is_gibberish(&table))
+        && let Some(language) = script::language(&script, &languages, language::installed()?)?
+    {
+        languages = format!("{language}+{languages}");
+        table = better(table, recognise(picture, &languages, ONE_THRESHOLD)?);
     }
     if sure_letters(&table) < SURE_LETTERS {
         return Ok(Vec::new());
     }
     let words: Vec<Word<'_>> = table.lines().filter_map(word).collect();
     let usual = printed::median(words.iter().map(type_size));
-    Ok(printed::rows(words.chunk_by(|a, b| a.line == b.line).flat_map(|line| cells(line, usual)).collect()))
+    if !figures::are_likely(&words) {
+        return Ok(printed::rows(
+            words.chunk_by(|a, b| a.line == b.line).flat_map(|line| cells(line, usual)).collect(),
+        ));
+    }
+    let (prepared, factor) = figures::prepared(picture, &words);
+    let as_one_block = self::table(&pgm(&prepared), &languages, &["--psm", "6"])?;
+    let lines = figures::merged(words, as_one_block.lines().filter_map(word).collect(), factor);
+    Ok(printed::rows(lines.iter().flat_map(|line| cells(line, usual)).collect()))
 }
 
-/// A photographed page is tilted and unevenly lit. The cure harms a clean scan, so it is tried second.
-fn in_uneven_light(picture: &GrayImage, languages: &str) -> Result<String, Trouble> {
-    let levelled = tilt::levelled(picture);
-    let greys = picture.iter().filter(|grey| (48..208).contains(*grey)).count();
-    if levelled.is_none() && greys * 8 <= picture.len() {
-        return Ok(String::new());
-    }
-    recognise(levelled.as_ref().unwrap_or(picture), languages, LOCAL_THRESHOLDS)
+fn has_many_greys(picture: &GrayImage) -> bool {
+    picture.iter().filter(|grey| (48..208).contains(*grey)).count() * 8 > picture.len()
 }
 
 fn better(first: String, second: String) -> String {
@@ -139,13 +141,6 @@ pub fn table(file: &[u8], languages: &str, settings: &[&str]) -> Result<String, 
 /// Counted in bytes, so that one Chinese character weighs as much as a short word.
 pub fn letters(word: &Word<'_>) -> usize {
     word.text.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum()
-}
-
-/// The legible words that end as `12.50` does.
-fn amounts(table: &str) -> usize {
-    let is_amount =
-        |word: &Word<'_>| matches!(word.text.as_bytes(), [.., b'0'..=b'9', b'.' | b',', b'0'..=b'9', b'0'..=b'9']);
-    table.lines().filter_map(word).filter(|word| word.confidence >= DOUBTFUL && is_amount(word)).count()
 }
 
 fn sure_letters(table: &str) -> usize {
@@ -213,7 +208,8 @@ fn cells(line: &[Word<'_>], usual: f32) -> Vec<Cell> {
         // OCR cannot see weight, but capitals serve the same end.
         let bold = sure && kept.len() > 1 && text.chars().all(|c| c.is_uppercase() || c == ' ');
         let (left, right) = (kept.first()?.left, kept.last()?.right);
-        let worded = text.chars().filter(|c| c.is_alphanumeric()).count() >= if sure { 1 } else { 4 };
+        let is_clear = sure || kept.iter().any(|word| figures::is_amount(word));
+        let worded = text.chars().filter(|c| c.is_alphanumeric()).count() >= if is_clear { 1 } else { 4 };
         worded.then_some(Cell { text, left, right, baseline, size, bold })
     };
     line.chunk_by(|a, b| (b.left - a.right).max(a.left - b.right) < gap).filter_map(cell).collect()

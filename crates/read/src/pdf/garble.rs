@@ -13,6 +13,40 @@ pub fn is_suspect(text: &str) -> bool {
     all >= ENOUGH_CHARS && odd * 2 > all
 }
 
+/// Which script a letter is of, roughly.
+fn script(letter: char) -> u32 {
+    match letter {
+        ..'\u{250}' | '\u{1e00}'..='\u{1eff}' => 0,
+        // Full-width Latin is what a Japanese scanner makes of other scripts.
+        '\u{3040}'..'\u{ff00}' => 1,
+        _ => u32::from(letter) >> 7,
+    }
+}
+
+fn is_scrap(word: &str) -> bool {
+    let scripts: Vec<u32> = word.chars().filter(|c| c.is_alphabetic()).map(script).collect();
+    let is_mixed = scripts.windows(2).any(|pair| pair[0] != pair[1]);
+    is_odd(word) || is_mixed || word.chars().count() <= 2 && scripts.first().is_some_and(|script| *script != 1)
+}
+
+/// Whether the text that a scanner has laid over its picture has many scraps, or several scripts at once.
+pub fn is_poorly_recognised(text: &str) -> bool {
+    let scripts: HashSet<u32> = text.chars().filter(|c| c.is_alphabetic()).map(script).collect();
+    let words = || text.split_whitespace();
+    scripts.len() > 2 || words().filter(|word| is_scrap(word)).count() * 3 > words().count()
+}
+
+/// Whether our OCR has about as many sound words in the layer's own script as the scanner's has.
+pub fn is_no_worse(layer: &str, recognised: &str) -> bool {
+    let sound = |text: &str, wanted: u32| -> usize {
+        let is_wanted = |word: &&str| word.chars().find(|c| c.is_alphabetic()).map(script) == Some(wanted);
+        text.split_whitespace().filter(|word| !is_scrap(word)).filter(is_wanted).map(str::len).sum()
+    };
+    let scripts: HashSet<u32> = layer.chars().filter(|c| c.is_alphabetic()).map(script).collect();
+    let main = scripts.into_iter().max_by_key(|script| (sound(layer, *script), *script)).unwrap_or(0);
+    sound(recognised, main) * 5 >= sound(layer, main) * 4
+}
+
 fn is_odd(word: &str) -> bool {
     let inner: Vec<char> = word.trim_matches(|c: char| !c.is_alphanumeric()).chars().collect();
     let count = |wanted: fn(&char) -> bool| inner.iter().filter(|c| wanted(c)).count();
@@ -33,4 +67,19 @@ pub fn adds_to(layer: &str, recognised: &str) -> bool {
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() >= 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scanners_text_gives_way_only_if_it_is_poor_and_ours_is_not() {
+        let (poor, sound) = ("Mote! Mühlweg 4 ΤΟΤΑΙΙ 1٥0 тяо Rechnung", "Motel Mühlweg 4 TOTAL 100 Rechnung");
+        assert!(is_poorly_recognised(poor) && is_no_worse(poor, sound));
+        for text in [sound, "Счёт на оплату услуг, Alder Mill", "請 求 書 合 計 Alder"] {
+            assert!(!is_poorly_recognised(text), "{text}");
+        }
+        assert!(!is_no_worse("Счёт на оплату услуг μ Alder", "Cuet onnary ycnyr Alder"));
+    }
 }

@@ -39,12 +39,18 @@ pub struct Layer {
     page: Rect,
     /// Glyphs whose font does not say which characters they are.
     unknown: usize,
+    unseen: usize,
     paths: usize,
     pictured_area: f64,
     spaced: bool,
 }
 
 impl Layer {
+    /// Whether its glyphs are unseen or under a picture, as a scanner's OCR leaves them.
+    pub fn is_recognised(&self) -> bool {
+        self.unseen * 2 > self.glyphs.len() || self.pictured_area > 0.9 * self.page.area()
+    }
+
     /// Whether the page's words are pictures: a scan (perhaps with a stamp), outlines, or a font without Unicode.
     pub fn is_picture(&self) -> bool {
         let known = self.glyphs.len();
@@ -71,7 +77,7 @@ pub fn collect<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Layer {
 }
 
 impl<'a> Device<'a> for Layer {
-    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         let Some(first) = run.glyphs().first().filter(|_| self.glyphs.len() < limits::PDF_GLYPHS) else { return };
         let (bold, em) = match &**first {
             font::Glyph::Outline(glyph) => (is_bold(glyph), EM),
@@ -105,6 +111,7 @@ impl<'a> Device<'a> for Layer {
                 continue;
             }
             let origin = Affine::rotate(-turns.round() * FRAC_PI_2) * transform.translation().to_point();
+            self.unseen += usize::from(matches!(mode, DrawMode::Invisible));
             self.glyphs.push(Glyph {
                 text,
                 turn: turns.round().rem_euclid(4.0) as usize,

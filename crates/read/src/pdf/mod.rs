@@ -12,6 +12,7 @@ use std::sync::Arc;
 use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
+use jiff::civil::Date;
 use memchr::memmem;
 
 use crate::draft::Draft;
@@ -33,24 +34,31 @@ struct Typed {
     words: String,
     is_picture: bool,
     is_garbled: bool,
+    /// It is a scanner's OCR, and a poor one. It stands unless ours does better.
+    is_doubtful: bool,
 }
 
 impl Typed {
     fn of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Result<Self, Trouble> {
         weight::check(page, false)?;
         let layer = glyphs::collect(page, cache);
-        let is_picture = layer.is_picture();
+        let (is_picture, is_recognised) = (layer.is_picture(), layer.is_recognised());
         let rows = printed::rows(words::cells(layer.glyphs));
         let words = printed::words(&rows);
-        Ok(Self { is_picture, is_garbled: garble::is_suspect(&words), rows, words })
+        let is_doubtful = is_recognised && garble::is_poorly_recognised(&words);
+        Ok(Self { is_picture, is_garbled: garble::is_suspect(&words), is_doubtful, rows, words })
     }
 
     fn needs_ocr(&self) -> bool {
-        self.is_picture || self.is_garbled
+        self.is_picture || self.is_garbled || self.is_doubtful
     }
 
     fn is_outdone_by(&self, recognised: &[Vec<Cell>]) -> bool {
-        garble::adds_to(&self.words, &printed::words(recognised))
+        let recognised = printed::words(recognised);
+        match self.is_doubtful && !self.is_garbled && !self.is_picture {
+            true => garble::is_no_worse(&self.words, &recognised),
+            false => garble::adds_to(&self.words, &recognised),
+        }
     }
 
     fn write(self, draft: &mut Draft) {
@@ -95,6 +103,9 @@ fn read_pages(input: &Input, options: &Options, draft: &mut Draft) -> Result<(),
     draft.facts.pages = pdf.pages().len().try_into().ok();
     draft.facts.title = pdf.metadata().title.as_deref().map(decode::text);
     draft.facts.author = pdf.metadata().author.as_deref().map(decode::text);
+    draft.facts.made = pdf.metadata().creation_date.and_then(|made| {
+        Date::new(made.year.try_into().ok()?, made.month.try_into().ok()?, made.day.try_into().ok()?).ok()
+    });
     draft.facts.stated =
         embedded::invoice(&pdf).map(|invoice| Stated { format: "ZUGFeRD/Factur-X".to_owned(), ..invoice.stated });
     if draft.reach == Reach::WHOLE { read_whole(&pdf, draft) } else { read_opening(&pdf, options, draft) }
@@ -106,7 +117,7 @@ fn read_opening(pdf: &Pdf, options: &Options, draft: &mut Draft) -> Result<(), T
     let mut unread = None;
     for page in pdf.pages().iter().take(draft.reach.pdf_pages) {
         let (typed, mark) = (Typed::of(page, &cache)?, draft.mark());
-        has_words |= !typed.needs_ocr() && !typed.rows.is_empty();
+        has_words |= !typed.is_picture && !typed.is_garbled && !typed.rows.is_empty();
         let may_recognise = typed.needs_ocr() && recognised < limits::OCR_PAGES && unread.is_none();
         let scan = if may_recognise { scan::recognise(page, options) } else { Ok(None) };
         recognised += usize::from(matches!(scan, Ok(Some(_))));
