@@ -5,6 +5,7 @@ use std::process::Command;
 use anyhow::Context;
 pub use nisse_companion::myself;
 use nisse_filing::{Filer, Ledger, Workers};
+use nisse_models::EMBEDDING_MODEL;
 use nisse_settings::{Paths, Settings};
 use nisse_store::{Backups, RunKind, Store};
 use nisse_web::Token;
@@ -53,13 +54,16 @@ impl Home {
     }
 
     pub fn store(&self) -> nisse_store::Result<Store> {
-        Store::open(&self.paths.database())
+        let store = Store::open(&self.paths.database())?;
+        store.expect_vectors_of(EMBEDDING_MODEL.repository)?;
+        Ok(store)
     }
 
     /// The ledger, with anything that a crash left half done finished. Where that cannot be written down, as on a
     /// full disk, the ledger can still be read, and the next move tries again.
     pub fn ledger(&self) -> Result<Ledger, nisse_filing::Error> {
         let ledger = Ledger::open(&self.paths)?;
+        ledger.store().expect_vectors_of(EMBEDDING_MODEL.repository)?;
         let _ = ledger.recover();
         Ok(ledger)
     }

@@ -24,6 +24,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/009_secrets.sql"),
     include_str!("migrations/010_facts.sql"),
     include_str!("migrations/011_pages.sql"),
+    include_str!("migrations/012_vector_model.sql"),
 ];
 
 pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;

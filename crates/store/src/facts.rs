@@ -66,10 +66,12 @@ impl Facts {
 }
 
 impl Store {
-    /// The newest filed file that has not been read for its facts.
+    /// The newest filed file that has not been read for its facts. One that the index has yet to read again waits
+    /// for that, as its disk may be away.
     pub fn filing_without_facts(&self) -> Result<Option<Filing>> {
         let sql = "SELECT * FROM filings JOIN documents ON id = filing
-                   WHERE facts IS NULL AND state = 'filed' AND standing IN ('read', 'scanned') ORDER BY id DESC LIMIT 1";
+                   WHERE facts IS NULL AND state = 'filed' AND standing IN ('read', 'scanned') AND NOT outdated
+                   ORDER BY id DESC LIMIT 1";
         self.one(sql, [], Filing::read)
     }
 

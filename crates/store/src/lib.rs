@@ -35,6 +35,7 @@ mod segments;
 mod spans;
 mod totals;
 mod uploads;
+mod vectors;
 mod verdict;
 mod yields;
 

@@ -64,6 +64,41 @@ fn a_file_that_was_filed_without_facts_gets_them_and_stays() {
 }
 
 #[test]
+fn a_file_whose_disk_is_away_gets_its_facts_when_it_is_back() {
+    let scratch = Scratch::new();
+    scratch.download("download.txt", invoice("Birch Farm", "Jo Bloggs", "2026-03-04"));
+    scratch.tidy(&[]);
+    scratch.run(&["jobs", "run", "index"]);
+    let database = rusqlite::Connection::open(scratch.path("home/data/nisse.db")).unwrap();
+    database.execute_batch("UPDATE filings SET facts = NULL; UPDATE documents SET outdated = 1").unwrap();
+    let total_after_jobs = || {
+        ["upkeep", "index"].iter().for_each(|job| drop(scratch.run(&["jobs", "run", job])));
+        scratch.json_lines(&["log"])[0]["total"].clone()
+    };
+    std::fs::rename(scratch.inbox.join("sorted"), scratch.path("away")).unwrap();
+    assert_eq!(total_after_jobs(), Value::Null);
+    std::fs::rename(scratch.path("away"), scratch.inbox.join("sorted")).unwrap();
+    assert_eq!(total_after_jobs(), "120.00");
+}
+
+#[test]
+fn vectors_of_another_model_are_made_again() {
+    let scratch = Scratch::new();
+    scratch.download("download.txt", invoice("Birch Farm", "Jo Bloggs", "2026-03-04"));
+    scratch.tidy(&[]);
+    scratch.run(&["jobs", "run", "index"]);
+    let database = rusqlite::Connection::open(scratch.path("home/data/nisse.db")).unwrap();
+    let vectors =
+        || database.query_one("SELECT vectors FROM entry_meanings", [], |row| row.get::<_, Vec<u8>>(0)).unwrap();
+    let own = vectors();
+    database
+        .execute_batch("UPDATE vector_model SET name = 'other'; UPDATE entry_meanings SET vectors = x'01'")
+        .unwrap();
+    scratch.run(&["jobs", "run", "index"]);
+    assert_eq!(vectors(), own);
+}
+
+#[test]
 fn three_exports_get_three_names_however_they_were_saved() {
     let scratch = Scratch::new();
     for (name, table) in [

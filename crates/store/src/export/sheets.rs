@@ -9,6 +9,7 @@ pub(super) const DERIVED: &[&str] = &[
     "entry_meanings",
     "filing_words",
     "sights",
+    "vector_model",
     "entries.id",
     "entries.origin",
     "entries.moment",
