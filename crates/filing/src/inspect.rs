@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::classify::{self, Evidence, Guess};
 use crate::content::digest;
-use crate::facts::{self, FileKind, Understanding};
+use crate::facts::{self, FileKind, MOST_PAGES, Understanding};
 use crate::filer::Setup;
 use crate::learning::{Descriptions, Likeness};
 use crate::naming::{self, FileName};
@@ -22,8 +22,6 @@ use crate::seeing::{Sight, Viewer};
 
 /// Bytes of a file's text that a chat model is shown.
 const EXCERPT: usize = 2000;
-/// A longer paper is understood from its opening alone.
-const MOST_PAGES: u32 = 12;
 
 /// What a worker is asked.
 #[derive(Serialize, Deserialize)]
@@ -203,15 +201,16 @@ impl Inspector {
 /// The facts of a paper about money may lie beyond its opening, so such a paper is read on if that needs no OCR.
 fn understand(path: &Path, opening: &Reading, looks_like: Option<FileKind>, today: Date) -> Understanding {
     let understood = facts::understand(opening, looks_like, today);
-    let is_about_money = understood.paper.as_ref().is_some_and(|paper| paper.kind.is_about_money());
+    let has_a_total = understood.paper.as_ref().is_some_and(|paper| paper.kind.has_a_total());
     let goes_on = match opening.pages {
         Some(pages) => (2..=MOST_PAGES).contains(&pages),
         None => opening.kind != Kind::Archive && opening.text.chars().count() + 100 >= nisse_read::limits::TEXT_CHARS,
     };
-    let whole = (is_about_money && goes_on && !opening.scanned && opening.stated.is_none())
+    let whole = (has_a_total && goes_on && !opening.scanned && opening.stated.is_none())
         .then(|| nisse_read::read_whole(path).ok());
     let Some(whole) = whole.flatten().filter(|whole| whole.text.len() > opening.text.len()) else { return understood };
-    let further = facts::understand(&Reading { text: redact(&whole.text), ..opening.clone() }, None, today);
+    let further =
+        facts::understand(&Reading { text: redact(&whole.text), layout: whole.layout, ..opening.clone() }, None, today);
     if further.facts.kind == understood.facts.kind { further } else { understood }
 }
 

@@ -101,13 +101,16 @@ impl<'a> Judge<'a> {
             found.drop_text();
         }
         let is_outgoing = self.parties.settle(&mut found.facts);
-        if let Some(subject) = &found.subject {
-            found.title = Some(papers::title(found.facts.party.as_ref().map(|party| party.value.as_str()), subject));
-            if found.summary.is_empty() {
-                found.summary = papers::summary(subject, &found.facts, is_outgoing);
-            }
+        let party = found.facts.party.as_ref().map(|party| party.value.as_str());
+        let [title, name_words] = [naming::TITLE_WORDS, naming::NAME_WORDS].map(|most| {
+            let of_a_paper = found.subject.as_deref().map(|subject| papers::title(party, subject, most));
+            of_a_paper
+                .or_else(|| Some(naming::shorten(found.title.as_deref()?, most)))
+                .filter(|title| !title.is_empty())
+        });
+        if let Some(subject) = found.subject.as_deref().filter(|_| found.summary.is_empty()) {
+            found.summary = papers::summary(subject, &found.facts, is_outgoing);
         }
-        let title = found.title.as_deref().map(naming::tidy_title).filter(|title| !title.is_empty());
         let own_name = naming::tidy_title(&FileName::of(name).stem().to_string_lossy());
         let mut verdict = Verdict {
             category: found.guess.category.name().to_owned(),
@@ -140,6 +143,12 @@ impl<'a> Judge<'a> {
             }
         }
 
+        // The chat model may have filled gaps.
+        if verdict.facts.party != found.facts.party {
+            self.parties.settle(&mut verdict.facts);
+        }
+        let date = found.date.or_else(|| verdict.facts.date.as_ref()?.value.parse().ok());
+
         verdict.confidence = (verdict.confidence.clamp(0.0, 1.0) * 100.0 + 1e-6).floor() / 100.0;
         let about_money = verdict.category == Category::Money.name()
             || found.guess.category == Category::Money && verdict.source != Source::Chat;
@@ -148,7 +157,9 @@ impl<'a> Judge<'a> {
             || found.trouble.is_some();
         let has_title = title.is_some() || verdict.title != own_name;
         let may_rename = !found.well_named && Name::of(name).need() != Need::Unknown;
-        let stem = (has_title && may_rename).then(|| naming::stem(found.date, &verdict.title));
+        // A chat model may have given a title of its own.
+        let name_words = name_words.filter(|_| title.as_ref() == Some(&verdict.title));
+        let stem = (has_title && may_rename).then(|| naming::stem(date, name_words.as_ref().unwrap_or(&verdict.title)));
         let mut folder = folder_for(&verdict.category, self.settings, &inbox.target);
         if let Some(sibling) = self.filed_sibling(name, inbox)? {
             folder = sibling.place.parent().map_or(folder, ToOwned::to_owned);

@@ -1,11 +1,14 @@
 //! Lists of words and phrases in many languages, and finding them in a text.
 //!
 //! A list is a file of `[group]` lines, each followed by phrases that are separated by commas. Phrases are in lower
-//! case and match whole words; a `*` at either end lets the word go on there.
+//! case and match whole words; a `*` at either end lets the word go on there. A long one also matches without its
+//! accents, which OCR in another language drops.
 
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// A compiled list.
 pub(crate) struct Phrases {
@@ -32,9 +35,16 @@ fn continues_word(letter: char) -> bool {
 fn fold(text: &str) -> String {
     let same_length = |letter: char| match letter {
         '\t' | '\n' | '_' => ' ',
+        _ if letter.is_ascii() => letter.to_ascii_lowercase(),
         _ => letter.to_lowercase().next().filter(|lower| lower.len_utf8() == letter.len_utf8()).unwrap_or(letter),
     };
     text.chars().map(same_length).collect()
+}
+
+/// None for a phrase that has no accents, or is so short that it would become another word.
+fn unaccented(phrase: &str) -> Option<String> {
+    let bare = || phrase.nfd().filter(|letter| !is_combining_mark(*letter)).collect::<String>();
+    (!phrase.is_ascii()).then(bare).filter(|bare| bare.is_ascii() && bare.len() >= 7)
 }
 
 impl Phrases {
@@ -51,7 +61,11 @@ impl Phrases {
                 ),
             }
         }
-        let finder = AhoCorasick::new(phrases.iter().map(|(phrase, _)| phrase.trim_matches('*')));
+        let twins: Vec<(String, (&str, usize))> =
+            phrases.iter().filter_map(|(phrase, group)| Some((unaccented(phrase)?, (*phrase, *group)))).collect();
+        let spellings = phrases.iter().map(|(phrase, _)| *phrase).chain(twins.iter().map(|(twin, _)| twin.as_str()));
+        let finder = AhoCorasick::new(spellings.map(|spelling| spelling.trim_matches('*')));
+        phrases.extend(twins.into_iter().map(|(_, phrase)| phrase));
         Self { groups, phrases, finder: finder.expect("the lists are small, and tested") }
     }
 
@@ -61,6 +75,10 @@ impl Phrases {
 
     /// Every phrase in `text`, from the left, the longer first where two start together.
     pub(crate) fn find(&self, text: &str) -> Vec<Found> {
+        self.find_where(text, |_| true)
+    }
+
+    fn find_where(&self, text: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Found> {
         let folded = fold(text);
         let word_length = |letters: &mut dyn Iterator<Item = char>| -> usize {
             letters.take_while(|letter| continues_word(*letter)).take(40).map(char::len_utf8).sum()
@@ -78,20 +96,21 @@ impl Phrases {
             let whole = (before == 0 || phrase.starts_with('*')) && (after == 0 || phrase.ends_with('*'));
             whole.then(|| Found { group, phrase: bare, range: found.start() - before..found.end() + after })
         };
-        let mut found: Vec<Found> = self.finder.find_overlapping_iter(&folded).filter_map(check).collect();
+        let all = self.finder.find_overlapping_iter(&folded);
+        let wanted = all.filter(|found| is_wanted(self.groups[self.phrases[found.pattern().as_usize()].1]));
+        let mut found: Vec<Found> = wanted.filter_map(check).collect();
         found.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end)));
         found
     }
 
     /// The phrases of one group in `text`.
     pub(crate) fn find_in(&self, group: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
-        self.find(text).into_iter().filter(move |found| self.groups[found.group] == group).map(|found| found.range)
+        self.find_where(text, |other| other == group).into_iter().map(|found| found.range)
     }
 
     /// Those of some groups that have a phrase in `text` which is not a part of a longer one of theirs.
     pub(crate) fn outermost(&self, groups: &[&str], text: &str) -> Vec<&'static str> {
-        let mut found = self.find(text);
-        found.retain(|found| groups.contains(&self.groups[found.group]));
+        let found = self.find_where(text, |group| groups.contains(&group));
         let is_inside = |inner: &Found, outer: &Found| {
             outer.range.start <= inner.range.start
                 && inner.range.end <= outer.range.end

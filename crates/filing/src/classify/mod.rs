@@ -88,12 +88,14 @@ pub(crate) fn guess(
     let mut guess = paper
         .and_then(kinds::decide)
         .or_else(|| format::decide(reading, named))
+        .or_else(|| format::by_contents(reading))
         .or_else(|| data_set(reading, evidence))
         .or_else(|| by_name(reading, evidence))
-        .unwrap_or_else(|| weigh(evidence, paper, embed));
-    // Reports and articles speak of money too. A page that belongs there is nearly always a paper of some kind.
+        .unwrap_or_else(|| weigh(reading, evidence, paper, embed));
+    // Reports, articles and data sets speak of money too. What belongs there is nearly always a paper of some kind.
     let is_a_page = matches!(reading.kind, Kind::Pdf | Kind::Page | Kind::Image);
-    if guess.category == Category::Money && is_a_page && paper.is_none() {
+    let is_a_list = reading.kind == Kind::Spreadsheet && has_records(reading);
+    if guess.category == Category::Money && (is_a_page || is_a_list) && paper.is_none() {
         guess.confidence = guess.confidence.min(DOUBT - 0.05);
     }
     if let Some(ground) = format::unread(reading) {
@@ -103,11 +105,11 @@ pub(crate) fn guess(
     guess
 }
 
-/// Many records of one shape, with few words of money, work or programs among them.
-fn data_set(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
+/// Whether it is many records of one shape.
+fn has_records(reading: &Reading) -> bool {
     const RECORDS: usize = 8;
     let rows: Vec<&str> = reading.text.lines().collect();
-    let middle = rows.get(rows.len() / 2)?;
+    let Some(middle) = rows.get(rows.len() / 2) else { return false };
     let key = |row: &'_ str| row.split_once(": ").map(|(key, _)| key.to_owned());
     // Empty cells are not written.
     let is_alike = |row: &&&str| match reading.kind {
@@ -115,16 +117,25 @@ fn data_set(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
         _ => key(row).is_some() && key(row) == key(middle),
     };
     let alike = rows.iter().filter(is_alike).count();
-    let has_records = match reading.kind {
+    match reading.kind {
         Kind::Spreadsheet => reading.headings.is_empty() && alike >= 2 * RECORDS && alike * 2 > rows.len(),
         Kind::Data => alike >= RECORDS / 2,
         _ => false,
-    };
+    }
+}
+
+/// Such records, with few words of money, work or programs among them.
+fn data_set(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
     let is_of_a_trade = [Category::Money, Category::Work, Category::Code, Category::Personal]
         .into_iter()
+        .filter(|category| *category != Category::Code || reading.kind == Kind::Data)
         .any(|category| evidence.clues(category).len() >= 2);
     let grounds = vec!["It is a data set.".to_owned()];
-    (has_records && !is_of_a_trade).then_some(Guess { category: Category::Reference, confidence: 0.7, grounds })
+    (has_records(reading) && !is_of_a_trade).then_some(Guess {
+        category: Category::Reference,
+        confidence: 0.7,
+        grounds,
+    })
 }
 
 /// The regressions were fitted to documents. Where a few words of a name are all there is, a cue in them says more.
@@ -135,7 +146,7 @@ fn by_name(reading: &Reading, evidence: &Evidence) -> Option<Guess> {
     (reading.text.is_empty() && reading.entries.is_empty()).then_some(Guess { category, confidence: 0.45, grounds })
 }
 
-fn weigh(evidence: &Evidence, paper: Option<&Recognised>, embed: Embed) -> Guess {
+fn weigh(reading: &Reading, evidence: &Evidence, paper: Option<&Recognised>, embed: Embed) -> Guess {
     let by_keywords = HEADS.keywords.chances(&evidence.features);
     let (keywords_say, how_surely) = ranked(&by_keywords)[0];
     let settled = how_surely >= SETTLED && evidence.clues(keywords_say).len() >= CLUES_TO_SETTLE;
@@ -145,6 +156,7 @@ fn weigh(evidence: &Evidence, paper: Option<&Recognised>, embed: Embed) -> Guess
         None => (&HEADS.keywords, by_keywords),
     };
     let chances = kinds::tilt(chances, paper, !evidence.clues(Category::Junk).is_empty());
+    let chances = format::tilt(chances, reading, paper.is_some());
     // A close call is kept below one half, so that it wants a look: a look costs less than a silent mistake.
     let (leader, lead) = ranked(&chances)[0];
     let bar = CLOSE[usize::from(leader != keywords_say && paper.is_none())];

@@ -17,8 +17,12 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?<whole>{whole})(?: ?[.,](?<cents>[0-9]{{1,2}}|--?|–))?")).expect("the pattern is tested")
 });
 
+static MILS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)[\t ]0[.,][0-9]{3}$").expect("the pattern is tested"));
+static CENTS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)[0-9][.,][0-9]{2}(?: [^0-9%]*)?$").expect("the pattern is tested"));
+
 /// Signs that locale data lacks, or gives to several currencies.
-const SIGNS: [(&str, &str); 22] = [
+const SIGNS: [(&str, &str); 27] = [
     ("US$", "USD"),
     ("AU$", "AUD"),
     ("CA$", "CAD"),
@@ -41,6 +45,11 @@ const SIGNS: [(&str, &str); 22] = [
     ("บาท", "THB"),
     ("đ", "VND"),
     ("Rs", "INR"),
+    ("KSh", "KES"),
+    ("Ksh", "KES"),
+    ("DH", "MAD"),
+    ("грн", "UAH"),
+    ("₽", "RUB"),
 ];
 /// These are the money of whichever country the paper is from.
 const LOCAL_SIGNS: [(&str, &str); 4] = [
@@ -57,6 +66,13 @@ pub(super) struct Amount {
     pub(super) has_cents: bool,
     /// The sign or code beside it.
     pub(super) sign: Option<&'static str>,
+}
+
+impl Amount {
+    /// A bare whole number may be anything.
+    pub(super) fn is_money(&self) -> bool {
+        self.has_cents || self.sign.is_some()
+    }
 }
 
 /// Every sign and code, the longest first.
@@ -94,6 +110,8 @@ fn sign_beside(before: &str, after: &str) -> Option<&'static str> {
 /// The figures that are no date, time, percentage or code.
 pub(super) fn find(page: &Page, dates: &[Mention]) -> Vec<Amount> {
     let mut amounts = Vec::new();
+    // Some dinars and rials have three decimals, and `152.260` is then no thousands.
+    let has_mils = MILS.is_match(&page.text) && !CENTS.is_match(&page.text);
     for (line, text) in page.lines() {
         let own_dates = &dates[dates.partition_point(|date| date.spot.line < line)..];
         for found in NUMBER.captures_iter(text) {
@@ -113,8 +131,10 @@ pub(super) fn find(page: &Page, dates: &[Mention]) -> Vec<Amount> {
             let cents = found.name("cents").map(|cents| format!("{:0<2}", cents.as_str()).parse::<i64>().unwrap_or(0));
             let is_negative = before.trim_end_matches(['$', '€', '£', '¥']).ends_with('-') && !before.ends_with("--");
             if let (false, true, Ok(whole)) = (is_other, whole.len() <= 12, whole.parse::<i64>()) {
-                let value = (whole * 100 + cents.unwrap_or(0)) * if is_negative { -1 } else { 1 };
-                amounts.push(Amount { spot: Spot { line, range }, value, has_cents: cents.is_some(), sign });
+                let is_in_mils = has_mils && found["whole"].contains(['.', ',']);
+                let size = if is_in_mils { whole / 10 } else { whole * 100 + cents.unwrap_or(0) };
+                let (value, has_cents) = (if is_negative { -size } else { size }, cents.is_some() || is_in_mils);
+                amounts.push(Amount { spot: Spot { line, range }, value, has_cents, sign });
             }
         }
     }
@@ -154,6 +174,17 @@ pub(super) fn currency(page: &Page, amounts: &[Amount], total: Option<&Amount>, 
             ALL_SIGNS.iter().copied().find(is_code).filter(|code| !["TRY", "PEN", "COP", "RON"].contains(code))
         })
     };
-    let sign = total.and_then(|total| total.sign).or_else(commonest).or_else(written)?;
+    // OCR reads a sign into many a speck, and seldom into two.
+    let is_trusted = |sign: &&str| {
+        let is_plain =
+            *sign == "$" || total.is_some_and(|total| total.sign == Some(sign)) && sign.len() == 3 && sign.is_ascii();
+        let beside = amounts.iter().filter(|amount| amount.has_cents && amount.sign == Some(sign)).count();
+        !page.scanned
+            || is_plain
+            || beside >= 2
+            || !sign.is_ascii() && page.text.matches(*sign).nth(1).is_some()
+            || *sign == "EUR"
+    };
+    let sign = total.and_then(|total| total.sign).or_else(commonest).or_else(written).filter(is_trusted)?;
     Some(fact(code_of(sign, page, origin)?, sign))
 }

@@ -20,8 +20,9 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = format!(
         r"(?x)
         (?<era>令和|平成|昭和|民國) \ ?(?<y0>[0-9]{{1,3}}|元) \ ?年\ ? (?<m0>{small}) \ ?月\ ? (?<d0>{small}) \ ?日?
+        | (?<y8>{year}) \  (?<m8>[01][0-9]) \  (?<d8>[0-3][0-9]) [\t\ ] 年
         | (?<y1>{year}) \ ?[-/.年년]\ ? (?<m1>{small}) \ ?[-/.月월]\ ? (?<d1>{small}) [日일]?
-        | (?<first>{small}) (?: (?<mark>[-/.]) (?<second>{small}) [-/.] (?<y2>{year}|[0-9]{{2}})
+        | (?<first>{small}) (?: (?<mark>[-/.]) (?<second>{small}) (?<next_mark>[-/.]) (?<y2>{year}|[0-9]{{2}})
             | \ ?(?<wide_mark>[./])\  (?<wide_second>{small}) \ ?[./]\ ? (?<wide_y2>{year})
             | \ tháng\  (?<m6>{small}) \ năm\  (?<y6>{year}) )
         | [«]? (?<d3>{small}) (?:st|nd|rd|th|er|º|°|\.|»)? [\ /-]? (?:de\ |(?:day\ )?of\ )? (?<m3>{word}) \.?\ ?,? [\ /-]?
@@ -29,6 +30,14 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
         | (?<d7>{small}) (?<gap>[\ -]?) (?<m7>[A-Za-z]{{3}}) [\ -]? '? (?<y7>[0-9]{{2}})
         | (?<m4>{word}) \.?[\ -]? (?<d4>{small}) (?:st|nd|rd|th)? (?:\ ?,\ ?|\ |-) (?<y4>{year})
         | (?<y5>{year}) \.?[\ -] (?:m\.\ )? (?<m5>{word}) [\ -] (?<d5>{small})"
+    );
+    Regex::new(&pattern).expect("the pattern is tested")
+});
+
+static DAY: LazyLock<Regex> = LazyLock::new(|| {
+    let word = r"[^\x00-@\[-`{-\x7f]{3,}";
+    let pattern = format!(
+        r"(?-u:\b)(?<d1>[0-9]{{1,2}})(?:st|nd|rd|th|\.)? (?:de )?(?<m1>{word})|(?<m2>{word})\.? (?<d2>[0-9]{{1,2}})(?:st|nd|rd|th)?(?:[\t ,]|\.?$)"
     );
     Regex::new(&pattern).expect("the pattern is tested")
 });
@@ -66,8 +75,13 @@ fn spelling(found: &Captures, text: &str, countries: &[&Country], this_year: i16
     let field = |names: &[&str]| names.iter().find_map(|name| found.name(name)).map(|field| field.as_str());
     let number = |names: &[&str]| field(names)?.parse::<i16>().ok();
     let mark = field(&["mark", "wide_mark"]).and_then(|mark| mark.chars().next());
-    let is_part_of_more = matches!(before, [.., b'0'..=b'9'] | [.., b'0'..=b'9' | b'A'..=b'Z', b'/'])
-        || matches!(after, [b'0'..=b'9', ..] | [b'/', b'0'..=b'9', ..])
+    let has_full_year = field(&["y2"]).is_some_and(|year| year.len() == 4);
+    let is_among_slashes =
+        matches!(before, [.., b'0'..=b'9' | b'A'..=b'Z', b'/']) || matches!(after, [b'/', b'0'..=b'9', ..]);
+    let is_part_of_more = matches!(before, [.., b'0'..=b'9'])
+        || matches!(after, [b'0'..=b'9', ..])
+        || is_among_slashes && !(mark == Some('.') && has_full_year)
+        || !has_full_year && field(&["next_mark"]).is_some_and(|next| mark.is_none_or(|mark| !next.starts_with(mark)))
         || mark == Some('.') && (matches!(before, [.., b'0'..=b'9', b'.'] | [.., b'v']) || matches!(after, [b'.', b'0'..=b'9', ..]))
         // "3 Feb 18:25" has no year, and "2 Mar 12.50" neither.
         || found.name("y7").is_some() && matches!(after, [b':' | b'.' | b',', b'0'..=b'9', ..]);
@@ -84,11 +98,11 @@ fn spelling(found: &Captures, text: &str, countries: &[&Country], this_year: i16
     }
     let year = match field(&["era"]) {
         Some(era) => year_of_era(era, number(&["y0"]).unwrap_or(1)),
-        None => number(&["y1", "y3", "y4", "y5", "y6", "y7"]),
+        None => number(&["y1", "y3", "y4", "y5", "y6", "y7", "y8"]),
     };
     let named_month = || month_called(field(&["m3", "m4", "m5", "m7"])?, countries).map(i16::from);
-    let day = number(&["d0", "d1", "d3", "d4", "d5", "d7", "first"]);
-    let date = date(year, number(&["m0", "m1", "m6"]).or_else(named_month), day)?;
+    let day = number(&["d0", "d1", "d3", "d4", "d5", "d7", "d8", "first"]);
+    let date = date(year, number(&["m0", "m1", "m6", "m8"]).or_else(named_month), day)?;
     Some(Spelling { range, readings: [Some(date); 3], mark: None })
 }
 
@@ -133,6 +147,32 @@ pub(super) fn mentions(page: &Page, origin: &Origin, this_year: i16) -> Vec<Ment
         Mention { spot: Spot { line: *line, range: range.clone() }, day, readings }
     };
     all.iter().map(settle).collect()
+}
+
+/// Where nothing on a paper says which way round its dates are: the way in which one of them is the day on which its
+/// file was `made`, or just before it.
+pub(super) fn settle_by(made: Option<Date>, all: &mut [Mention]) {
+    let is_close = |day: Date| made.is_some_and(|made| (0..=3).contains(&(made - day).get_days()));
+    let fits = |order: &usize| all.iter().any(|it| it.day.is_none() && it.readings[*order].is_some_and(is_close));
+    if let [order] = (0..ORDERS.len()).filter(fits).collect::<Vec<_>>()[..] {
+        all.iter_mut().filter(|it| it.day.is_none()).for_each(|it| it.day = it.readings[order]);
+    }
+}
+
+/// The first day and month in a text that have no year, as the next such day from `since`, if that is within months.
+pub(super) fn day_without_year(text: &str, since: Date) -> Option<(Range<usize>, Date)> {
+    DAY.captures_iter(text).find_map(|found| {
+        let (range, field) =
+            (found.get_match().range(), |names: [&str; 2]| names.into_iter().find_map(|name| found.name(name)));
+        let has_a_year = dates_in(text).any(|date| date.start < range.end && range.start < date.end);
+        let name = field(["m1", "m2"])?.as_str();
+        // "May" and "mar" are words too.
+        let month = month_called(name, &[])
+            .filter(|_| !has_a_year && (name.len() > 3 || name.starts_with(char::is_uppercase)))?;
+        let day = field(["d1", "d2"])?.as_str().parse().ok()?;
+        let mut days = [since.year(), since.year() + 1].into_iter().filter_map(|year| Date::new(year, month, day).ok());
+        Some((range, days.find(|day| (0..=240).contains(&(*day - since).get_days()))?))
+    })
 }
 
 /// Where a short text has dates.

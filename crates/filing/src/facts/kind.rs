@@ -6,8 +6,10 @@ use nisse_read::{Kind, Reading};
 use serde::{Deserialize, Serialize};
 
 use super::WORDS;
+use super::amounts::Amount;
 use super::calendar::Mention;
 use super::page::{Page, word_count};
+use super::spelling::closed_up;
 use crate::phrases::Found;
 
 /// A kind needs this score. A title gives up to 8, and each typical word 1, up to [`MOST_CUES`].
@@ -70,8 +72,12 @@ impl FileKind {
         matches!(self, Invoice | Receipt | Quote | Statement | Payslip | Tax)
     }
 
+    pub(crate) fn has_a_total(self) -> bool {
+        self.is_about_money() || matches!(self, Ticket | Letter)
+    }
+
     pub(super) fn may_be_due(self) -> bool {
-        matches!(self, Invoice | Statement | Tax | Letter)
+        matches!(self, Invoice | Statement | Tax | Letter | Quote)
     }
 
     /// Whether it passes between two sides on one day.
@@ -99,9 +105,9 @@ struct Title<'a> {
 }
 
 /// Each place where the text may be naming itself. In the middle of a sentence, such a word names some other paper.
-fn titles<'a>(page: &'a Page, reading: &'a Reading) -> Vec<Title<'a>> {
+fn titles<'a>(page: &'a Page, reading: &'a Reading, headings: &'a [String]) -> Vec<Title<'a>> {
     let subject = reading.title.iter().filter(|_| matches!(reading.kind, Kind::Mail | Kind::Page));
-    let headings = subject.chain(reading.headings.iter().take(3)).map(|heading| (3, heading.as_str()));
+    let headings = subject.chain(headings).map(|heading| (3, heading.as_str()));
     let lines = page
         .lines()
         .take(80)
@@ -164,14 +170,21 @@ fn transactions(page: &Page, amounts: usize, dates: &[Mention]) -> Option<Recogn
     })
 }
 
-/// `amounts` is the number of sums of money on the page.
-pub(super) fn recognise(page: &Page, reading: &Reading, amounts: usize, dates: &[Mention]) -> Option<Recognised> {
+pub(super) fn recognise(page: &Page, reading: &Reading, figures: &[Amount], dates: &[Mention]) -> Option<Recognised> {
+    let amounts = figures.iter().filter(|amount| amount.is_money()).count();
     if reading.kind == Kind::Spreadsheet
         && let Some(found) = transactions(page, amounts, dates)
     {
         return Some(found);
     }
-    let titles = titles(page, reading);
+    let headings: Vec<String> = reading.headings.iter().take(3).map(|heading| closed_up(heading)).collect();
+    let titles = titles(page, reading, &headings);
+    let is_printed = matches!(reading.kind, Kind::Pdf | Kind::Image);
+    let is_one_sheet = is_printed && reading.pages.is_none_or(|pages| pages <= 2) && page.text.len() < 1500;
+    let is_brief = (is_printed || matches!(reading.kind, Kind::Mail | Kind::Page))
+        && reading.pages.is_none_or(|pages| pages <= 4)
+        && page.text.len() < 6000;
+    let has_a_total = is_brief && amounts >= 2 && super::total::is_stated(page, figures);
     let opening = &page.text[..page.text.floor_char_boundary(OPENING)];
     let mut seen = HashSet::new();
     let cues: Vec<Found> = WORDS.find(opening).into_iter().filter(|cue| seen.insert((cue.group, cue.phrase))).collect();
@@ -193,16 +206,27 @@ pub(super) fn recognise(page: &Page, reading: &Reading, amounts: usize, dates: &
                     .take(2)
                     .count()
             }
-            Ticket if page.text.len() < 600 => 1,
+            Ticket if page.text.len() < 600 => 1 + usize::from(is_one_sheet && !dates.is_empty()),
             Letter if page.lines().take(40).any(|(_, line)| super::is_greeting(line) && word_count(line) <= 6) => 2,
             _ => 0,
         };
         // A receipt may quote its invoice's number, and an invoice say that it serves as a receipt.
-        let is_the_headline =
-            title.is_some_and(|title| reading.headings.first().is_some_and(|heading| heading == title.word));
+        let is_the_headline = title.is_some_and(|title| headings.first().is_some_and(|heading| heading == title.word));
         let by_layout = by_layout + 3 * usize::from(is_the_headline && kind.is_about_money());
         let lacks_its_substance = match kind {
-            Invoice | Receipt | Quote | Statement | Payslip => amounts == 0 && by_cues < 2,
+            Receipt if title.is_none() && !has_a_total && !reading.scanned => true,
+            // A study of an illness has a doctor's words too.
+            Medical if title.is_none() && reading.pages > Some(4) && of_group("sure of ").count() == 0 => true,
+            Invoice | Receipt | Quote | Payslip if reading.kind == Kind::Document && page.text.len() > 3000 => {
+                !super::total::is_stated(page, figures) && by_cues < MOST_CUES
+            }
+            // With no sums, a long text only speaks of such papers.
+            Invoice | Receipt | Quote | Statement | Payslip => {
+                amounts == 0 && (by_cues < 2 || !is_printed && page.text.len() > 2000)
+            }
+            // In Spain and France, a till slip is a ticket too.
+            Ticket if has_a_total => by_cues == 0,
+            Ticket | Medical | Form if is_one_sheet => by_cues == 0 && title.is_none_or(|title| title.score < ENOUGH),
             Contract | Manual => by_cues == 0 && page.text.len() > 600,
             _ => by_cues == 0,
         };
@@ -215,5 +239,22 @@ pub(super) fn recognise(page: &Page, reading: &Reading, amounts: usize, dates: &
         (score, Recognised { kind, called, words, is_sure: score >= SURE })
     };
     let weighed = FileKind::ALL.into_iter().rev().map(weigh);
-    weighed.filter(|(score, _)| *score >= ENOUGH).max_by_key(|(score, _)| *score).map(|(_, recognised)| recognised)
+    let best = weighed.filter(|(score, _)| *score >= ENOUGH).max_by_key(|(score, _)| *score);
+    // What adds up to a total, has a few words of trade and is nothing else, is a bill or a receipt.
+    let by_its_total = || {
+        let (_, likelier) = [Receipt, Invoice]
+            .map(weigh)
+            .into_iter()
+            .filter(|(score, _)| *score >= 1)
+            .max_by_key(|(score, _)| *score)?;
+        let kind = if WORDS.has("payable", opening) || WORDS.has("due date", opening) { Invoice } else { Receipt };
+        has_a_total.then_some(Recognised { kind, called: None, ..likelier })
+    };
+    let found = best.map(|(_, found)| found).or_else(by_its_total)?;
+    // A utility calls its bill a statement.
+    let is_a_bill = found.kind == Statement
+        && WORDS.has("metered", opening)
+        && WORDS.has("payable", opening)
+        && !WORDS.has("minimum payment", opening);
+    Some(if is_a_bill { Recognised { kind: Invoice, called: Some("bill".to_owned()), ..found } } else { found })
 }

@@ -9,7 +9,8 @@ use pure_rust_locales::{Locale, locale_match};
 const LOCALES: &str = "en_US en_GB en_IE en_AU en_NZ en_CA en_IN en_ZA en_SG en_HK en_PH en_NG de_DE de_AT de_CH fr_FR \
     fr_BE fr_LU fr_CA nl_NL es_ES es_MX es_AR es_CL es_CO es_PE ca_ES it_IT pt_PT pt_BR da_DK nb_NO sv_SE fi_FI is_IS \
     et_EE lv_LV lt_LT pl_PL cs_CZ sk_SK sl_SI hr_HR sr_RS hu_HU ro_RO bg_BG el_GR tr_TR ru_RU uk_UA he_IL ar_SA ar_AE \
-    ar_EG hi_IN ne_NP sw_KE th_TH vi_VN id_ID ms_MY ja_JP ko_KR zh_CN zh_TW";
+    ar_EG hi_IN ne_NP sw_KE th_TH vi_VN id_ID ms_MY ja_JP ko_KR zh_CN zh_TW ar_MA ar_TN ar_DZ ar_OM ar_QA ar_KW ar_JO bn_BD ur_PK \
+    si_LK am_ET es_PY es_UY es_BO es_CR es_GT es_DO kk_KZ ka_GE";
 
 /// The order of a date's three numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,12 @@
 //!
 //! Each keeps the words that it was read from. A wrong fact is far worse than a missing one, so doubt gives none.
 
+mod addresses;
 mod amounts;
 mod calendar;
 mod candidates;
 mod dates;
+mod hosts;
 mod kind;
 mod locales;
 mod names;
@@ -13,7 +15,11 @@ mod number;
 mod origin;
 mod owner;
 mod page;
+pub(crate) mod proposals;
 mod sides;
+mod signs;
+mod spelling;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod total;
@@ -37,6 +43,8 @@ static WORDS: LazyLock<Phrases> = LazyLock::new(|| Phrases::parse(include_str!("
 
 /// Bytes of a paper that are searched for its facts.
 const TEXT: usize = 20_000;
+/// A longer paper is understood from its opening alone.
+pub(crate) const MOST_PAGES: u32 = 12;
 
 /// What a file has been understood to be. The party is its issuer, until [`Parties::settle`] has seen it.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +60,7 @@ pub(crate) fn understand(reading: &Reading, looks_like: Option<FileKind>, today:
         (Kind::Archive, _) if reading.entries.iter().filter(|entry| !entry.ends_with('/')).count() > 3 => {
             Understanding::default()
         }
-        (_, Some(stated)) => from_fields(stated),
+        (_, Some(stated)) => with_printed_total(from_fields(stated), reading),
         (
             Kind::Pdf
             | Kind::Document
@@ -63,7 +71,12 @@ pub(crate) fn understand(reading: &Reading, looks_like: Option<FileKind>, today:
             | Kind::Spreadsheet
             | Kind::Archive,
             _,
-        ) => from_text(&Page::new(&both_ends(&reading.text), reading.scanned), reading, looks_like, today),
+        ) => from_text(
+            &Page::new(&both_ends(&reading.text), &reading.layout, reading.scanned),
+            reading,
+            looks_like,
+            today,
+        ),
         (Kind::Secret, _) => Understanding { paper: None, facts: of_kind("secret", "its content") },
         _ => Understanding::default(),
     }
@@ -95,12 +108,21 @@ pub(crate) fn of_kind(kind: &str, shown_by: &str) -> Facts {
 
 /// The day that a text which is no paper gives as its own, as minutes do: in its title, or else in its head.
 pub(crate) fn date_of(text: &str, title: Option<&str>, today: Date) -> Option<Date> {
-    let page = Page::new(&format!("{}\n{}", title.unwrap_or_default(), &text[..text.floor_char_boundary(TEXT)]), false);
+    let page =
+        Page::new(&format!("{}\n{}", title.unwrap_or_default(), &text[..text.floor_char_boundary(TEXT)]), &[], false);
     let mentions = calendar::mentions(&page, &Origin::of(&page.text), today.year());
     match mentions.first().filter(|first| first.spot.line == 0) {
         Some(in_title) => in_title.day,
         None => dates::find(&page, &mentions, None, today)[0].as_ref()?.value.parse().ok(),
     }
+}
+
+/// The day in the first lines of a log.
+pub(crate) fn first_date(text: &str, today: Date) -> Option<Date> {
+    let page = Page::new(&text[..text.floor_char_boundary(300)], &[], false);
+    let first = calendar::mentions(&page, &Origin::default(), today.year()).into_iter().next()?;
+    // Programs write a short year in any place.
+    first.day.filter(|day| page.line(first.spot.line).contains(&day.year().to_string()))
 }
 
 fn from_fields(stated: &Stated) -> Understanding {
@@ -122,21 +144,41 @@ fn from_fields(stated: &Stated) -> Understanding {
     Understanding { paper: kind.map(|kind| Recognised { kind, called: None, words: source, is_sure: true }), facts }
 }
 
+/// A wallet pass has no field for its price, but may print it.
+fn with_printed_total(mut understood: Understanding, reading: &Reading) -> Understanding {
+    if understood.paper.as_ref().is_some_and(|paper| paper.kind == FileKind::Ticket) && understood.facts.total.is_none()
+    {
+        let page = Page::new(&both_ends(&reading.text), &[], false);
+        let amounts = amounts::find(&page, &[]);
+        if let Some((total, index)) = total::find(&page, &amounts, FileKind::Ticket, true) {
+            understood.facts.currency =
+                amounts::currency(&page, &amounts, Some(&amounts[index]), &Origin::of(&page.text));
+            understood.facts.total = Some(total);
+        }
+    }
+    understood
+}
+
 fn from_text(page: &Page, reading: &Reading, looks_like: Option<FileKind>, today: Date) -> Understanding {
     // To tell the kind, only the places of dates matter. Most texts are no papers, and are spared the rest.
     let mentions = calendar::mentions(page, &Origin::default(), today.year());
     let amounts = amounts::find(page, &mentions);
-    let sums = amounts.iter().filter(|amount| amount.has_cents || amount.sign.is_some()).count();
     let by_its_looks =
         || Some(Recognised { kind: looks_like?, called: None, words: "what it shows".to_owned(), is_sure: true });
-    let paper = kind::recognise(page, reading, sums, &mentions).or_else(by_its_looks);
+    let paper = kind::recognise(page, reading, &amounts, &mentions).or_else(by_its_looks);
     let Some(Recognised { kind, words, .. }) = &paper else { return Understanding::default() };
     let mut facts = of_kind(kind.word(), words);
     if !kind.has_sides() {
+        facts.party = match kind {
+            FileKind::Cv => crate::naming::papers::person(reading).map(|name| fact(&name, &name)),
+            FileKind::Manual => sides::find(page, reading, *kind).into_iter().next().flatten(),
+            _ => None,
+        };
         return Understanding { paper, facts };
     }
     let origin = Origin::of(&page.text);
-    let mentions = calendar::mentions(page, &origin, today.year());
+    let mut mentions = calendar::mentions(page, &origin, today.year());
+    calendar::settle_by(reading.made.or(reading.date), &mut mentions);
     [facts.date, facts.due] = dates::find(page, &mentions, Some(*kind), today);
     let is_a_table = reading.kind == Kind::Spreadsheet && *kind == FileKind::Statement;
     if let Some((header, _)) = page.lines().find(|(_, line)| is_a_table && line == words) {
@@ -152,8 +194,9 @@ fn from_text(page: &Page, reading: &Reading, looks_like: Option<FileKind>, today
         [facts.party, facts.own_side] = sides::find(page, reading, *kind);
     }
     facts.number = number::find(page, *kind);
-    if kind.is_about_money() || matches!(kind, FileKind::Ticket | FileKind::Letter) {
-        let (total, index) = total::find(page, &amounts, *kind).unzip();
+    if kind.has_a_total() {
+        let is_whole = reading.pages.is_none_or(|pages| pages <= if reading.scanned { 2 } else { MOST_PAGES });
+        let (total, index) = total::find(page, &amounts, *kind, is_whole).unzip();
         let has_money = total.is_some() || kind.is_about_money();
         facts.currency =
             amounts::currency(page, &amounts, index.map(|index| &amounts[index]), &origin).filter(|_| has_money);

@@ -2,17 +2,23 @@
 
 use std::ops::Range;
 
+use nisse_read::Placement;
 use nisse_store::Fact;
-use unicode_normalization::UnicodeNormalization;
+
+use super::spelling::plain;
 
 /// Bytes of a label that are looked at, and of a line that are kept to show where a fact was read.
 const LABEL: usize = 60;
 const SHOWN: usize = 120;
+/// Blocks that stand side by side take turns in the text, so a cell's neighbour may be so many lines away.
+const NEAR_LINES: usize = 5;
 
 pub(super) struct Page {
-    /// With full-width digits and signs made plain.
+    /// With its figures spelled plainly.
     pub(super) text: String,
     lines: Vec<Range<usize>>,
+    /// Empty unless the paper is printed.
+    layout: Vec<Placement>,
     /// It came from OCR, so any figure may be misread.
     pub(super) scanned: bool,
 }
@@ -22,6 +28,15 @@ pub(super) struct Page {
 pub(super) struct Spot {
     pub(super) line: usize,
     pub(super) range: Range<usize>,
+}
+
+/// What stands between two tabs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell<'a> {
+    pub(super) line: usize,
+    pub(super) column: usize,
+    pub(super) text: &'a str,
+    pub(super) place: Option<Placement>,
 }
 
 pub(super) fn word_count(text: &str) -> usize {
@@ -34,23 +49,14 @@ fn last_bytes(text: &str, bytes: usize) -> &str {
 }
 
 impl Page {
-    pub(super) fn new(text: &str, scanned: bool) -> Self {
-        let plain = |letter: char| match letter {
-            '\u{ff01}'..='\u{ff5e}' | '\u{ffe5}' => letter.nfkc().next().unwrap_or(letter),
-            '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' | '\u{e50}'..='\u{e59}' => {
-                char::from(b'0' + letter as u8 % 16)
-            }
-            '’' => '\'',
-            '−' => '-',
-            _ => letter,
-        };
-        let text: String = text.chars().map(plain).collect();
+    pub(super) fn new(text: &str, layout: &[Placement], scanned: bool) -> Self {
+        let text = plain(text, scanned);
         let (mut lines, mut start) = (Vec::new(), 0);
         for line in text.split('\n') {
             lines.push(start..start + line.len());
             start += line.len() + 1;
         }
-        Self { text, lines, scanned }
+        Self { text, lines, layout: layout.to_vec(), scanned }
     }
 
     /// Empty past the end.
@@ -64,6 +70,41 @@ impl Page {
 
     pub(super) fn line_above(&self, number: usize) -> &str {
         number.checked_sub(1).map_or("", |above| self.line(above))
+    }
+
+    fn columns(&self, line: usize) -> usize {
+        self.line(line).split('\t').count()
+    }
+
+    pub(super) fn cells(&self, line: usize) -> impl Iterator<Item = Cell<'_>> {
+        let [first, end] = [line, line + 1].map(|line| self.layout.partition_point(|place| place.line < line));
+        // Redaction may have joined two cells.
+        let places = if end - first == self.columns(line) { &self.layout[first..end] } else { &[] };
+        let cells = self.line(line).split('\t').enumerate();
+        cells.map(move |(column, text)| Cell { line, column, text, place: places.get(column).copied() })
+    }
+
+    /// The cell that a spot is in.
+    pub(super) fn cell(&self, spot: &Spot) -> Option<Cell<'_>> {
+        self.cells(spot.line).nth(self.line(spot.line)[..spot.range.start].matches('\t').count())
+    }
+
+    /// The next cell down its column, or up it.
+    pub(super) fn neighbour(&self, cell: &Cell, is_up: bool) -> Option<Cell<'_>> {
+        let line_at = |step: usize| if is_up { cell.line.checked_sub(step) } else { Some(cell.line + step) };
+        let Some(own) = cell.place else {
+            let line = line_at(1).filter(|line| *line < self.lines.len())?;
+            let is_last = cell.column > 0 && cell.column + 1 == self.columns(cell.line) && self.columns(line) > 1;
+            return if is_last { self.cells(line).last() } else { self.cells(line).nth(cell.column) };
+        };
+        let shared = |other: &Cell| {
+            let place = other.place?;
+            let distance = if is_up { own.baseline - place.baseline } else { place.baseline - own.baseline };
+            let shared = own.right.min(place.right) - own.left.max(place.left);
+            (shared > 0.0 && (0.3..3.5).contains(&(distance / own.size.max(place.size)))).then_some(shared as u32)
+        };
+        let widest = |line: usize| self.cells(line).filter(|other| shared(other).is_some()).max_by_key(shared);
+        (1..=NEAR_LINES).map_while(line_at).find_map(widest)
     }
 
     /// What stands before a spot in its own cell, and after it.
@@ -80,12 +121,22 @@ impl Page {
         last_bytes(cell.unwrap_or_default().trim(), LABEL)
     }
 
-    /// The cell above a spot, if the two rows have the same columns.
+    /// The heading of a spot's column. Where cells have no places, the two rows must have the same columns.
     pub(super) fn label_above(&self, spot: &Spot) -> Option<&str> {
-        let (line, above) = (self.line(spot.line), self.line_above(spot.line));
-        let column = line[..spot.range.start].matches('\t').count();
-        let cell = above.split('\t').nth(column).filter(|_| above.matches('\t').count() == line.matches('\t').count());
-        cell.filter(|cell| word_count(cell) <= 5 && !cell.contains(|letter: char| letter.is_ascii_digit()))
+        let above = self.neighbour(&self.cell(spot)?, true)?;
+        let is_aligned = above.place.is_some() || self.columns(above.line) == self.columns(spot.line);
+        Some(above.text).filter(|label| is_aligned && is_label(label))
+    }
+
+    /// The words to the left of a spot, where they are set a little higher or lower than it.
+    pub(super) fn label_nearly_level(&self, spot: &Spot) -> Option<&str> {
+        let own = self.cell(spot)?.place?;
+        let near = (spot.line.saturating_sub(1)..=spot.line + 1).filter(|line| *line != spot.line);
+        let mut ends = near.filter_map(|line| self.cells(line).last());
+        let is_level = |place: Placement| {
+            place.right < own.left && (place.baseline - own.baseline).abs() < 0.9 * own.size.max(place.size)
+        };
+        ends.find(|cell| cell.place.is_some_and(is_level) && is_label(cell.text)).map(|cell| cell.text)
     }
 
     /// A value, with its label and its own words.
@@ -93,6 +144,10 @@ impl Page {
         let words = format!("{label} {}", &self.line(spot.line)[spot.range.clone()]);
         fact(value, last_bytes(&words, SHOWN))
     }
+}
+
+fn is_label(text: &str) -> bool {
+    word_count(text) <= 5 && !text.contains(|letter: char| letter.is_ascii_digit())
 }
 
 pub(super) fn fact(value: impl ToString, words: &str) -> Fact {

@@ -1,89 +1,102 @@
 //! Finds who issued a paper, and who it is made out to.
 
-use std::sync::LazyLock;
-
 use nisse_read::{Kind, Reading};
 use nisse_store::Fact;
-use regex::Regex;
 
-use super::WORDS;
 use super::candidates::{self, Candidate};
+use super::hosts::{self, Host};
 use super::kind::FileKind;
-use super::names::{bare, could_be_a_name, key};
+use super::names::{are_kin, bare, is_everyday, is_scrap, key, with_capitals};
 use super::page::{Page, fact};
-use crate::naming::{calm, capitalised};
+use super::signs::{ENOUGH, Sign};
+use super::{WORDS, is_greeting};
 
-/// The name in a web or mail address: `acme` in `billing@mail.acme.co.uk`.
-static HOST: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?-u)(?:@|www\.|://|\s)(?:[a-z0-9-]+\.)*?([A-Za-z0-9-]{3,})\.(?:example\.com|com?\.[a-z]{2}|com|org|net|info|biz|[a-z]{2})(?:[ \t\n/>),;]|\.?$|\.\s)";
-    Regex::new(pattern).expect("the pattern is tested")
-});
-
-/// How the text spells the name in an address: "Alder Mill" for `aldermill`.
-fn spelling_of<'a>(host: &str, text: &'a str) -> Option<&'a str> {
-    let starts = text.char_indices().filter(|(at, letter)| {
-        letter.is_uppercase() && text[..*at].chars().next_back().is_none_or(char::is_whitespace)
-    });
-    starts.filter(|(_, letter)| host.starts_with(letter.to_ascii_lowercase())).find_map(|(at, _)| {
-        let cell = text[at..].split(['\t', '\n']).next()?;
-        let ends = cell.match_indices([' ', ',', '.', ':', '!']).map(|(end, _)| end).chain([cell.len()]);
-        ends.take(4).map(|end| &cell[..end]).find(|words| key(words) == key(host))
-    })
+/// Adds to each name what is known of it from the whole paper.
+fn add_signs(all: &mut [Candidate], page: &Page, reading: &Reading, kind: FileKind, hosts: &[Host]) {
+    let names_with = |signs: &[Sign]| -> Vec<String> {
+        let having = all.iter().filter(|it| it.signs.iter().any(|sign| signs.contains(sign)));
+        having.take(30).map(|it| it.name.clone()).collect()
+    };
+    let [customers, issuers, firms] = [
+        names_with(&[Sign::CalledCustomer]),
+        names_with(&[Sign::CalledIssuer, Sign::Thanked, Sign::ReturnAddress, Sign::Registered]),
+        names_with(&[Sign::Incorporated]),
+    ];
+    let greetings: Vec<String> =
+        page.lines().take(100).filter(|(_, line)| is_greeting(line)).map(|(_, line)| key(line)).collect();
+    let (text, metadata) =
+        (key(&page.text), key(&[&reading.title, &reading.author].into_iter().flatten().cloned().collect::<String>()));
+    let is_a_slip = page.scanned && kind == FileKind::Receipt;
+    let needs_a_firm =
+        !matches!(kind, FileKind::Invoice | FileKind::Receipt | FileKind::Quote | FileKind::Payslip | FileKind::Letter);
+    for Candidate { name, signs, .. } in all {
+        let name_key = key(name);
+        let has = |sign: Sign| signs.contains(&sign);
+        let among = |names: &[String]| names.iter().any(|other| are_kin(name, other));
+        let own_hosts = || hosts.iter().filter(|host| host.is_of(&name_key));
+        let (is_host, has_trade) = (own_hosts().next().is_some(), WORDS.has("trade", name));
+        let surname = name.rsplit_once(' ').map(|(_, word)| key(word)).filter(|word| word.len() > 2);
+        let times = text.matches(&name_key).count();
+        let is_a_firm = is_host || has_trade || among(&firms) || has(Sign::CalledIssuer) || has(Sign::Thanked);
+        let more = [
+            (Sign::Host, is_host),
+            (Sign::FirmsHost, own_hosts().any(|host| host.is_a_firms)),
+            (Sign::Trade, has_trade && !WORDS.is("trade", name)),
+            (Sign::Everyday, is_everyday(name) && !has(Sign::Incorporated)),
+            (Sign::LowerCase, name.starts_with(char::is_lowercase) && !has(Sign::Incorporated) && !is_host),
+            (Sign::Scrap, is_scrap(name) && !has(Sign::Incorporated)),
+            (Sign::Recurs, times >= 2),
+            (Sign::RecursOften, times >= 4),
+            (Sign::Greeted, surname.is_some_and(|surname| greetings.iter().any(|line| line.ends_with(&surname)))),
+            (Sign::InMetadata, name_key.len() > 3 && metadata.contains(&name_key)),
+            (Sign::CustomerElsewhere, !has(Sign::CalledCustomer) && among(&customers)),
+            (Sign::IssuerElsewhere, among(&issuers)),
+            (Sign::IncorporatedElsewhere, !has(Sign::Incorporated) && among(&firms)),
+            (Sign::NoFirm, needs_a_firm && !is_a_firm),
+            (Sign::StatementsBank, kind == FileKind::Statement && WORDS.has("bank", name)),
+            (Sign::TopOfSlip, is_a_slip && has(Sign::Letterhead)),
+            (Sign::DownTheSlip, is_a_slip && !has(Sign::NearTop) && !is_a_firm),
+        ];
+        signs.extend(more.into_iter().filter(|(_, holds)| *holds).map(|(sign, _)| sign));
+    }
 }
 
-/// The name after a phrase of the group: "between Alder Ltd and", "thank you for shopping at Alder".
-fn name_after(group: &str, page: &Page) -> Option<Fact> {
-    WORDS.find_in(group, &page.text).take(3).find_map(|phrase| {
-        let words =
-            page.text[phrase.end..].trim_start_matches([' ', ':', '\n']).split([',', '(', '\t', '\n', '!']).next()?;
-        let is_of_a_name =
-            |word: &&str| word.starts_with(char::is_uppercase) && !WORDS.is("particle", word) || *word == "&";
-        let (name, incorporated) = bare(&words.split(' ').take_while(is_of_a_name).collect::<Vec<_>>().join(" "));
-        could_be_a_name(&name, incorporated).then(|| fact(name, &format!("{} {words}", &page.text[phrase])))
-    })
+fn as_issuer(candidate: &&Candidate) -> i32 {
+    candidate.signs.iter().map(|sign| sign.weight()).sum()
+}
+
+fn as_recipient(candidate: &&Candidate) -> i32 {
+    let has = |sign: Sign| candidate.signs.contains(&sign);
+    let weights = [
+        (5, has(Sign::CalledCustomer)),
+        (3, has(Sign::Greeted)),
+        (2, has(Sign::HeadsAddress) && !has(Sign::InFoot)),
+        (1, has(Sign::Incorporated)),
+        (-5, (has(Sign::FollowsAddress) || has(Sign::Field)) && !has(Sign::CalledCustomer)),
+        (-5, has(Sign::Everyday)),
+    ];
+    weights.into_iter().filter(|(_, holds)| *holds).map(|(weight, _)| weight).sum()
 }
 
 /// The issuer and the recipient.
 pub(super) fn find(page: &Page, reading: &Reading, kind: FileKind) -> [Option<Fact>; 2] {
-    let sender = reading.mail.as_ref().and_then(|mail| mail.from_address.as_deref()).unwrap_or_default();
-    let hosts = HOST.captures_iter(sender).chain(HOST.captures_iter(&page.text)).map(|found| found[1].to_lowercase());
-    let hosts: Vec<String> = hosts.filter(|host| !WORDS.is("public host", host)).collect();
-    let all = candidates::find(page, reading, kind, &hosts);
-    // A name that is called the customer's in one place is not the issuer's in another.
-    let customers: Vec<String> = all.iter().filter(|it| it.recipient >= 5).map(|it| key(&it.name)).collect();
-    let as_issuer = |it: &&Candidate| it.issuer - if customers.contains(&key(&it.name)) { 4 } else { 0 };
-    // A form is full of words that look like names, and the one name on a ticket or a statement may be its holder's.
-    let needs_a_firm =
-        !matches!(kind, FileKind::Invoice | FileKind::Receipt | FileKind::Quote | FileKind::Payslip | FileKind::Letter);
-    let least = if kind == FileKind::Ticket || kind == FileKind::Receipt && page.scanned { 3 } else { 4 };
-    let is_backed = |it: &&Candidate| match kind {
-        FileKind::Statement if !hosts.is_empty() => it.is_host || WORDS.has("bank", &it.name),
-        _ => !needs_a_firm || it.is_host || it.is_a_firm,
-    };
-    let best = all.iter().rev().filter(is_backed).max_by_key(as_issuer).filter(|best| as_issuer(best) >= least);
-    let spelled =
-        hosts.iter().filter(|host| !customers.contains(&key(host))).find_map(|host| spelling_of(host, &page.text));
-    let in_sentence = spelled.map(|name| fact(calm(name), name)).or_else(|| name_after("thanks", page));
-    let in_text = match best {
-        Some(best) if best.is_host || as_issuer(&best) >= 7 || in_sentence.is_none() => {
-            Some(fact(&best.name, best.cell))
-        }
-        _ => in_sentence,
-    };
-    let stated = reading.author.as_deref().filter(|author| reading.kind == Kind::Mail && !author.contains('@'));
-    let stated = stated.map(|author| fact(bare(author).0, author)).filter(|name| !name.value.is_empty());
-    // A person's mail address says nothing of who issued a paper.
-    let is_a_firms = |host: &&String| {
-        let (text, before) =
-            (page.text.to_lowercase(), ["www.", "://", "info@", "billing@", "support@", "contact@", "service@"]);
-        sender.contains(host.as_str()) || before.iter().any(|before| text.contains(&format!("{before}{host}.")))
-    };
+    let hosts = hosts::find(page, reading.mail.as_ref().and_then(|mail| mail.from_address.as_deref()));
+    let mut all = candidates::find(page, reading, kind, &hosts);
+    add_signs(&mut all, page, reading, kind, &hosts);
+    let as_fact = |candidate: &Candidate| fact(with_capitals(&candidate.name), candidate.words);
+    let is_a_name = |it: &&Candidate| !it.signs.contains(&Sign::Everyday) || it.signs.contains(&Sign::Host);
+    let best =
+        all.iter().rev().filter(is_a_name).max_by_key(as_issuer).filter(|best| as_issuer(best) >= ENOUGH).map(as_fact);
+    let sender = reading.author.as_deref().filter(|author| reading.kind == Kind::Mail && !author.contains('@'));
+    let sender = sender.map(|author| fact(bare(author).0, author)).filter(|name| !name.value.is_empty());
     let issuer = match kind {
-        FileKind::Contract => name_after("between", page).or(in_text),
-        _ => stated.or(in_text).or_else(|| hosts.iter().find(is_a_firms).map(|host| fact(capitalised(host), host))),
+        FileKind::Contract => {
+            candidates::after_phrase("between", Sign::CalledIssuer, page).first().map(as_fact).or(best)
+        }
+        _ => sender.or(best),
     };
-    let issuer_key = issuer.as_ref().map(|issuer| key(&issuer.value)).unwrap_or_default();
-    let others = all.iter().rev().filter(|it| it.recipient >= 2 && key(&it.name) != issuer_key);
-    let recipient = others.max_by_key(|it| it.recipient).map(|it| fact(&it.name, it.cell));
+    let is_issuer = |name: &str| issuer.as_ref().is_some_and(|issuer| are_kin(&issuer.value, name));
+    let others = all.iter().rev().filter(|it| as_recipient(it) >= 2 && !is_issuer(&it.name));
+    let recipient = others.max_by_key(as_recipient).map(as_fact);
     [issuer, recipient]
 }

@@ -1,5 +1,5 @@
 use jiff::civil::Date;
-use nisse_read::{Kind, Reading};
+use nisse_read::{Kind, Placement, Reading};
 use nisse_store::{Fact, Facts};
 
 use super::*;
@@ -102,6 +102,11 @@ fn the_total_is_what_is_payable_or_paid() {
         ("消費税\t¥400\n合計\t¥4,400", ["4400.00", "JPY"]),
         ("Summe\t100.00\nMwSt.\t7.70\nMacht zusammen\t107.70", ["107.70", "-"]),
         ("Total\t70.00\nTotal\t31.00", ["-", "-"]),
+        ("Hay\t25.00\nOats\t60.00\nSubtotal\t85.00", ["85.00", "-"]),
+        ("Subtotal\t85.00\nVAT\nTotal", ["-", "-"]),
+        ("Totals\nSubtotal: 100.00\nVAT 20.00\nGrand total: 120.00", ["120.00", "-"]),
+        ("Total\t95.00\nIs the invoice amount more than € 75.00?", ["95.00", "EUR"]),
+        ("Stamp\t0.500\nTotal TTC\t152.260", ["152.26", "-"]),
     ] {
         let facts = read(&format!("Invoice\nInvoice no. A-17\n{lines}"));
         assert_eq!([facts.total, facts.currency].map(value), expected, "{lines}");
@@ -112,6 +117,8 @@ fn the_total_is_what_is_payable_or_paid() {
         |text: &str| value(understand(&Reading { text: text.to_owned(), ..misread.clone() }, None, TODAY).facts.total);
     assert_eq!(total("Receipt\nTea 2.20\nCake 9.50\nTotal $1170\nCash 20.00"), "-");
     assert_eq!(total("Receipt\nTea 2.20\nCake 9.50\nTotal $11.70\nCash 20.00"), "11.70");
+    assert_eq!(total("Receipt\nTea 2.20\nTotal 10. 85\nEuro 21.00\nChange 10.15"), "10.85");
+    assert_eq!(total("Receipt\nSubtotal 65.00\nTax 5.05\nTip 16.25\nTotal 66.30"), "-");
 }
 
 #[test]
@@ -123,10 +130,53 @@ fn the_party_is_the_issuer_whatever_words_its_name_has() {
         ),
         ("Bill to\tSeller\nBirch Farm Ltd\tAlder Mill\n2 Hill Road\t1 Elm Street", ["Alder Mill", "Birch Farm"]),
         ("Thanks for using Alder Mill, Inc.\nCustomer: Jo Bloggs", ["Alder Mill", "Jo Bloggs"]),
+        ("Customer Service\nPowered by Birch (www.birch.example.com)\nwww.alder-mill.com", ["Alder Mill", "-"]),
         ("Description\tAmount\njo@birch.example", ["-", "-"]),
     ] {
         let facts = invoice(lines);
         assert_eq!([facts.party, facts.own_side].map(value), expected, "{lines}");
+    }
+}
+
+/// Each cell is its text, its left edge and its baseline.
+fn printed(rows: &[&[(&str, f32, f32)]]) -> Facts {
+    let place = |line, (text, left, baseline): &(&str, f32, f32)| Placement {
+        line,
+        left: *left,
+        right: left + 5.0 * text.len() as f32,
+        baseline: *baseline,
+        size: 10.0,
+    };
+    let layout =
+        rows.iter().enumerate().flat_map(|(line, row)| row.iter().map(move |cell| place(line, cell))).collect();
+    let lines: Vec<String> =
+        rows.iter().map(|row| row.iter().map(|cell| cell.0).collect::<Vec<_>>().join("\t")).collect();
+    understand(&Reading { kind: Kind::Pdf, text: lines.join("\n"), layout, ..Reading::default() }, None, TODAY).facts
+}
+
+#[test]
+fn a_label_is_found_by_its_place_on_the_page() {
+    let facts = printed(&[
+        &[("Invoice", 0.0, 0.0)],
+        &[("Bill to", 300.0, 20.0)],
+        &[("Alder Mill Ltd", 0.0, 26.0)],
+        &[("Birch Farm Ltd", 300.0, 32.0)],
+        &[("Terms", 0.0, 100.0), ("Due date", 150.0, 100.0), ("Amount due", 300.0, 100.0)],
+        &[("by transfer", 0.0, 106.0)],
+        &[("2 April 2026", 150.0, 112.0), ("£120.00", 310.0, 112.0)],
+    ]);
+    let found = [facts.party, facts.own_side, facts.due, facts.total].map(value);
+    assert_eq!(found, ["Alder Mill", "Birch Farm", "2026-04-02", "120.00"]);
+}
+
+#[test]
+fn a_day_takes_a_missing_year_or_order_from_the_days_around_it() {
+    assert_eq!(value(invoice("Date: 23 December 2025\nAmount due Jan 16\t120.00").due), "2026-01-16");
+    assert_eq!(value(read("Ticket\nSat Aug 17\nSeat 4, row 2\nPurchased on 14/08/2026").date), "2026-08-17");
+    let text = format!("Invoice\nDate: 04/03/2026\n{SUMS}");
+    for (made, expected) in [("2026-04-03", "2026-04-03"), ("2026-03-05", "2026-03-04"), ("2026-09-01", "-")] {
+        let reading = Reading { kind: Kind::Pdf, text: text.clone(), made: made.parse().ok(), ..Reading::default() };
+        assert_eq!(value(understand(&reading, None, TODAY).facts.date), expected);
     }
 }
 
@@ -152,6 +202,8 @@ fn a_text_that_only_speaks_of_papers_is_none() {
         ("Tenancy Agreement\nThe tenant shall feed the hens.", "contract"),
         ("Payslip\nGross pay\t2,000.00\nNet pay\t1,600.00", "payslip"),
         ("How we bill\nWe send an invoice for each order at the end of the month, and a receipt once it is paid.", "-"),
+        ("Alder Vets\nQty\tPrice\n1 Pills\t2.20\n1 Visit\t3.00\nTotal: 5.20", "receipt"),
+        ("請 求 書\n合計\t¥4,400", "invoice"),
         ("Mission statement\nWe keep sheep.", "-"),
     ] {
         assert_eq!(value(read(text).kind), expected, "{text}");

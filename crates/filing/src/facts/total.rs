@@ -1,16 +1,15 @@
 //! Picks what is payable or paid from the amounts on a page, by their labels and by the sums that they make.
 
-use std::collections::HashSet;
-
 use nisse_store::Fact;
 
 use super::WORDS;
 use super::amounts::{Amount, decimal, is_sign};
 use super::kind::FileKind;
 use super::page::{Page, word_count};
+use super::sums::{
+    is_a_sum, is_borne_out, is_cash_with_change, is_one_digit_off, is_the_largest, times, with_tax_added,
+};
 
-/// Amounts before a total that may be its parts.
-const PARTS: usize = 12;
 /// Bytes before an amount in which its label is looked for.
 const LABEL: usize = 120;
 
@@ -26,17 +25,49 @@ enum Rank {
     Payable,
 }
 
-fn rank_of(label: &str, kind: FileKind) -> Option<Rank> {
-    const GROUPS: [&str; 8] = ["payable", "gross", "total", "amount", "with tax", "before tax", "tax", "not a total"];
+const GROUPS: [&str; 8] = ["payable", "gross", "total", "amount", "with tax", "before tax", "tax", "not a total"];
+
+/// Which labels count on a paper.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Any,
+    NetPay,
+    Payable,
+    /// The same, or a card's balance.
+    Balance,
+}
+
+impl Wanted {
+    fn on(page: &Page, kind: FileKind) -> Self {
+        match kind {
+            FileKind::Payslip => Self::NetPay,
+            FileKind::Statement if WORDS.has("minimum payment", &page.text) => Self::Balance,
+            // Some firms call their bill a statement.
+            FileKind::Statement
+                if WORDS.has("subtotal", &page.text) && !WORDS.has("typical of statement", &page.text) =>
+            {
+                Self::Any
+            }
+            FileKind::Statement | FileKind::Tax | FileKind::Letter => Self::Payable,
+            _ => Self::Any,
+        }
+    }
+}
+
+fn rank_of(label: &str, wanted: Wanted) -> Option<Rank> {
     let groups = WORDS.outermost(&GROUPS, label);
     let has = |group: &str| groups.contains(&group);
-    match kind {
+    match wanted {
         _ if word_count(label) > 9 => None,
-        FileKind::Payslip => WORDS.has("net pay", label).then_some(Rank::Payable),
+        Wanted::NetPay if WORDS.has("net pay", label) => Some(Rank::Payable),
+        Wanted::NetPay => WORDS.is("net", label).then_some(Rank::Total),
         _ if has("before tax") || has("not a total") => None,
         _ if has("payable") && (!has("tax") || has("with tax")) => Some(Rank::Payable),
-        FileKind::Statement | FileKind::Tax | FileKind::Letter => None,
-        _ if has("gross") || has("with tax") && (has("total") || has("amount")) => Some(Rank::Gross),
+        Wanted::Balance => WORDS.has("card balance", label).then_some(Rank::Gross),
+        Wanted::Payable => None,
+        _ if has("gross") && !has("tax") || has("with tax") && (has("gross") || has("total") || has("amount")) => {
+            Some(Rank::Gross)
+        }
         _ if has("tax") || word_count(label) > 5 => None,
         _ if has("total") => Some(Rank::Total),
         _ => (has("amount") && word_count(label) <= 2).then_some(Rank::Amount),
@@ -54,6 +85,8 @@ fn label_of(line: &str, start: usize) -> &str {
     let is_filler = |word: &str| {
         is_sign(word.trim_matches(|it: char| it.is_ascii_digit() || "().,:-".contains(it)))
             || !word.contains(char::is_alphabetic)
+            // OCR's reading of a sign.
+            || word.len() <= 2 && line.contains(&format!("\t{word}\t"))
     };
     let mut before = &line[line.ceil_char_boundary(start.saturating_sub(LABEL))..start];
     while let Some((rest, _)) = before.rsplit_once([' ', '\t']).filter(|(_, word)| is_filler(word)) {
@@ -66,23 +99,35 @@ fn label_of(line: &str, start: usize) -> &str {
 }
 
 /// The labelled amounts. In a row of figures under one label, as of net, tax and gross, the largest counts.
-fn candidates<'a>(page: &'a Page, amounts: &[Amount], kind: FileKind) -> Vec<Candidate<'a>> {
+fn candidates<'a>(page: &'a Page, amounts: &[Amount], wanted: Wanted) -> Vec<Candidate<'a>> {
     let mut found: Vec<Candidate> = Vec::new();
-    for (index, amount) in amounts.iter().enumerate() {
+    for (index, amount) in amounts.iter().enumerate().filter(|(_, amount)| amount.value != 0) {
         let (spot, line) = (&amount.spot, page.line(amount.spot.line));
         let (label, [_, after]) = (label_of(line, spot.range.start), page.in_cell(spot));
+        if !amount.is_money() && (wanted != Wanted::Any || amount.value < 10_000 || word_count(after) > 0) {
+            continue;
+        }
         let is_alone = !line.contains('\t') && word_count(line) <= 1;
-        let next_is_no_row = page.line(spot.line + 1).matches('\t').count() != line.matches('\t').count();
-        let above = page
-            .label_above(spot)
-            .filter(|above| is_alone || next_is_no_row && rank_of(above, kind) >= Some(Rank::Gross));
-        let ranked = [label].into_iter().chain(above).find_map(|label| Some((label, rank_of(label, kind)?)));
-        let is_money = amount.has_cents
-            || amount.sign.is_some()
-            || kind != FileKind::Statement && amount.value >= 10_000 && word_count(after) == 0;
-        let Some((label, rank)) = ranked.filter(|_| is_money && amount.value != 0) else { continue };
+        // Under a table's heading come more figures.
+        let is_last = || {
+            let below = page.cell(spot).and_then(|cell| page.neighbour(&cell, false));
+            below.is_none_or(|below| word_count(below.text) > 1 || !below.text.contains(char::is_numeric))
+        };
+        let heads_the_total = |above: &&str| match rank_of(above, wanted) {
+            Some(Rank::Payable) => is_last(),
+            Some(Rank::Gross) => is_last() && (wanted == Wanted::Balance || is_the_largest(page, amounts, index)),
+            _ => false,
+        };
+        let above = page.label_above(spot).filter(|above| is_alone || heads_the_total(above));
+        let is_explained = !WORDS.outermost(&GROUPS, label).is_empty();
+        let others = page.label_nearly_level(spot).into_iter().chain(above).filter(|_| !is_explained);
+        let ranked = [label].into_iter().chain(others).find_map(|label| Some((label, rank_of(label, wanted)?)));
+        // The small print has sums in its examples.
+        let is_in_small_print = spot.line > 60 && word_count(label) + word_count(after) > 7;
+        let counts = |(_, rank): &(&str, Rank)| !is_in_small_print && (amount.is_money() || *rank > Rank::Amount);
+        let Some((label, rank)) = ranked.filter(counts) else { continue };
         match found.last_mut().filter(|last| std::ptr::eq(last.label, label)) {
-            Some(last) if kind != FileKind::Payslip && amount.value > amounts[last.index].value => last.index = index,
+            Some(last) if wanted != Wanted::NetPay && amount.value > amounts[last.index].value => last.index = index,
             Some(_) => {}
             None => found.push(Candidate { index, label, rank }),
         }
@@ -90,62 +135,101 @@ fn candidates<'a>(page: &'a Page, amounts: &[Amount], kind: FileKind) -> Vec<Can
     found
 }
 
-/// Whether the amounts before it add up to it: any two or three of them, or the last of each of a run of lines.
-fn is_a_sum(amounts: &[Amount], index: usize) -> bool {
-    let total = amounts[index].value;
-    let is_money = |amount: &&Amount| amount.has_cents || amount.sign.is_some();
-    let before = || amounts[..index].iter().rev().filter(is_money);
-    let parts: Vec<i64> = before().take(PARTS).map(|amount| amount.value.abs()).filter(|value| *value != 0).collect();
-    let known: HashSet<i64> = parts.iter().copied().collect();
-    let by_parts = parts.iter().enumerate().any(|(at, one)| {
-        let by_three = || parts[at + 1..].iter().any(|two| known.contains(&(total - one - two)));
-        known.contains(&(total - one).abs()) || by_three()
-    });
-    let (mut sum, mut line) = (0, amounts[index].spot.line);
-    by_parts
-        || before().any(|amount| {
-            sum += if amount.spot.line == line { 0 } else { amount.value };
-            line = amount.spot.line;
-            sum == total
-        })
-}
-
-/// A "total" that is followed by a tax, and then by the sum of the two, was only the net one.
-fn with_tax_added(page: &Page, amounts: &[Amount], net: usize) -> Option<usize> {
-    let later = || amounts.iter().enumerate().skip(net + 1).take(4);
-    let (at, tax) = later().find(|(_, amount)| amount.value > 0 && WORDS.has("tax", page.line(amount.spot.line)))?;
-    later().find(|(index, gross)| *index > at && gross.value == amounts[net].value + tax.value).map(|(index, _)| index)
-}
-
-/// The total, and its place among the amounts. Where labels disagree and no sum settles it, there is none.
-pub(super) fn find(page: &Page, amounts: &[Amount], kind: FileKind) -> Option<(Fact, usize)> {
-    let mut all = candidates(page, amounts, kind);
-    let value = |candidate: &Candidate| amounts[candidate.index].value;
-    let recurs = |candidate: &Candidate| amounts.iter().filter(|other| other.value == value(candidate)).count() > 1;
-    let is_borne_out = |candidate: &Candidate| recurs(candidate) || is_a_sum(amounts, candidate.index);
-    // OCR drops a decimal point as readily as a digit.
+/// The one among the best labelled amounts. Where they disagree and no sum settles it, there is none.
+fn choose<'a>(page: &Page, mut all: Vec<Candidate<'a>>, amounts: &[Amount]) -> Option<Candidate<'a>> {
+    let value = |candidate: &Candidate| amounts[candidate.index].value.abs();
+    // An offer to pay by instalments has its own sum to pay, which stands once.
+    let usual = all.iter().filter(|it| it.rank >= Rank::Total && times(amounts, it.index) >= 3).map(value).max();
     all.retain(|it| {
-        !page.scanned
-            || kind == FileKind::Payslip && amounts[it.index].has_cents
-            || is_borne_out(it)
-            || amounts[it.index].has_cents && amounts.iter().all(|other| !other.has_cents || other.value <= value(it))
+        usual.is_none_or(|usual| value(it) <= usual) || it.rank < Rank::Payable || is_borne_out(amounts, it.index)
     });
     let best = all.iter().map(|candidate| candidate.rank).max()?;
     all.retain(|candidate| candidate.rank == best);
-    let first = all.first()?;
     let chosen = match best {
-        _ if all.iter().all(|other| value(other) == value(first)) => first,
+        _ if all.iter().all(|other| value(other) == value(&all[0])) => 0,
         Rank::Amount => return None,
-        Rank::Payable => all.iter().find(|candidate| is_borne_out(candidate)).unwrap_or(first),
+        Rank::Payable => all.iter().position(|candidate| is_borne_out(amounts, candidate.index)).unwrap_or(0),
         Rank::Total | Rank::Gross => {
-            let largest = all.iter().max_by_key(|candidate| value(candidate).abs())?;
+            let (largest, last) = ((0..all.len()).max_by_key(|at| value(&all[*at]))?, all.len() - 1);
             // A discount may come between a larger total and the last.
-            let last = all.last().filter(|last| value(last) * 2 > value(largest) && is_a_sum(amounts, last.index));
-            last.or(Some(largest).filter(|largest| is_borne_out(largest)))?
+            let between = amounts.get(all[largest].index..all[last].index).unwrap_or_default();
+            let is_discount = |other: &Amount| other.value < 0 || WORDS.has("not a total", page.line(other.spot.line));
+            let is_the_last = between.iter().any(is_discount)
+                && value(&all[last]) * 2 > value(&all[largest])
+                && is_a_sum(amounts, all[last].index);
+            if is_the_last { last } else { Some(largest).filter(|at| is_borne_out(amounts, all[*at].index))? }
         }
     };
-    let index = with_tax_added(page, amounts, chosen.index).filter(|_| best == Rank::Total).unwrap_or(chosen.index);
-    let spot = &amounts[index].spot;
-    let label = if index == chosen.index { chosen.label } else { label_of(page.line(spot.line), spot.range.start) };
-    Some((page.fact(decimal(amounts[index].value), label, spot), index))
+    Some(all.swap_remove(chosen))
+}
+
+/// Where no label names the total of a bill or a slip: the largest amount, if the others bear it out.
+fn by_sums(page: &Page, amounts: &[Amount]) -> Option<usize> {
+    let line = |index: usize| page.line(amounts[index].spot.line);
+    let money = || (0..amounts.len()).filter(|index| amounts[*index].is_money() && amounts[*index].value > 0);
+    let largest =
+        money().filter(|index| !WORDS.has("tendered", line(*index))).max_by_key(|index| amounts[*index].value)?;
+    let label = label_of(line(largest), amounts[largest].spot.range.start);
+    let rest = || page.lines().skip(amounts[largest].spot.line + 1).take(4).map(|(_, line)| line);
+    // What follows a subtotal changes it.
+    let goes_on = rest().any(|line| ["tax", "total", "gross", "payable"].iter().any(|group| WORDS.has(group, line)));
+    let is_net = WORDS.has("before tax", label) || WORDS.has("not a total", label);
+    let is_the_only_sum = money().all(|index| amounts[index].value == amounts[largest].value);
+    let is_the_last_word =
+        is_net && !goes_on && (times(amounts, largest) > 1 || !page.scanned && WORDS.has("subtotal", label));
+    let is_sure =
+        !is_net && (is_a_sum(amounts, largest) || times(amounts, largest) > 1 && is_the_only_sum) || is_the_last_word;
+    // Two misread scraps may be alike.
+    let is_sure = is_sure && (!page.scanned || money().count() >= 3);
+    (is_sure && !is_cash_with_change(amounts, largest) && !WORDS.has("not a total", label)).then_some(largest)
+}
+
+/// The total, and its place among the amounts. `is_whole` says that the paper was read to its end.
+pub(super) fn find(page: &Page, amounts: &[Amount], kind: FileKind, is_whole: bool) -> Option<(Fact, usize)> {
+    let wanted = Wanted::on(page, kind);
+    let mut all = candidates(page, amounts, wanted);
+    let has_labels = all.iter().any(|candidate| candidate.rank > Rank::Amount);
+    // OCR drops a decimal point as readily as a digit.
+    let is_well_read = |&Candidate { index, rank, .. }: &Candidate| {
+        let is_likely = wanted == Wanted::NetPay
+            || rank == Rank::Payable && amounts[index].sign.is_some()
+            || is_the_largest(page, amounts, index) && !is_one_digit_off(page, amounts, index);
+        !page.scanned || is_borne_out(amounts, index) || amounts[index].has_cents && is_likely
+    };
+    all.retain(|it| {
+        is_well_read(it)
+            && (is_whole
+                || it.rank > Rank::Total
+                || times(amounts, it.index) > 1 && is_the_largest(page, amounts, it.index))
+    });
+    let may_be_unlabelled =
+        matches!(kind, FileKind::Invoice | FileKind::Receipt | FileKind::Quote) && is_whole && !has_labels;
+    let (index, label) = match choose(page, all, amounts) {
+        Some(Candidate { index, label, rank }) => {
+            let gross = with_tax_added(page, amounts, index).filter(|_| rank == Rank::Total && wanted == Wanted::Any);
+            gross.map_or((index, Some(label)), |gross| (gross, None))
+        }
+        None => (may_be_unlabelled.then(|| by_sums(page, amounts))??, None),
+    };
+    let Amount { spot, value, .. } = &amounts[index];
+    let label = label.unwrap_or_else(|| label_of(page.line(spot.line), spot.range.start));
+    // A payment is taken off the bill, and so is written with a minus.
+    let value = if rank_of(label, wanted) == Some(Rank::Amount) { value.abs() } else { *value };
+    Some((page.fact(decimal(value), label, spot), index))
+}
+
+/// Whether it has a total under a label that says so, and other sums beside it.
+pub(super) fn is_stated(page: &Page, amounts: &[Amount]) -> bool {
+    let is_clear = |it: &Candidate| {
+        let is_the_sum = it.rank == Rank::Payable || it.rank >= Rank::Total && is_the_largest(page, amounts, it.index);
+        is_the_sum && word_count(it.label) <= 3 && amounts[it.index].has_cents
+    };
+    candidates(page, amounts, Wanted::Any).iter().any(is_clear)
+}
+
+/// An amount as the total, unless its label says that it is something else.
+pub(super) fn unless_ruled_out(page: &Page, Amount { spot, value, .. }: &Amount) -> Option<Fact> {
+    let label = label_of(page.line(spot.line), spot.range.start);
+    let fits = rank_of(label, Wanted::Any).is_some() || WORDS.outermost(&GROUPS, label).is_empty();
+    fits.then(|| page.fact(decimal(*value), label, spot))
 }

@@ -95,6 +95,8 @@ impl FileName {
     }
 
     pub(crate) fn with_stem(self, stem: &str) -> Self {
+        // Not `Barn log.log`.
+        let stem = stem.strip_suffix(" log").filter(|_| self.extension.eq_ignore_ascii_case(b".log")).unwrap_or(stem);
         Self { stem: stem.into(), ..self }
     }
 

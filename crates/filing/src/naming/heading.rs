@@ -2,7 +2,7 @@
 
 use nisse_read::{Kind, Reading};
 
-use super::{WORDS, has_date, listing, strip_dates, topic};
+use super::{WORDS, has_date, strip_dates, tables, topic};
 
 /// The likeliest title, at any length.
 pub(super) fn best(reading: &Reading) -> Option<String> {
@@ -18,7 +18,7 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
     let subject =
         lines().find_map(|line| Some(&line[WORDS.find_in("subject", line).find(|label| label.start == 0)?.end..]));
     if reading.kind == Kind::Spreadsheet && reading.headings.is_empty() {
-        return listing::table_title(&reading.text);
+        return tables::title(&reading.text);
     }
     let cells = lines().flat_map(|line| line.split('\t'));
     // In a scan, a stray word of the body often measures taller than its neighbours.
@@ -32,9 +32,7 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
     let Some(first) = candidates.next() else { return stated };
 
     let topic = || topic::of(&reading.text);
-    let is_prose = |line: &str| {
-        line.split_whitespace().count() > 12 && !reading.headings.iter().any(|heading| heading.contains(line))
-    };
+    let is_prose = |line: &str| is_prose(line, reading);
     // One word that never comes back is more likely a logo than a title.
     let is_stray = |word: &str| {
         !word.contains(' ') && word.is_ascii() && reading.text.len() > 600 && reading.text.matches(word).count() < 2
@@ -63,6 +61,18 @@ pub(super) fn best(reading: &Reading) -> Option<String> {
     }
 }
 
+/// Whether a line is running text: long, or going on into the next line.
+fn is_prose(line: &str, reading: &Reading) -> bool {
+    let words = line.split_whitespace().count();
+    let unspaced = line.chars().filter(|letter| nisse_recall::stands_alone(*letter)).count();
+    let rest = reading.text.split_once(line).map_or("", |(_, rest)| rest);
+    let goes_on = rest.strip_prefix('\n').is_some_and(|next| next.starts_with(char::is_lowercase))
+        || line.ends_with([',', '،', '，']);
+    let is_a_sentence = line.ends_with(['.', '。']) && (words > 5 || unspaced > 12) || line.contains(['،', '，']);
+    let is_a_heading = unspaced <= 30 && reading.headings.iter().any(|heading| heading.contains(line));
+    (words > 12 || unspaced > 30 || words > 5 && goes_on || is_a_sentence) && !is_a_heading
+}
+
 /// Whether a title from OCR is whole words, on a page that is mostly words, and no scrap of a line.
 pub(super) fn is_cleanly_read(title: &str, reading: &Reading) -> bool {
     let is_word = |word: &&str| {
@@ -82,7 +92,11 @@ pub(super) fn is_cleanly_read(title: &str, reading: &Reading) -> bool {
 
 /// "Reference number: 17", which a letterhead puts above the title.
 fn is_form_field(line: &str) -> bool {
-    line.split_once(':').is_some_and(|(label, value)| WORDS.has("label", label) && value.contains(char::is_numeric))
+    line.split_once(':').is_some_and(|(label, value)| {
+        // A transcript's line has its time: "Jo Bloggs [09:00]".
+        (WORDS.has("label", label) || label.ends_with(char::is_numeric) && label.contains('['))
+            && value.contains(char::is_numeric)
+    })
 }
 
 /// A heading that could top any document: "Introduction", "Chapter IV", "Agenda, 3 May 2026".
@@ -96,6 +110,10 @@ fn is_section(heading: &str) -> bool {
 /// Without a list's number, a reply's prefix or a site's name.
 fn plain(line: &str) -> String {
     let mut line = line.trim();
+    // A template's blank: "[Name]".
+    if let Some((_, rest)) = line.strip_prefix('[').and_then(|line| line.split_once("] ")) {
+        line = rest;
+    }
     while let Some((_, rest)) = line.split_once(':').filter(|(prefix, _)| WORDS.is("mail prefix", prefix)) {
         line = rest.trim_start();
     }
@@ -104,11 +122,13 @@ fn plain(line: &str) -> String {
     };
     let line =
         line.split_once(' ').filter(|(word, _)| numbering(word) && !has_date(line)).map_or(line, |(_, rest)| rest);
+    let is_a_site = |last: &str| last.ends_with(".com") || last.ends_with(".org") || last == "Wikipedia";
+    let line = line.rsplit_once(" - ").filter(|(_, last)| is_a_site(last)).map_or(line, |(page, _)| page);
     let page = line.split(" | ").next().filter(|page| page.split_whitespace().count() > 1).unwrap_or(line);
     first_sentence(page).to_owned()
 }
 
-fn first_sentence(text: &str) -> &str {
+pub(super) fn first_sentence(text: &str) -> &str {
     let ends = text.char_indices().find(|(at, mark)| match mark {
         '。' | '！' | '？' => true,
         // A full stop after a short word may end an abbreviation.

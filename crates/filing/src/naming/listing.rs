@@ -1,4 +1,4 @@
-//! Titles and summaries for files that are lists rather than prose: logs, tables, archives and source.
+//! Titles and summaries for files that are lists rather than prose: archives and data.
 
 use std::collections::HashMap;
 
@@ -8,52 +8,13 @@ use super::heading::is_wording;
 use super::wording::capitalised;
 use super::{WORDS, noun};
 use crate::digest::count;
-use crate::facts::is_month;
-
-/// Words that any log has.
-const LOG_WORDS: [&str; 32] = [
-    "info",
-    "warn",
-    "warning",
-    "error",
-    "debug",
-    "trace",
-    "notice",
-    "fatal",
-    "level",
-    "time",
-    "timestamp",
-    "message",
-    "msg",
-    "null",
-    "true",
-    "false",
-    "main",
-    "log",
-    "utc",
-    "gmt",
-    "com",
-    "org",
-    "the",
-    "for",
-    "and",
-    "from",
-    "with",
-    "mon",
-    "tue",
-    "wed",
-    "thu",
-    "fri",
-];
-
-/// Words that any source has.
-const CODE_WORDS: [&str; 20] = [
-    "import", "from", "const", "return", "function", "require", "include", "using", "public", "private", "static",
-    "void", "class", "self", "this", "name", "true", "false", "else", "string",
-];
 
 /// The `most` words that stand in the most items, the earlier first among equals.
-fn commonest<'a>(items: impl Iterator<Item = &'a str>, most: usize, wanted: impl Fn(&str) -> bool) -> Vec<&'a str> {
+pub(super) fn commonest<'a>(
+    items: impl Iterator<Item = &'a str>,
+    most: usize,
+    wanted: impl Fn(&str) -> bool,
+) -> Vec<&'a str> {
     let mut counts: HashMap<String, (usize, usize, &str)> = HashMap::new();
     for item in items {
         let mut words: Vec<&str> = item.split(|letter: char| !letter.is_alphanumeric()).collect();
@@ -71,12 +32,12 @@ fn commonest<'a>(items: impl Iterator<Item = &'a str>, most: usize, wanted: impl
     ranked.into_iter().map(|(_, _, word)| word).collect()
 }
 
-/// A log is known by the words that keep coming back in it, which are most often its program's.
-pub(super) fn log_title(text: &str) -> String {
-    let words = commonest(text.lines().take(40), 3, |word| {
-        !LOG_WORDS.contains(&word.to_lowercase().as_str()) && !is_month(word)
-    });
-    format!("{} log", words.join(" "))
+/// A torrent is named for a file, and two extensions would mislead.
+pub(super) fn without_extension(name: &str) -> String {
+    let is_extension = |ending: &str| {
+        (2..=4).contains(&ending.len()) && ending.starts_with(|letter: char| letter.is_ascii_lowercase())
+    };
+    name.rsplit_once('.').filter(|(_, ending)| is_extension(ending)).map_or(name, |(stem, _)| stem).to_owned()
 }
 
 /// The one folder or file at an archive's top, or else what its names have in common.
@@ -107,26 +68,10 @@ pub(super) fn archive_title(entries: &[String]) -> Option<String> {
     (!words.is_empty()).then(|| capitalised(&words.join(" ")))
 }
 
-/// A table without a title row is known by the first of its columns that not every table has.
-pub(super) fn table_title(text: &str) -> Option<String> {
-    let header = text.lines().take(5).find(|line| line.split('\t').filter(|cell| is_wording(cell)).count() >= 2)?;
-    let is_telling = |cell: &String| {
-        let is_plain = cell.chars().all(|letter| letter.is_alphabetic() || letter == ' ')
-            && !cell
-                .chars()
-                .skip(1)
-                .zip(cell.chars())
-                .any(|(next, letter)| next.is_uppercase() && letter.is_lowercase());
-        is_plain && cell.chars().count() >= 5 && !WORDS.has("label", cell) && !WORDS.has("usual column", cell)
-    };
-    let column = header.split('\t').map(|cell| cell.replace('_', " ")).find(is_telling)?;
-    Some(format!("{} table", capitalised(&column)))
-}
-
 /// JSON and XML are known by a field near their top that gives a title.
 pub(super) fn data_title(text: &str) -> Option<String> {
-    let fields = text.lines().take(12).filter_map(|line| line.split_once(": "));
-    let mut titles = fields.filter(|(key, _)| ["title", "name"].contains(&key.to_lowercase().as_str()));
+    let fields = text.lines().take(16).filter_map(|line| line.split_once(": "));
+    let mut titles = fields.filter(|(key, _)| ["title", "name", "artifactid"].contains(&key.to_lowercase().as_str()));
     let (key, title) = titles.next()?;
     // One that comes again is the first record's, and not the file's.
     let is_the_files = key == "title" && title.contains(' ') || text.matches(&format!("\n{key}: ")).nth(1).is_none();
@@ -136,34 +81,6 @@ pub(super) fn data_title(text: &str) -> Option<String> {
 fn columns(text: &str) -> Option<String> {
     let columns = |line: &str| line.split('\t').filter(|cell| is_wording(cell)).take(4).collect::<Vec<_>>().join(" ");
     text.lines().take(5).map(columns).find(|columns| !columns.is_empty())
-}
-
-/// Source is known by its opening comment, or else by the first thing that it defines.
-pub(super) fn source_title(reading: &Reading) -> Option<String> {
-    const DEFINES: [&str; 9] = ["class", "def", "fn", "func", "function", "struct", "module", "package", "interface"];
-    let legal = |line: &str| {
-        ["licen", "copyright", "rights", "coding", "author"].iter().any(|word| line.to_lowercase().contains(word))
-    };
-    let comment = |line: &str| {
-        let said = ["//", "# ", "/*", "* ", "--", "\"\"\"", ";;"]
-            .iter()
-            .find_map(|mark| line.trim_start().strip_prefix(mark))?;
-        (is_wording(said) && said.split_whitespace().count() > 1).then(|| said.to_owned())
-    };
-    let definition = |line: &str| {
-        let mut words =
-            line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
-        words.by_ref().take(3).find(|word| DEFINES.contains(word))?;
-        words.next().filter(|name| name.len() > 2 && *name != "main").map(str::to_owned)
-    };
-    let stated = reading.title.clone().or_else(|| reading.headings.first().cloned());
-    let opening = || reading.text.lines().take(12).take_while(|line| !legal(line)).find_map(comment);
-    let vocabulary =
-        || commonest(reading.text.lines().take(30), 4, |word| word.len() > 3 && !CODE_WORDS.contains(&word)).join(" ");
-    let defined = reading.text.lines().find_map(definition).unwrap_or_default();
-    stated
-        .or_else(opening)
-        .or_else(|| Some(format!("{defined} {}", if defined.len() < 12 { vocabulary() } else { String::new() })))
 }
 
 /// What a file is, where it has no sentence of its own to quote.

@@ -4,7 +4,10 @@ mod file_name;
 mod free_names;
 mod heading;
 mod listing;
+mod logs;
 pub(crate) mod papers;
+mod source;
+mod tables;
 mod topic;
 mod wording;
 
@@ -15,8 +18,8 @@ use nisse_read::{Kind, Reading};
 
 pub(crate) use self::file_name::{FileName, is_generic, stem};
 pub(crate) use self::free_names::FreeNames;
-pub(crate) use self::wording::{calm, capitalised, tidy_summary, tidy_title};
-use self::wording::{shorten, without};
+use self::wording::without;
+pub(crate) use self::wording::{NAME_WORDS, TITLE_WORDS, calm, capitalised, shorten, tidy_summary, tidy_title};
 use crate::classify::Category;
 use crate::facts::{self, FileKind, Understanding, dates_in};
 use crate::phrases::Phrases;
@@ -30,9 +33,9 @@ pub fn names_for(name: &std::ffi::OsStr, reading: &Reading) -> Vec<std::ffi::OsS
     let named = |category| {
         let Description { title, subject, date, .. } = describe(reading, category, &understood, today);
         let party = understood.facts.party.as_ref().map(|party| party.value.as_str());
-        let title = subject.map(|subject| papers::title(party, &subject)).or(title);
+        let title = subject.map(|subject| papers::title(party, &subject, NAME_WORDS)).or(title);
         let title = title.or_else(|| FileName::of(name).telling_words(reading.kind)).unwrap_or_default();
-        FileName::of(name).with_stem(&stem(date, &tidy_title(&title))).numbered(2)
+        FileName::of(name).with_stem(&stem(date, &shorten(&title, NAME_WORDS))).numbered(2)
     };
     Category::ALL.into_iter().map(named).collect()
 }
@@ -66,12 +69,18 @@ pub(crate) fn describe(reading: &Reading, category: Category, understood: &Under
     let of_kind = |kind: FileKind| paper.as_ref().filter(|paper| paper.kind == kind);
     let title = match reading.kind {
         _ if reading.trouble.is_some() => None,
-        _ if of_kind(FileKind::Cv).is_some() => Some(papers::cv_title(reading)),
+        _ if of_kind(FileKind::Cv).is_some() => {
+            Some(papers::person(reading).map_or("CV".to_owned(), |person| format!("{person} CV")))
+        }
         _ if let Some(manual) = of_kind(FileKind::Manual) => papers::manual_title(reading, manual),
         Kind::Data => reading.title.clone().or_else(|| listing::data_title(&reading.text)),
-        Kind::Log => Some(listing::log_title(&reading.text)),
+        Kind::Log => logs::title(&reading.text),
         Kind::Archive => listing::archive_title(&reading.entries),
-        Kind::Source => listing::source_title(reading),
+        Kind::Source => source::title(reading),
+        Kind::Track => reading.title.clone().or(reading.date.map(|_| "GPS track".to_owned())),
+        Kind::Torrent | Kind::Font | Kind::Model => reading.title.as_deref().map(listing::without_extension),
+        // Their first line is the first thing that anyone says.
+        Kind::Subtitles => reading.title.clone(),
         Kind::Audio => {
             reading.title.as_ref().map(|track| format!("{} {track}", reading.author.as_deref().unwrap_or_default()))
         }
@@ -83,10 +92,13 @@ pub(crate) fn describe(reading: &Reading, category: Category, understood: &Under
     let title = title.or_else(|| empty.then(|| format!("Empty {}", noun(reading.kind))));
     let of_a_day = title.as_deref().is_some_and(|title| WORDS.has("dated", title) || has_date(title));
     let date = match reading.kind {
-        Kind::Mail | Kind::Calendar | Kind::Image | Kind::Video if reading.date.is_some() => reading.date,
+        Kind::Mail | Kind::Calendar | Kind::Image | Kind::Video | Kind::Track if reading.date.is_some() => reading.date,
+        Kind::Log => facts::first_date(&reading.text, today),
+        Kind::Source => None,
         _ => of_a_day.then(|| facts::date_of(&reading.text, title.as_deref(), today)).flatten(),
     };
-    let title = title.map(|title| shorten(&calm(&if date.is_some() { strip_dates(&title) } else { title })));
+    let title =
+        title.map(|title| shorten(&calm(&if date.is_some() { strip_dates(&title) } else { title }), NAME_WORDS));
     let summary = heading::opening_sentence(reading, title.as_deref()).unwrap_or_else(|| listing::outline(reading));
     Description { title, subject: None, date, summary }
 }

@@ -3,12 +3,12 @@
 use nisse_read::{Kind, Reading};
 use nisse_store::Facts;
 
-use super::wording::{calm, capitalised, shorten, without};
+use super::wording::{NAME_WORDS, calm, capitalised, shorten, without};
 use super::{WORDS, has_date, heading, strip_dates};
 use crate::facts::{FileKind, Recognised, could_be_a_name};
 
 /// Words of a party's name that a title keeps.
-const PARTY_WORDS: usize = 4;
+const PARTY_WORDS: usize = 5;
 
 /// What a paper is, in its own words where it has them: "Rechnung", "notice of rent increase".
 pub(super) fn subject(reading: &Reading, paper: &Recognised, facts: &Facts) -> String {
@@ -33,13 +33,27 @@ pub(super) fn subject(reading: &Reading, paper: &Recognised, facts: &Facts) -> S
                 .filter(is_not_party)
         }
         FileKind::Medical | FileKind::Form | FileKind::Contract => {
-            own_title().or_else(|| heading::best(reading).filter(is_not_party))
+            let heading = || {
+                heading::best(reading)
+                    .filter(|title| !title.contains(':'))
+                    .filter(|title| !reading.scanned || heading::is_cleanly_read(title, reading))
+            };
+            own_title().or_else(|| {
+                heading().filter(|title| {
+                    is_not_party(title) && !title.to_lowercase().starts_with(&party) || party.is_empty()
+                })
+            })
         }
         FileKind::Tax => paper.called.clone().or(Some("tax paper".to_owned())),
-        _ => own_word(),
+        // After a bank's name, "bank statement" would say it twice.
+        FileKind::Statement if party.contains("bank") => own_word().map(|word| word.replace("bank ", "")),
+        _ => own_word().filter(|word| word != "folio"),
     };
     let plain = if paper.kind == FileKind::Medical { "medical record" } else { paper.kind.word() };
-    found.map(|title| shorten(&calm(&title))).filter(|title| !title.is_empty()).unwrap_or_else(|| plain.to_owned())
+    found
+        .map(|title| shorten(&calm(&title), NAME_WORDS))
+        .filter(|title| !title.is_empty())
+        .unwrap_or_else(|| plain.to_owned())
 }
 
 /// German nouns keep their capital, and these endings are German.
@@ -78,19 +92,24 @@ fn subject_of_letter(reading: &Reading) -> Option<String> {
     labelled.or(before).or(after).map(|line| strip_dates(line.trim()))
 }
 
-/// "Fernhill Lettings notice of rent increase". The subject gives way to the party, down to two words.
-pub(crate) fn title(party: Option<&str>, subject: &str) -> String {
+/// "Fernhill Lettings notice of rent increase". In `most` words, the party gives way to the subject, down to two.
+pub(crate) fn title(party: Option<&str>, subject: &str, most: usize) -> String {
     let party: Vec<&str> = party.unwrap_or_default().split_whitespace().take(PARTY_WORDS).collect();
-    let is_named = party.first().is_some_and(|word| subject.to_lowercase().contains(&word.to_lowercase()));
+    let is_named = party.first().is_some_and(|word| subject.split(' ').any(|other| other.eq_ignore_ascii_case(word)));
     if party.is_empty() || is_named {
-        return capitalised(subject);
+        return shorten(&capitalised(subject), most);
     }
     // A sentence's first capital goes. A title in which each word has one keeps them, and so does German.
     let is_sentence = subject.contains(' ') && subject.chars().skip(1).all(|letter| !letter.is_uppercase());
     let subject = if is_sentence { subject.to_lowercase() } else { subject.to_owned() };
-    let kept = party.len().min(6 - subject.split_whitespace().count().min(4));
-    let party = if WORDS.is("small", party[kept - 1]) { &party[..(kept + 1).min(party.len())] } else { &party[..kept] };
-    shorten(&format!("{} {subject}", party.join(" ")))
+    let mut party = &party[..party.len().min(most - subject.split_whitespace().count().min(most - 2))];
+    while let [rest @ .., last] = party
+        && !rest.is_empty()
+        && (*last == "&" || WORDS.is("small", last))
+    {
+        party = rest;
+    }
+    shorten(&format!("{} {subject}", party.join(" ")), most)
 }
 
 /// "Invoice from Fernhill Energy, dated 2026-03-14".
@@ -102,10 +121,10 @@ pub(crate) fn summary(subject: &str, facts: &Facts, is_outgoing: bool) -> String
     summary
 }
 
-/// "Jo Smith CV".
-pub(super) fn cv_title(reading: &Reading) -> String {
+/// Whose CV it is.
+pub(crate) fn person(reading: &Reading) -> Option<String> {
     let lines = reading.headings.iter().map(String::as_str).take(2).chain(reading.text.lines().take(5));
-    let person = lines.flat_map(|line| line.split(['\t', '|', ':', ',', '–', '—', '·'])).find_map(|part| {
+    lines.flat_map(|line| line.split(['\t', '|', ':', ',', '–', '—', '·'])).find_map(|part| {
         let name = without(part, WORDS.find_in("cv", part));
         let name = name.trim_matches(|letter: char| !letter.is_alphabetic());
         let worded = name.split_whitespace().count() >= 2 || name.starts_with(nisse_recall::stands_alone);
@@ -114,8 +133,7 @@ pub(super) fn cv_title(reading: &Reading) -> String {
             && !WORDS.has("cv section", name)
             && !name.starts_with(char::is_lowercase))
         .then(|| calm(name))
-    });
-    person.map_or("CV".to_owned(), |person| format!("{person} CV"))
+    })
 }
 
 /// "Hedge Trimmer 40 user manual", where the heading alone would say only that it is a manual.

@@ -8,7 +8,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::WORDS;
 
-const TITLE_WORDS: usize = 6;
+/// A verdict's title is shown in lists, and a file's name has room for more.
+pub(crate) const TITLE_WORDS: usize = 6;
+pub(crate) const NAME_WORDS: usize = 10;
 const SUMMARY_WORDS: usize = 12;
 /// Letters to a word, at most and on average. A Chinese or Japanese character counts as three.
 const LETTERS_PER_WORD: usize = 12;
@@ -36,6 +38,10 @@ fn first_words(text: &str, most: usize) -> (String, bool) {
 
 /// At most six words, with nothing in them that any filesystem or shell treats specially.
 pub(crate) fn tidy_title(title: &str) -> String {
+    tidy(title, TITLE_WORDS)
+}
+
+fn tidy(title: &str, most: usize) -> String {
     let safe = |letter: char| match letter {
         '/' | '\\' | ':' | '*' | '?' | '"' | '<' | '>' | '|' | '`' | '$' | '_' | '：' | '｜' => ' ',
         _ => letter,
@@ -43,12 +49,12 @@ pub(crate) fn tidy_title(title: &str) -> String {
     let title: String = title.replace(REDACTED, " ").chars().map(safe).collect();
     let words: Vec<&str> =
         title.split_whitespace().filter(|word| *word == "&" || word.contains(char::is_alphanumeric)).collect();
-    let title = first_words(&words.join(" "), TITLE_WORDS).0;
+    let title = first_words(&words.join(" "), most).0;
     let balanced = title.matches(['(', '[']).count() == title.matches([')', ']']).count();
     let title = if balanced { title } else { title.replace(['(', '[', ')', ']'], "") };
     let loose = |letter: char| {
         !letter.is_alphanumeric()
-            && (letter.is_ascii() && !"()[]+#%".contains(letter) || "–—…。、，！？“”".contains(letter))
+            && (letter.is_ascii() && !"()[]+#%".contains(letter) || "–—…。、，！？“”■□●○◆•►▪".contains(letter))
     };
     title.trim_matches(loose).trim_start_matches(['#', '+']).trim().to_owned()
 }
@@ -61,41 +67,55 @@ pub(crate) fn tidy_summary(summary: &str) -> String {
     }
 }
 
-/// Brings a long title down to six words that still say what it is.
-pub(super) fn shorten(title: &str) -> String {
+/// Brings a long title down to `most` words that still say what it is, and makes it safe.
+pub(crate) fn shorten(title: &str, most: usize) -> String {
     let mut words: Vec<&str> =
         title.split_whitespace().filter(|word| *word == "&" || word.contains(char::is_alphanumeric)).collect();
     let small = |word: &str| word == "&" || WORDS.is("small", word);
-    if words.len() > TITLE_WORDS {
+    // A subtitle goes first, and then a later clause.
+    let is_a_break = |word: &&str| word.ends_with([':', ';', ',']);
+    if let Some(end) = words.iter().take(most).skip(2).position(is_a_break).filter(|_| words.len() > most) {
+        words.truncate(end + 3);
+    }
+    if words.len() > most {
         if ["a", "an", "the"].contains(&words[0].to_lowercase().as_str()) {
             words.remove(0);
         }
-        let genre = words.iter().take(14).skip(TITLE_WORDS).copied().find(|word| WORDS.is("genre", word));
-        let genre = genre.filter(|_| !words.iter().take(TITLE_WORDS).any(|word| WORDS.is("genre", word)));
-        words.truncate(TITLE_WORDS - usize::from(genre.is_some()));
-        // "A Toolkit for Deep" has lost its noun.
-        if words.len() > 4 && small(words[words.len() - 2]) && genre.is_none() {
-            words.pop();
+        let genre = words.iter().take(most + 8).skip(most).copied().find(|word| WORDS.is("genre", word));
+        let genre = genre.filter(|_| !words.iter().take(most).any(|word| WORDS.is("genre", word)));
+        words.truncate(most - usize::from(genre.is_some()));
+        // "A Toolkit for Deep Learning Based" has lost its noun, so the whole phrase goes.
+        if let Some(last) = words.iter().rposition(|word| small(word)).filter(|last| *last >= 3 && genre.is_none()) {
+            words.truncate(last);
         }
         while words.len() > 1 && words.last().is_some_and(|word| small(word)) {
             words.pop();
         }
         words.extend(genre);
     }
-    let short = tidy_title(&words.join(" "));
+    let short = tidy(&words.join(" "), most);
     if title.starts_with(char::is_uppercase) { capitalised(&short) } else { short }
 }
 
 /// A heading set in capitals, as it would be written in a name. Short words may be initials, and stay.
 pub(crate) fn calm(text: &str) -> String {
-    if text.contains(char::is_lowercase) {
+    // A typesetter's capitals may leave a `ü` or a `ß` small.
+    if text.contains(|letter: char| letter.is_ascii_lowercase())
+        || !text.contains(|letter: char| letter.is_ascii_uppercase()) && text.contains(char::is_lowercase)
+    {
         return text.to_owned();
     }
+    let is_vowel = |letter: u8| b"AEIOU".contains(&letter);
+    let is_a_syllable = |word: &str| {
+        text.contains(' ')
+            && matches!(word.as_bytes(), [_, middle, _] if is_vowel(*middle))
+            && !WORDS.is("initials", word)
+    };
     let word = |(index, word): (usize, &str)| match word.chars().filter(|letter| letter.is_alphabetic()).count() {
         _ if index > 0 && WORDS.is("small", word) => word.to_lowercase(),
-        0..=3 if !WORDS.is("small", word) && !WORDS.is("short word", word) => word.to_owned(),
-        _ if word.contains(char::is_numeric) => word.to_owned(),
-        _ => word.split_inclusive('-').map(|part| capitalised(&part.to_lowercase())).collect(),
+        0..=3 if !WORDS.is("small", word) && !WORDS.is("short word", word) && !is_a_syllable(word) => word.to_owned(),
+        _ if word.contains(|letter: char| letter.is_numeric() || letter == '&') => word.to_owned(),
+        _ => word.split_inclusive('-').map(|part| capitalised(&part.to_lowercase().replace("i\u{307}", "i"))).collect(),
     };
     text.split_whitespace().enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
@@ -135,7 +155,7 @@ mod tests {
             ("किराया समझौता", "किराया समझौता"),
         ];
         for (title, expected) in cases {
-            assert_eq!(shorten(title), expected);
+            assert_eq!(shorten(title, TITLE_WORDS), expected);
         }
         assert_eq!(calm("MUTUAL NON-DISCLOSURE AGREEMENT OF THE BBC"), "Mutual Non-Disclosure Agreement of the BBC");
     }

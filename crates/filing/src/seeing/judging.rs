@@ -10,6 +10,8 @@ use crate::naming::{Description, capitalised};
 
 /// From this confidence up, a genre counts.
 const SURE: f32 = 0.75;
+/// The same where its words are only labels.
+const LIKELY: f32 = 0.55;
 /// With this many words, a picture is known by them, whatever it looks like.
 const WORDS_OF_A_PAGE: usize = 40;
 
@@ -44,7 +46,9 @@ impl Sight {
     /// Amends what was made of the picture's words alone.
     pub(crate) fn amend(&self, reading: &Reading, facts: &mut Facts, guess: &mut Guess, description: &mut Description) {
         let is_wordy = reading.text.split_whitespace().count() >= WORDS_OF_A_PAGE;
-        let is_clear = self.genre_confidence >= SURE || !is_wordy && !self.genre.is_print();
+        let has_prose = reading.text.lines().filter(|line| line.split(' ').count() >= 8).count() >= 3;
+        let is_clear =
+            self.genre_confidence >= if has_prose { SURE } else { LIKELY } || !is_wordy && !self.genre.is_print();
         if self.genre == Genre::Document && reading.text.is_empty() {
             let grounds = vec!["It looks like a page, of which nothing was made out.".to_owned()];
             *guess = Guess { category: Category::Reference, confidence: DOUBT - 0.2, grounds };
@@ -56,7 +60,13 @@ impl Sight {
         }
         *facts = of_kind(kind, self.caption.as_deref().unwrap_or("what it shows"));
         let category = match self.genre {
-            Genre::Screenshot if is_wordy && guess.confidence >= DOUBT && guess.category != Category::Junk => None,
+            Genre::Screenshot
+                if is_wordy
+                    && guess.confidence >= DOUBT
+                    && (has_prose && guess.category != Category::Junk || guess.category == Category::Code) =>
+            {
+                None
+            }
             Genre::Chart | Genre::Map => Some(Category::Reference),
             _ => Some(Category::Personal),
         };
@@ -69,13 +79,16 @@ impl Sight {
             // The words on it are its holder's particulars.
             Genre::IdentityCard => caption.or(Some("Identity card".to_owned())),
             Genre::Screenshot | Genre::Chart | Genre::Map | Genre::Logo => {
-                let short = |words: String| words.split(' ').take(5).collect::<Vec<_>>().join(" ");
-                own_words
-                    .map(|words| format!("{} {kind}", short(words)))
-                    .or(caption)
-                    .or(reading.date.map(|_| capitalised(kind)))
+                // Among many labels, the largest is seldom what the picture is about.
+                let own_words = own_words.filter(|words| words.split(' ').count() > 2 || !is_wordy);
+                own_words.map(|words| format!("{words} {kind}")).or(caption).or(Some(capitalised(kind)))
             }
-            _ => caption.or(own_words).or(reading.date.map(|_| capitalised(kind))),
+            Genre::Meme => caption.or(own_words.map(|words| format!("{words} meme"))).or(Some("Meme".to_owned())),
+            Genre::Photo => caption.or(own_words).or(reading.date.map(|_| capitalised(kind))),
+            _ => own_words
+                .filter(|words| words.split(' ').count() > 1)
+                .or(caption)
+                .or(reading.date.map(|_| capitalised(kind))),
         };
         if !is_wordy || self.genre == Genre::IdentityCard {
             description.summary = self.caption.clone().unwrap_or_else(|| capitalised(kind));

@@ -26,7 +26,7 @@ struct Candidate {
 impl Candidate {
     /// A subject that is far ahead need not be so near.
     fn is_good_subject(&self) -> bool {
-        self.share >= 0.3 && self.cosine + 0.04 * self.share >= 0.138
+        self.share >= 0.2 && self.cosine + 0.04 * self.share >= 0.118
     }
 
     fn is_good_setting(&self) -> bool {
@@ -36,7 +36,7 @@ impl Candidate {
     /// Whether it says more than the genre's plain name does.
     fn is_good_variety(&self) -> bool {
         let plain = VOCABULARY.iter().find(|entry| entry.role == self.entry.role);
-        self.cosine >= 0.12 && self.share >= 0.5 && plain.is_some_and(|plain| plain.phrase != self.entry.phrase)
+        self.cosine >= 0.105 && self.share >= 0.4 && plain.is_some_and(|plain| plain.phrase != self.entry.phrase)
     }
 }
 
@@ -55,9 +55,19 @@ pub(super) fn caption(picture: &Embedding, genre: Genre, confidence: f32) -> Opt
     let subject = winner(picture, |role| matches!(role, Role::Thing | Role::Scene)).filter(Candidate::is_good_subject);
     let variety = winner(picture, |role| role == Role::Genre(genre)).filter(Candidate::is_good_variety);
     let words = match (genre, subject) {
-        (Genre::Photo, subject) => with_setting(picture, subject?.entry),
+        (Genre::Photo, Some(subject)) => with_setting(picture, subject.entry),
+        // "A photo of food" is too broad to be near any picture, but may be well ahead.
+        (Genre::Photo, None) => {
+            let is_broad = |it: &Candidate| {
+                it.share >= 0.7 && it.entry.phrase.starts_with("a photo of") && !it.entry.phrase.ends_with("object")
+            };
+            winner(picture, |role| role == Role::Genre(genre)).filter(is_broad)?.entry.phrase.to_owned()
+        }
         (_, subject) if confidence < SURE_GENRE => subject.filter(|_| !genre.is_print())?.entry.phrase.to_owned(),
-        (Genre::Drawing, Some(subject)) => format!("drawing of {}", subject.entry.phrase),
+        (Genre::Drawing, Some(subject)) => {
+            let is_painted = variety.is_some_and(|variety| variety.entry.phrase.ends_with("painting"));
+            format!("{} of {}", if is_painted { "painting" } else { "drawing" }, subject.entry.phrase)
+        }
         (Genre::Logo, Some(subject)) => format!("logo with {}", subject.entry.phrase),
         (Genre::Meme, Some(subject)) => format!("meme with {}", subject.entry.phrase),
         _ => variety?.entry.phrase.to_owned(),
@@ -67,7 +77,11 @@ pub(super) fn caption(picture: &Embedding, genre: Genre, confidence: f32) -> Opt
 
 fn with_setting(picture: &Embedding, subject: &Entry) -> String {
     let setting = winner(picture, |role| matches!(role, Role::Setting | Role::NoSetting));
-    match setting.filter(|setting| subject.role == Role::Thing && setting.is_good_setting()) {
+    // Not "a bookshelf on a shelf".
+    let repeats = |setting: &Candidate| {
+        setting.entry.phrase.rsplit(' ').next().is_some_and(|place| subject.phrase.contains(place))
+    };
+    match setting.filter(|setting| subject.role == Role::Thing && setting.is_good_setting() && !repeats(setting)) {
         Some(setting) => format!("{} {}", subject.phrase, setting.entry.phrase),
         None => subject.phrase.to_owned(),
     }
@@ -80,11 +94,20 @@ fn as_title(words: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The same for "a cat" and "cats".
+fn noun(phrase: &str) -> &str {
+    ["a ", "an "].iter().find_map(|article| phrase.strip_prefix(article)).unwrap_or(phrase).trim_end_matches('s')
+}
+
 /// The nearest entry of some roles, with the shares of all that say the same.
 fn winner(picture: &Embedding, competes: impl Fn(Role) -> bool) -> Option<Candidate> {
     let rivals = rivals(picture, competes);
     let best = rivals.iter().max_by(|one, other| one.share.total_cmp(&other.share))?;
-    let share = rivals.iter().filter(|rival| rival.entry.phrase == best.entry.phrase).map(|rival| rival.share).sum();
+    let share = rivals
+        .iter()
+        .filter(|rival| noun(rival.entry.phrase) == noun(best.entry.phrase))
+        .map(|rival| rival.share)
+        .sum();
     Some(Candidate { share, ..*best })
 }
 

@@ -53,6 +53,19 @@ fn whatever_the_model_says_is_clamped_or_the_built_in_verdict_stands() {
 }
 
 #[test]
+fn a_fact_that_the_model_points_to_counts_if_it_stands_in_the_text() {
+    let scratch = Scratch::new();
+    let answer = json!({ "category": "money", "title": "Fence invoice", "date": "3 March 2026", "total": "99.00" });
+    let _told = stand_in(&scratch, vec![Act::Say(answer.to_string())]);
+    let text = "Invoice\nInvoice no. 7\nFor the fence that we put up along the lane on 3 March 2026 we ask £120.00, or £60.50 twice.";
+    scratch.download("1.txt", text);
+    let report = scratch.tidy(&["--model", "stand-in"]).remove("1.txt").unwrap();
+    assert_eq!([&report["date"], &report["total"]], [&json!("2026-03-03"), &Value::Null]);
+    assert_eq!(files(&scratch.inbox), ["sorted/money/2026-03-03 Fence invoice.txt"]);
+    assert!(scratch.run(&["why", "1.txt"]).contains("pointed out its date"));
+}
+
+#[test]
 fn a_request_is_streamed_constrained_redacted_and_made_only_when_wanted() {
     let scratch = Scratch::new();
     let told = stand_in(&scratch, (0..9).map(|_| Act::Status(500)).collect());

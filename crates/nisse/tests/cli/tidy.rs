@@ -19,7 +19,7 @@ fn the_demo_files_sixteen_messy_files() {
     assert_eq!(
         files(&folder.unwrap().path().join("Downloads/sorted")),
         [
-            "code/postgres checkpointer wrote log.txt",
+            "code/2026-03-09 postgres checkpointer log.txt",
             "code/rotate_backups.sh",
             "duplicates/download (1).pdf",
             "junk/2026-03-10 You have WON a luxury cruise.eml",
