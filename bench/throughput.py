@@ -31,14 +31,9 @@ def organize(home: Scratch) -> None:
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
 
 
-def timed(new_home: NewHome, files: dict[str, bytes], tool: Callable[[Scratch], None], is_first: bool = True) -> float:
-    """One run on a fresh copy of the files and an empty ledger, start-up included.
-
-    The first run ever also makes the database, and compares the model with its checksum.
-    """
+def timed(new_home: NewHome, files: dict[str, bytes], tool: Callable[[Scratch], None]) -> float:
+    """One run on a fresh copy of the files and an empty ledger, start-up included."""
     with new_home() as home:
-        if not is_first:
-            tool(home)
         for name, content in files.items():
             home.download(name, content)
         os.sync()
@@ -67,11 +62,10 @@ def speed(new_home: NewHome, corpus: Path) -> None:
     files = {
         name: (corpus / "files" / name).read_bytes() for name in names if name.endswith(("pdf", "docx", "md", "txt"))
     }
-    runs = {"tidy, first run ever": (tidy, True), "tidy": (tidy, False), "organize": (organize, False)}
-    rounds = [[timed(new_home, files, *run) for run in runs.values()] for _ in range(9)]
-    for name, times in zip(runs, zip(*rounds)):
+    rounds = [[timed(new_home, files, tool) for tool in (tidy, organize)] for _ in range(9)]
+    for tool, times in zip((tidy, organize), zip(*rounds)):
         took = statistics.median(times)
-        print(f"speed, {name}: {len(files)} files in {took:.2f} s, {took / len(files) * 1e3:.1f} ms a file")
+        print(f"speed, {tool.__name__}: {len(files)} files in {took:.2f} s, {took / len(files) * 1e3:.1f} ms a file")
 
 
 def corpus_by_daemon(home: Scratch, corpus: Path) -> None:

@@ -52,7 +52,10 @@ impl Phrases {
         let (mut groups, mut phrases) = (Vec::new(), Vec::new());
         for line in list.lines().filter(|line| !line.starts_with('#')) {
             match line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-                Some(group) => groups.push(group),
+                Some(group) => {
+                    assert!(!groups.contains(&group), "two groups are called {group}");
+                    groups.push(group);
+                }
                 None => phrases.extend(
                     line.split(',')
                         .map(str::trim)

@@ -1,4 +1,4 @@
-//! What 3D models call themselves: STL, OBJ, glTF and 3MF.
+//! What 3D models call themselves: STL, OBJ, glTF, STEP and 3MF.
 
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ const UNNAMED: &str = "ascii binary blender body by component created cube cylin
 pub fn is_model(input: &Input) -> bool {
     let has_line = |start: &[u8]| input.head.split(|&byte| byte == b'\n').any(|line| line.starts_with(start));
     input.head.starts_with(b"glTF\x02\0\0\0")
-        || input.is_named("stl gltf") && !input.head.starts_with(b"<")
+        || input.is_named("stl gltf step stp") && !input.head.starts_with(b"<")
         // A compiler's output is also called `.obj`.
         || input.is_named("obj") && has_line(b"v ") && !input.head.contains(&0)
 }
@@ -33,7 +33,9 @@ pub fn read(input: &Input, draft: &mut Draft) -> Result<(), Trouble> {
         // The header of a binary STL names the program that wrote it, so only text is looked at.
         let text = decode::text(&input.head);
         let named = |line| ["solid ", "o "].into_iter().find_map(|keyword| str::strip_prefix(line, keyword));
-        draft.facts.title = text.lines().find_map(named).and_then(chosen);
+        let saved_as =
+            || text.split_once("FILE_NAME")?.1.split('\'').nth(1)?.rsplit(['/', '\\']).next()?.split('.').next();
+        draft.facts.title = text.lines().find_map(named).or_else(saved_as).and_then(chosen);
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Tells a paper's own date and its due date from the other dates on it.
 
+use std::collections::HashSet;
+
 use jiff::civil::Date;
 use nisse_store::Fact;
 
@@ -194,6 +196,10 @@ pub(super) fn find(page: &Page, all: &[Mention], kind: Option<FileKind>, today: 
     dates.retain(|date| {
         !has_others || date.role != Role::Unlabelled || date.mention.day.is_none_or(|day| !due_days.contains(&day))
     });
+    // Of an order's day and a delivery's, either may be the paper's.
+    let related: HashSet<Option<Date>> =
+        dates.iter().filter(|date| date.role == Role::Related).map(|date| date.mention.day).collect();
+    dates.retain(|date| date.role != Role::Related || related.len() == 1 || kind != Some(FileKind::Invoice));
     let may_lie_ahead = matches!(kind, Some(FileKind::Ticket | FileKind::Contract) | None);
     // A bill may be dated a little ahead. Years ahead, it is misread.
     let is_possible = |day: &Date| may_lie_ahead || day.year() <= today.year() + 1;

@@ -222,8 +222,10 @@ pub(super) fn recognise(page: &Page, reading: &Reading, figures: &[Amount], date
             }
             // With no sums, a long text only speaks of such papers.
             Invoice | Receipt | Quote | Statement | Payslip => {
-                amounts == 0 && (by_cues < 2 || !is_printed && page.text.len() > 2000)
+                amounts == 0
+                    && (by_cues < 2 && !(is_printed && is_the_headline) || !is_printed && page.text.len() > 2000)
             }
+            Cv if WORDS.has("job advert", opening) && title.is_none() => true,
             // In Spain and France, a till slip is a ticket too.
             Ticket if has_a_total => by_cues == 0,
             Ticket | Medical | Form if is_one_sheet => by_cues == 0 && title.is_none_or(|title| title.score < ENOUGH),

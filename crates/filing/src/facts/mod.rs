@@ -33,7 +33,7 @@ use nisse_store::Facts;
 pub(crate) use self::calendar::dates_in;
 pub(crate) use self::kind::{FileKind, Recognised};
 pub(crate) use self::locales::is_month;
-pub(crate) use self::names::{could_be_a_name, key as name_key};
+pub(crate) use self::names::{could_be_a_name, is_everyday, key as name_key};
 use self::origin::Origin;
 pub(crate) use self::owner::Parties;
 use self::page::{Page, fact};

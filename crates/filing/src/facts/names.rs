@@ -23,7 +23,7 @@ pub(super) fn are_kin(one: &str, other: &str) -> bool {
 }
 
 /// Whether it is made of words that any paper may have, as "Customer Service" is.
-pub(super) fn is_everyday(name: &str) -> bool {
+pub(crate) fn is_everyday(name: &str) -> bool {
     let is_common = |word: &str| {
         let bare = word.trim_matches(|letter: char| !letter.is_alphanumeric());
         let is_whole = |found: &Found| found.range.len() == bare.len();
@@ -72,7 +72,8 @@ pub(super) fn opening_name(text: &str) -> &str {
 pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
     let letters = text.chars().filter(|letter| letter.is_alphabetic()).count();
     let is_form_word = |group: &&str| {
-        ["label", "customer", "issuer", "greeting", "closing", "street", "total", "tax", "own number"].contains(group)
+        ["label", "customer", "issuer", "greeting", "closing", "street", "total", "sales tax", "own number"]
+            .contains(group)
             || FileKind::ALL.iter().any(|kind| kind.word() == *group)
     };
     // "Main Street Garage" is no street.
@@ -85,14 +86,16 @@ pub(crate) fn could_be_a_name(text: &str, incorporated: bool) -> bool {
             .any(|group| is_form_word(&group) && !is_excused(group))
     };
     let is_country = || COUNTRIES.iter().flat_map(|country| &country.names).any(|name| name.eq_ignore_ascii_case(text));
+    let is_one_small_word = !text.contains(|letter: char| letter == ' ' || letter.is_uppercase());
+    let is_a_domain = text.to_lowercase().starts_with("www.") || is_one_small_word && text.contains('.');
     (1..=5).contains(&text.split_whitespace().count())
         && (if incorporated || !text.is_ascii() { 2 } else { 3 }..=45).contains(&letters)
         && text.chars().filter(char::is_ascii_digit).count() < if incorporated { 4 } else { 2 }
         && !text.contains([':', '@', '/', '#', '[', ']', '{', '=', '?', '_', '%', '$', '€', '<'])
-        && !text.to_lowercase().starts_with("www.")
-        && !(text.contains('.') && !text.contains(|letter: char| letter == ' ' || letter.is_uppercase()))
+        && !is_a_domain
         && (incorporated || !text.ends_with(char::is_numeric) && text.contains('(') == text.contains(')'))
         && !WORDS.is("placeholder", text)
+        && !text.ends_with(" No")
         && !is_sign(text)
         && !text.contains(REDACTED.trim_matches(['[', ']']))
         && text.split(' ').next().is_none_or(|first| first.trim_end_matches('.').parse::<u32>().is_err())

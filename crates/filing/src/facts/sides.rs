@@ -84,7 +84,12 @@ pub(super) fn find(page: &Page, reading: &Reading, kind: FileKind) -> [Option<Fa
     let mut all = candidates::find(page, reading, kind, &hosts);
     add_signs(&mut all, page, reading, kind, &hosts);
     let as_fact = |candidate: &Candidate| fact(with_capitals(&candidate.name), candidate.words);
-    let is_a_name = |it: &&Candidate| !it.signs.contains(&Sign::Everyday) || it.signs.contains(&Sign::Host);
+    let is_a_name = |it: &&Candidate| {
+        let has = |sign: Sign| it.signs.contains(&sign);
+        // "Freight invoice" says what the paper is for.
+        let is_plain = has(Sign::Everyday) || has(Sign::OfTitle) && !has(Sign::Recurs) && !it.name.contains(' ');
+        has(Sign::Host) || !has(Sign::CalledCustomer) && (!is_plain || has(Sign::Trade))
+    };
     let best =
         all.iter().rev().filter(is_a_name).max_by_key(as_issuer).filter(|best| as_issuer(best) >= ENOUGH).map(as_fact);
     let sender = reading.author.as_deref().filter(|author| reading.kind == Kind::Mail && !author.contains('@'));

@@ -78,6 +78,7 @@ pub(super) fn is_one_digit_off(page: &Page, amounts: &[Amount], index: usize) ->
 /// A "total" that is followed by a tax, and then by the sum of the two, was only the net one.
 pub(super) fn with_tax_added(page: &Page, amounts: &[Amount], net: usize) -> Option<usize> {
     let later = || amounts.iter().enumerate().skip(net + 1).take(4);
-    let (at, tax) = later().find(|(_, amount)| amount.value > 0 && WORDS.has("tax", page.line(amount.spot.line)))?;
+    let (at, tax) =
+        later().find(|(_, amount)| amount.value > 0 && WORDS.has("sales tax", page.line(amount.spot.line)))?;
     later().find(|(index, gross)| *index > at && gross.value == amounts[net].value + tax.value).map(|(index, _)| index)
 }

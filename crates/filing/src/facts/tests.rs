@@ -204,6 +204,8 @@ fn a_text_that_only_speaks_of_papers_is_none() {
         ("How we bill\nWe send an invoice for each order at the end of the month, and a receipt once it is paid.", "-"),
         ("Alder Vets\nQty\tPrice\n1 Pills\t2.20\n1 Visit\t3.00\nTotal: 5.20", "receipt"),
         ("請 求 書\n合計\t¥4,400", "invoice"),
+        ("Tax\nThe wages of a shepherd are low.", "-"),
+        ("Job title: Shepherd\nExperience\nEducation\nRequired skills\nShearing", "-"),
         ("Mission statement\nWe keep sheep.", "-"),
     ] {
         assert_eq!(value(read(text).kind), expected, "{text}");

@@ -25,7 +25,7 @@ enum Rank {
     Payable,
 }
 
-const GROUPS: [&str; 8] = ["payable", "gross", "total", "amount", "with tax", "before tax", "tax", "not a total"];
+const GROUPS: [&str; 8] = ["payable", "gross", "total", "amount", "with tax", "before tax", "sales tax", "not a total"];
 
 /// Which labels count on a paper.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,13 +62,15 @@ fn rank_of(label: &str, wanted: Wanted) -> Option<Rank> {
         Wanted::NetPay if WORDS.has("net pay", label) => Some(Rank::Payable),
         Wanted::NetPay => WORDS.is("net", label).then_some(Rank::Total),
         _ if has("before tax") || has("not a total") => None,
-        _ if has("payable") && (!has("tax") || has("with tax")) => Some(Rank::Payable),
+        _ if has("payable") && (!has("sales tax") || has("with tax")) => Some(Rank::Payable),
         Wanted::Balance => WORDS.has("card balance", label).then_some(Rank::Gross),
         Wanted::Payable => None,
-        _ if has("gross") && !has("tax") || has("with tax") && (has("gross") || has("total") || has("amount")) => {
+        _ if has("gross") && !has("sales tax")
+            || has("with tax") && (has("gross") || has("total") || has("amount")) =>
+        {
             Some(Rank::Gross)
         }
-        _ if has("tax") || word_count(label) > 5 => None,
+        _ if has("sales tax") || word_count(label) > 5 => None,
         _ if has("total") => Some(Rank::Total),
         _ => (has("amount") && word_count(label) <= 2).then_some(Rank::Amount),
     }
@@ -172,7 +174,8 @@ fn by_sums(page: &Page, amounts: &[Amount]) -> Option<usize> {
     let label = label_of(line(largest), amounts[largest].spot.range.start);
     let rest = || page.lines().skip(amounts[largest].spot.line + 1).take(4).map(|(_, line)| line);
     // What follows a subtotal changes it.
-    let goes_on = rest().any(|line| ["tax", "total", "gross", "payable"].iter().any(|group| WORDS.has(group, line)));
+    let goes_on =
+        rest().any(|line| ["sales tax", "total", "gross", "payable"].iter().any(|group| WORDS.has(group, line)));
     let is_net = WORDS.has("before tax", label) || WORDS.has("not a total", label);
     let is_the_only_sum = money().all(|index| amounts[index].value == amounts[largest].value);
     let is_the_last_word =

@@ -149,7 +149,13 @@ pub(super) fn is_wording(text: &str) -> bool {
         .map(|letter| if nisse_recall::stands_alone(letter) { 2 } else { 1 })
         .sum();
     let lower = text.to_lowercase();
+    // A decorative font with a wrong character map.
+    let capitals_within = text
+        .chars()
+        .zip(text.chars().skip(1))
+        .filter(|(letter, next)| letter.is_lowercase() && next.is_uppercase() && !next.is_ascii());
     letters >= 3
+        && capitals_within.count() < 2
         && letters * 2 > text.chars().filter(|letter| !letter.is_whitespace()).count()
         && !["://", "www.", "@", "©", "arxiv:", "doi:", "copyright "].iter().any(|furniture| lower.contains(furniture))
 }

@@ -72,10 +72,19 @@ pub(super) fn archive_title(entries: &[String]) -> Option<String> {
 pub(super) fn data_title(text: &str) -> Option<String> {
     let fields = text.lines().take(16).filter_map(|line| line.split_once(": "));
     let mut titles = fields.filter(|(key, _)| ["title", "name", "artifactid"].contains(&key.to_lowercase().as_str()));
-    let (key, title) = titles.next()?;
+    let Some((key, title)) = titles.next() else { return records_title(text) };
     // One that comes again is the first record's, and not the file's.
     let is_the_files = key == "title" && title.contains(' ') || text.matches(&format!("\n{key}: ")).nth(1).is_none();
     (is_the_files && is_wording(title)).then(|| title.to_owned())
+}
+
+/// A list of records is known as a table is.
+fn records_title(text: &str) -> Option<String> {
+    let mut fields = text.lines().filter_map(|line| line.split_once(": "));
+    let first = fields.next()?;
+    let length = fields.clone().position(|(key, _)| key == first.0)?;
+    let (keys, values): (Vec<&str>, Vec<&str>) = [first].into_iter().chain(fields.take(length)).unzip();
+    super::tables::title(&format!("{}\n{}", keys.join("\t"), values.join("\t")))
 }
 
 fn columns(text: &str) -> Option<String> {

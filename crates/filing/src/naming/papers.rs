@@ -5,7 +5,7 @@ use nisse_store::Facts;
 
 use super::wording::{NAME_WORDS, calm, capitalised, shorten, without};
 use super::{WORDS, has_date, heading, strip_dates};
-use crate::facts::{FileKind, Recognised, could_be_a_name};
+use crate::facts::{FileKind, Recognised, could_be_a_name, is_everyday};
 
 /// Words of a party's name that a title keeps.
 const PARTY_WORDS: usize = 5;
@@ -131,6 +131,7 @@ pub(crate) fn person(reading: &Reading) -> Option<String> {
         (worded
             && could_be_a_name(name, false)
             && !WORDS.has("cv section", name)
+            && !is_everyday(name)
             && !name.starts_with(char::is_lowercase))
         .then(|| calm(name))
     })

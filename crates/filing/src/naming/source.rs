@@ -28,13 +28,14 @@ const MODIFIERS: [&str; 12] =
 
 /// The first sentence of a comment above all the code.
 fn opening_comment(text: &str) -> Option<&str> {
-    let mut is_in_docstring = false;
+    let mut is_in_block = false;
     for line in text.lines().take(12).filter(|line| !line.starts_with("#!")) {
-        let said = COMMENTS.iter().find_map(|mark| line.strip_prefix(mark)).or(is_in_docstring.then_some(line))?;
+        let said = COMMENTS.iter().find_map(|mark| line.strip_prefix(mark)).or(is_in_block.then_some(line))?;
         if line.starts_with('#') && said.starts_with(char::is_alphabetic) && said.contains(['<', '"']) {
             return None;
         }
-        is_in_docstring ^= line.matches("\"\"\"").count() == 1;
+        let marks = ["\"\"\"", "/*", "*/"].map(|mark| line.matches(mark).count());
+        is_in_block ^= marks.iter().sum::<usize>() == 1;
         let (said, lower) =
             (first_sentence(said.trim_matches([' ', '#', '*', '/', '"', '-', '='])), said.to_lowercase());
         if lower.contains("licen") || lower.contains("copyright") {

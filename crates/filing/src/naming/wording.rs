@@ -114,6 +114,7 @@ pub(crate) fn calm(text: &str) -> String {
     let word = |(index, word): (usize, &str)| match word.chars().filter(|letter| letter.is_alphabetic()).count() {
         _ if index > 0 && WORDS.is("small", word) => word.to_lowercase(),
         0..=3 if !WORDS.is("small", word) && !WORDS.is("short word", word) && !is_a_syllable(word) => word.to_owned(),
+        _ if word.is_ascii() && !word.contains(['A', 'E', 'I', 'O', 'U', 'Y']) => word.to_owned(),
         _ if word.contains(|letter: char| letter.is_numeric() || letter == '&') => word.to_owned(),
         _ => word.split_inclusive('-').map(|part| capitalised(&part.to_lowercase().replace("i\u{307}", "i"))).collect(),
     };
