@@ -1,35 +1,15 @@
-//! The `nisse` command, and the daemon that wires the other crates together.
+//! The `nisse` command: it parses, calls the service, and prints. It also starts the daemon and the workers.
 
-mod aside;
-mod checksums;
 mod cli;
-mod client;
 mod commands;
-mod daemon;
-mod download;
-mod embedding;
-mod features;
-mod forgetting;
-mod home;
-mod jobs;
-mod knowledge;
-mod library;
-mod mending;
-mod pictures;
-mod remarks;
-mod speech;
-mod status;
 mod terminal;
-mod threads;
-mod upgrading;
-mod vm;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::cli::{Cli, Command, Trade};
-use crate::home::Home;
+use crate::cli::{Cli, Command, Run, Trade};
+use nisse_service::{Download, Home, daemon, mending};
 
 fn main() -> ExitCode {
     run_and_mend().unwrap_or_else(|error| {
@@ -66,7 +46,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     let home = Home::open;
     match command {
         Command::Setup(options) => return commands::setup::run(&options),
-        Command::Run(options) => daemon::run(home()?, options)?,
+        Command::Run(Run { inbox, listen, model, demo }) => {
+            daemon::run(home()?, daemon::Options { inbox, listen, model, demo }, nisse_web::serve)?
+        }
         Command::Tidy(options) => return commands::tidy::run(&home()?, &options),
         Command::Undo(options) => return commands::undo::run(&home()?, options),
         Command::Why { file, format } => commands::why::run(&home()?, &file, format)?,
@@ -106,7 +88,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Demo { no_page } => return commands::demo::run(&home()?, !no_page),
         Command::Download { speech: false } => commands::download::run()?,
         Command::Download { speech: true } => {
-            terminal::say(download::Download::Speech(home()?.settings()?.capture.speech_model).now()?.display())
+            let wanted = Download::Speech(home()?.settings()?.capture.speech_model);
+            terminal::say(commands::download::with_progress(&wanted)?.display())
         }
         Command::Completions { shell } => commands::manual::completions(shell)?,
         Command::Manual { dir } => commands::manual::write_pages(&dir)?,
@@ -115,7 +98,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Worker { trade: Trade::Camera } => nisse_journal::serve_camera()?,
         Command::Worker { trade: Trade::Index } => nisse_recall::serve_indexing()?,
         Command::Worker { trade: Trade::Transcribe } => nisse_capture::transcript::serve_transcription()?,
-        Command::Worker { trade: Trade::Download } => download::serve()?,
+        Command::Worker { trade: Trade::Download } => nisse_service::serve_downloads()?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,6 +7,7 @@ use axum::extract::{FromRequest, Query, State};
 use axum::http::Uri;
 use axum::routing::{self, MethodRouter};
 use axum::{Json, Router};
+use nisse_service::{Error, Method, Operation, Registry, Request};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::DeserializeOwned;
@@ -30,8 +31,8 @@ pub(crate) type Answer<A> = Result<A, Refusal>;
 /// A route's work, which may block.
 type Work<R, A> = fn(&Site, R) -> Answer<A>;
 
-pub(crate) trait Request: DeserializeOwned + JsonSchema + Send + 'static {}
-impl<R: DeserializeOwned + JsonSchema + Send + 'static> Request for R {}
+pub(crate) trait Input: DeserializeOwned + JsonSchema + Send + 'static {}
+impl<R: DeserializeOwned + JsonSchema + Send + 'static> Input for R {}
 
 /// The routes; and, only if it is asked for, their description.
 #[derive(Default)]
@@ -41,7 +42,7 @@ pub(crate) struct Api {
 }
 
 /// Writing a long answer is part of the work.
-async fn work_on<R: Request, A: Serialize + 'static>(
+async fn work_on<R: Input, A: Serialize + 'static>(
     site: Arc<Site>,
     work: Work<R, A>,
     request: R,
@@ -50,8 +51,8 @@ async fn work_on<R: Request, A: Serialize + 'static>(
         .await
 }
 
-pub(crate) fn query<R: Request>(uri: &Uri) -> Answer<R> {
-    Query::try_from_uri(uri).map(|Query(request)| request).map_err(|wrong| Refusal::BadRequest(wrong.body_text()))
+pub(crate) fn query<R: Input>(uri: &Uri) -> Answer<R> {
+    Query::try_from_uri(uri).map(|Query(request)| request).map_err(|wrong| Error::BadRequest(wrong.body_text()).into())
 }
 
 fn schema_of_request<R: JsonSchema>() -> Value {
@@ -69,6 +70,16 @@ fn parameters<R: JsonSchema>() -> Value {
     json!({ "parameters": parameters.collect::<Value>() })
 }
 
+impl Registry for Api {
+    fn add<O: Operation>(&mut self) {
+        let (route, work): (_, Work<O, O::Answer>) = (O::ROUTE, |site, operation| Ok(site.service.run(operation)?));
+        match route.method {
+            Method::Get => self.get(route.path, route.summary, work),
+            Method::Post => self.post(route.path, route.summary, work),
+        };
+    }
+}
+
 impl Api {
     pub fn described() -> Self {
         let settings = SchemaSettings::draft2020_12()
@@ -78,50 +89,38 @@ impl Api {
     }
 
     /// A route whose request is its query string.
-    pub fn get<R: Request, A: Serialize + JsonSchema + 'static>(
-        self,
+    pub fn get<R: Input, A: Serialize + JsonSchema + 'static>(
+        &mut self,
         path: &str,
         summary: &str,
         work: Work<R, A>,
-    ) -> Self {
+    ) -> &mut Self {
         let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move {
             work_on(site, work, query(&uri)?).await
         });
-        self.get_by::<R, A>(path, summary, handler)
+        self.route::<A>([path, "get", summary, "application/json"], handler, parameters::<R>)
     }
 
-    /// The same with a handler of its own, which takes an `R` and gives an `A`.
-    pub fn get_by<R: JsonSchema, A: JsonSchema>(
-        self,
-        path: &str,
-        summary: &str,
-        handler: MethodRouter<Arc<Site>>,
-    ) -> Self {
-        self.add::<A>([path, "get", summary, "application/json"], handler, parameters::<R>)
+    /// The same with a handler of its own.
+    pub fn get_by<R: Request>(&mut self, handler: MethodRouter<Arc<Site>>) {
+        self.route::<R::Answer>([R::ROUTE.path, "get", R::ROUTE.summary, "application/json"], handler, parameters::<R>);
     }
 
     /// A route whose request is an `R` in its query string, and whose answer is a file of one of some types.
-    pub fn file<R: JsonSchema>(
-        self,
-        path: &str,
-        summary: &str,
-        kinds: &[&str],
-        handler: MethodRouter<Arc<Site>>,
-    ) -> Self {
-        let mut api = self.get_by::<R, ()>(path, summary, handler);
-        if let Some((paths, _)) = &mut api.described {
+    pub fn file<R: JsonSchema>(&mut self, path: &str, summary: &str, kinds: &[&str], handler: MethodRouter<Arc<Site>>) {
+        self.route::<()>([path, "get", summary, "application/json"], handler, parameters::<R>);
+        if let Some((paths, _)) = &mut self.described {
             paths[path]["get"]["responses"]["200"]["content"] = kinds.iter().map(|kind| (*kind, json!({}))).collect();
         }
-        api
     }
 
     /// A route whose request is its body, in JSON. An empty body stands for `{}`.
-    pub fn post<R: Request, A: Serialize + JsonSchema + 'static>(
-        self,
+    pub fn post<R: Input, A: Serialize + JsonSchema + 'static>(
+        &mut self,
         path: &str,
         summary: &str,
         work: Work<R, A>,
-    ) -> Self {
+    ) -> &mut Self {
         let handler = routing::post(move |State(site): State<Arc<Site>>, sent: axum::extract::Request| async move {
             let body = tokio::time::timeout(BODY_TIME, Bytes::from_request(sent, &())).await;
             let body = body.map_err(|_| Refusal::SlowBody)??;
@@ -129,26 +128,26 @@ impl Api {
             work_on(
                 site,
                 work,
-                request.map_err(|wrong| Refusal::BadRequest(format!("the body is not the JSON expected: {wrong}")))?,
+                request.map_err(|wrong| Error::BadRequest(format!("the body is not the JSON expected: {wrong}")))?,
             )
             .await
         });
         let body =
             || json!({ "requestBody": { "content": { "application/json": { "schema": schema_of_request::<R>() } } } });
-        self.add::<A>([path, "post", summary, "application/json"], handler, body)
+        self.route::<A>([path, "post", summary, "application/json"], handler, body)
     }
 
     /// A route of server-sent events, each of which is an `A`.
-    pub fn events<A: JsonSchema>(self, path: &str, summary: &str, handler: MethodRouter<Arc<Site>>) -> Self {
-        self.add::<A>([path, "get", summary, "text/event-stream"], handler, || json!({}))
+    pub fn events<A: JsonSchema>(&mut self, path: &str, summary: &str, handler: MethodRouter<Arc<Site>>) {
+        self.route::<A>([path, "get", summary, "text/event-stream"], handler, || json!({}));
     }
 
-    fn add<A: JsonSchema>(
-        mut self,
+    fn route<A: JsonSchema>(
+        &mut self,
         [path, method, summary, kind]: [&str; 4],
         handler: MethodRouter<Arc<Site>>,
         request: impl FnOnce() -> Value,
-    ) -> Self {
+    ) -> &mut Self {
         if let Some((paths, schemas)) = &mut self.described {
             let mut operation = request();
             operation["summary"] = summary.into();
@@ -161,7 +160,7 @@ impl Api {
             }
             paths[path][method] = operation;
         }
-        self.router = self.router.route(path, handler);
+        self.router = std::mem::take(&mut self.router).route(path, handler);
         self
     }
 

@@ -16,7 +16,7 @@ use crate::page;
 use crate::peer::Peer;
 use crate::refusal::Refusal;
 use crate::site::Site;
-use crate::token::Token;
+use nisse_service::Token;
 
 /// On every answer. With trusted types required and no policy allowed, the browser refuses to make markup of text.
 /// A media element cannot send a token, so the page fetches a file itself and plays it as a blob.
@@ -125,7 +125,7 @@ pub(crate) fn admit(headers: &HeaderMap, needed: Access, site: &Site) -> Result<
 }
 
 fn bridge_token(site: &Site) -> std::io::Result<Token> {
-    Token::load(&site.daemon.paths().bridge_token())
+    Token::load(&site.service.paths().bridge_token())
 }
 
 /// Any port will do, so that an SSH tunnel works.

@@ -2,9 +2,7 @@
 
 mod api;
 mod connections;
-mod daemon;
 mod guard;
-mod library;
 mod limits;
 mod mcp;
 mod page;
@@ -13,14 +11,6 @@ mod refusal;
 mod routes;
 mod sessions;
 mod site;
-mod status;
-mod token;
 
-pub use daemon::{Beat, Daemon, Feature, Finding, Level, Preview, Pulse};
-pub use library::{DayRequest, Library, MOST_HITS, RecallRequest};
 pub use mcp::serve_mcp;
-pub use refusal::Refusal;
-pub use routes::{BridgeState, Undone};
 pub use site::{openapi, serve};
-pub use status::{Cpu, GateState, GateStatus, InboxStatus, Input, JobStatus, JournalStatus, Status};
-pub use token::Token;

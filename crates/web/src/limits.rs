@@ -14,7 +14,5 @@ pub const BODY_TIME: Duration = Duration::from_secs(10);
 pub const MOST_CONNECTIONS: usize = 128;
 /// Requests that are worked on at once, each with a thread. Others wait their turn.
 pub const MOST_AT_WORK: usize = 48;
-/// Unanswered questions: so many of the owner's, and as many through the bridge.
-pub const MOST_QUESTIONS: usize = 16;
 /// Streams of events.
 pub const MOST_LISTENERS: usize = 16;

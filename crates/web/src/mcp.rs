@@ -7,15 +7,19 @@ use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabiliti
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use serde_json::json;
 
-use crate::library::{DayRequest, Library, RecallRequest};
-use crate::refusal::Refusal;
+use nisse_service::operations::{DayRequest, GetStatus, RecallRequest};
+use nisse_service::{Error, Home, Service, call};
 
 #[derive(Clone)]
-struct Tools(Arc<dyn Library>);
+struct Tools {
+    home: Home,
+    service: Arc<Service>,
+}
 
 /// Answers one client on standard input and output, until it leaves.
-pub async fn serve_mcp(library: Arc<dyn Library>) -> std::io::Result<()> {
-    let service = Tools(library).serve(rmcp::transport::stdio()).await.map_err(std::io::Error::other)?;
+pub async fn serve_mcp(home: Home) -> std::io::Result<()> {
+    let tools = Tools { service: Arc::new(Service::new(&home)), home };
+    let service = tools.serve(rmcp::transport::stdio()).await.map_err(std::io::Error::other)?;
     service.waiting().await.map(drop).map_err(std::io::Error::other)
 }
 
@@ -25,31 +29,30 @@ impl Tools {
     /// by words and by meaning. Each hit has its time, source and a snippet, and speech has the side that spoke.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn recall(&self, Parameters(request): Parameters<RecallRequest>) -> CallToolResult {
-        self.ask(move |library| Ok(json!({ "hits": library.recall(&request)? }))).await
+        self.ask(move |tools| Ok(json!({ "hits": tools.service.run(request)? }))).await
     }
 
     /// What the owner did on one day: the apps and titles in order with the gaps between them, the journal's
     /// entries, its digests, and what was said.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn timeline(&self, Parameters(request): Parameters<DayRequest>) -> CallToolResult {
-        self.ask(move |library| Ok(json!(library.day(&request)?))).await
+        self.ask(move |tools| Ok(json!(tools.service.run(request)?))).await
     }
 
     /// Whether nisse is running, what it is doing, whether the journal is on, and what is wrong.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn status(&self) -> CallToolResult {
-        self.ask(|library| Ok(json!(library.status()?))).await
+        self.ask(|tools| Ok(json!(call(&tools.home, GetStatus {})?))).await
     }
 
     async fn ask(
         &self,
-        question: impl FnOnce(&dyn Library) -> Result<serde_json::Value, Refusal> + Send + 'static,
+        question: impl FnOnce(&Self) -> Result<serde_json::Value, Error> + Send + 'static,
     ) -> CallToolResult {
-        let library = self.0.clone();
-        match tokio::task::spawn_blocking(move || question(&*library)).await.unwrap_or_else(|broken| Err(broken.into()))
-        {
+        let tools = self.clone();
+        match tokio::task::spawn_blocking(move || question(&tools)).await.unwrap_or_else(|broken| Err(broken.into())) {
             Ok(answer) => CallToolResult::structured(answer),
-            Err(refusal) => CallToolResult::error(vec![ContentBlock::text(refusal.to_string())]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
         }
     }
 }

@@ -16,7 +16,7 @@ use ring::hmac;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use crate::token::{Token, random_secret};
+use nisse_service::{Token, random_secret};
 
 const LINK_LIFE: SignedDuration = SignedDuration::from_mins(10);
 const SESSION_LIFE: SignedDuration = SignedDuration::from_hours(7 * 24);

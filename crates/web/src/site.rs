@@ -4,28 +4,23 @@ use std::sync::Arc;
 
 use axum::extract::DefaultBodyLimit;
 use axum::middleware;
-use nisse_filing::Ledger;
-use nisse_store::Store;
+use nisse_service::{Error, Service, Token};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use crate::api::{Answer, Api};
-use crate::daemon::Daemon;
 use crate::guard::guard;
-use crate::limits::{LONGEST_BODY, MOST_AT_WORK, MOST_LISTENERS, MOST_QUESTIONS};
+use crate::limits::{LONGEST_BODY, MOST_AT_WORK, MOST_LISTENERS};
 use crate::refusal::Refusal;
 use crate::sessions::Sessions;
-use crate::token::Token;
 use crate::{connections, page, routes};
 
 /// What every request may use.
 pub(crate) struct Site {
-    pub daemon: Arc<dyn Daemon>,
+    pub service: Arc<Service>,
     pub sessions: Sessions,
     pub url: String,
     pub listeners: Arc<Semaphore>,
-    pub owners_questions: Semaphore,
-    pub visitors_questions: Semaphore,
     at_work: Arc<Semaphore>,
 }
 
@@ -43,31 +38,20 @@ impl Site {
         })
         .await?
     }
-
-    /// A connection for one request, so that none waits for another.
-    pub fn store(&self) -> Answer<Store> {
-        Ok(Store::open(&self.daemon.paths().database())?)
-    }
-
-    pub fn ledger(&self) -> Answer<Ledger> {
-        Ok(Ledger::open(self.daemon.paths())?)
-    }
 }
 
 /// Answers requests until the future is dropped.
-pub async fn serve(listener: TcpListener, token: Token, daemon: Arc<dyn Daemon>) -> std::io::Result<()> {
+pub async fn serve(listener: TcpListener, token: Token, service: Arc<Service>) -> std::io::Result<()> {
     let (url, listeners) = (format!("http://{}", listener.local_addr()?), Arc::new(Semaphore::new(MOST_LISTENERS)));
     let site = Arc::new(Site {
-        sessions: Sessions::new(token, daemon.paths().sessions())?,
-        daemon,
+        sessions: Sessions::new(token, service.paths().sessions())?,
+        service,
         url,
         listeners,
-        owners_questions: Semaphore::new(MOST_QUESTIONS),
-        visitors_questions: Semaphore::new(MOST_QUESTIONS),
         at_work: Arc::new(Semaphore::new(MOST_AT_WORK)),
     });
     let router = (routes::add(Api::default()).router.merge(page::router()))
-        .fallback(async || Refusal::NotFound("there is no such route".to_owned()))
+        .fallback(async || Refusal::from(Error::NotFound("there is no such route".to_owned())))
         .layer(DefaultBodyLimit::max(LONGEST_BODY))
         .layer(middleware::from_fn_with_state(site.clone(), guard))
         .with_state(site);

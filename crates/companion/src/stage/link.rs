@@ -6,10 +6,11 @@ use std::{io, thread};
 
 use nisse_settings::{Paths, Settings};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::mailbox::{Message, Sender};
-use crate::Daemon;
+use nisse_service::Client;
+use nisse_service::operations::{Ack, Poll};
 
 const RETRY: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -21,7 +22,7 @@ pub(super) struct News {
     pub command: Option<Command>,
     pub stage: Option<Stage>,
     pub pending: u64,
-    pub revision: u64,
+    pub revision: i64,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -51,7 +52,7 @@ pub(super) enum Stage {
 }
 
 /// Reports each change of the queue, the stage and the settings, until it gives up.
-pub(super) fn follow(paths: Paths, daemon: Daemon, mut settings: Settings, mailbox: Sender) -> io::Result<()> {
+pub(super) fn follow(paths: Paths, daemon: Client, mut settings: Settings, mailbox: Sender) -> io::Result<()> {
     let work = move || {
         let (mut revision, mut away_since) = (None, None);
         let why = loop {
@@ -84,10 +85,8 @@ pub(super) fn follow(paths: Paths, daemon: Daemon, mut settings: Settings, mailb
     thread::Builder::new().name("link".to_owned()).spawn(work).map(drop)
 }
 
-fn ask(daemon: &Daemon, revision: Option<u64>, as_figure: bool) -> Option<News> {
-    let revision = revision.map(|revision| format!("&revision={revision}")).unwrap_or_default();
-    let peek = if as_figure { "" } else { "&peek=true" };
-    serde_json::from_value(daemon.get(&format!("/clippy/next?wait=60{revision}{peek}")).ok()?).ok()
+fn ask(daemon: &Client, revision: Option<i64>, as_figure: bool) -> Option<News> {
+    daemon.ask_for(&Poll { revision, wait: 60, peek: !as_figure }).ok()
 }
 
 /// None for a file that is missing. The daemon tells the owner of a mistake in it.
@@ -102,9 +101,9 @@ fn read_settings(paths: &Paths) -> Option<Settings> {
 pub(super) struct Acknowledger(SyncSender<i64>);
 
 impl Acknowledger {
-    pub fn start(daemon: Daemon) -> io::Result<Self> {
+    pub fn start(daemon: Client) -> io::Result<Self> {
         let (sender, ids) = sync_channel(8);
-        let work = move || ids.iter().for_each(|id: i64| drop(daemon.post("/clippy/ack", &json!({ "id": id }))));
+        let work = move || ids.iter().for_each(|id: i64| drop(daemon.ask(&Ack { id })));
         thread::Builder::new().name("acknowledger".to_owned()).spawn(work)?;
         Ok(Self(sender))
     }

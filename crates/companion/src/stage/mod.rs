@@ -20,12 +20,12 @@ use std::time::Instant;
 
 use nisse_settings::{Paths, Settings, open_lock};
 
-use crate::Daemon;
 use crate::tray::{self, Health, Tray};
 use cast::Cast;
 use link::{Acknowledger, Command, News};
 use mailbox::{Mailbox, Message};
 use memory::Memory;
+use nisse_service::Client;
 use screen::Screen;
 use senses::Senses;
 use theatre::{Request, Theatre};
@@ -45,7 +45,7 @@ pub fn run(paths: Paths) -> io::Result<()> {
         return Ok(());
     }
 
-    let (mailbox, daemon) = (Mailbox::new()?, Daemon::new(paths.clone()));
+    let (mailbox, daemon) = (Mailbox::new()?, Client::new(paths.clone()));
     let quit = mailbox.sender();
     let mut companion = Companion {
         tray: Tray::start(daemon.clone(), move || quit.send(Message::Quit)),
@@ -69,7 +69,7 @@ fn is_wanted(settings: &Settings) -> bool {
 }
 
 struct Companion {
-    daemon: Daemon,
+    daemon: Client,
     tray: Tray,
     senses: Senses,
     acknowledger: Acknowledger,

@@ -3,14 +3,18 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use nisse_service::operations::{
+    Clear, Diagnose, GetBridgeState, GetRemarks, GetSettings, Pause, Resume, Say, Setting, TestRemark,
+};
 use nisse_talk::ANIMATIONS;
-use serde_json::{Value, json};
+use nisse_talk::remarks::Trial;
+use serde_json::Value;
 use tokio::sync::Notify;
 
 use super::chat::open_dashboard;
 use super::dialog::{self, Dialogs};
 use super::vm::{self, Task};
-use crate::{Daemon, Unreached};
+use nisse_service::{Client, Error};
 
 const NO_ANIMATION: &str = "None";
 const WARM: &str = "warm_celsius";
@@ -31,14 +35,14 @@ pub enum Action {
     RemarksState,
     Diagnostics,
     /// Makes a remark of this kind.
-    Test(&'static str),
+    Test(Trial),
     Vm(Task),
     Quit,
 }
 
 #[derive(Clone)]
 pub struct Actions {
-    pub daemon: Daemon,
+    pub daemon: Client,
     /// Told when the menu's switches may be out of date.
     pub stale: Arc<Notify>,
     /// The same for the machine's state, which costs a process to read.
@@ -48,7 +52,7 @@ pub struct Actions {
 }
 
 impl Actions {
-    pub fn new(daemon: Daemon, stale: Arc<Notify>, quit: Arc<dyn Fn() + Send + Sync>) -> Self {
+    pub fn new(daemon: Client, stale: Arc<Notify>, quit: Arc<dyn Fn() + Send + Sync>) -> Self {
         Self { daemon, stale, vm_stale: Arc::default(), quit, running: Arc::default() }
     }
 
@@ -81,24 +85,21 @@ impl Actions {
         self.vm_stale.notify_one();
     }
 
-    fn perform(&self, action: Action) -> Result<(), Unreached> {
+    fn perform(&self, action: Action) -> Result<(), Error> {
         let daemon = &self.daemon;
-        let post = |route, body| daemon.post(route, &body).map(drop);
         match action {
             Action::Say => say(daemon)?,
-            Action::Play(name) => post("/clippy/push", json!({ "animation": name }))?,
-            Action::Clear => post("/clippy/clear", json!({}))?,
-            Action::Queue => dialog::show("The queue", &queue(&daemon.get("/clippy/state")?)),
-            Action::Pause => post("/api/pause", json!({}))?,
-            Action::Resume => post("/api/resume", json!({}))?,
+            Action::Play(name) => drop(daemon.ask(&Say { text: None, animation: Some(name.to_owned()) })?),
+            Action::Clear => drop(daemon.ask(&Clear {})?),
+            Action::Queue => dialog::show("The queue", &queue(&daemon.ask_for(&GetBridgeState {})?)),
+            Action::Pause => drop(daemon.ask(&Pause { duration: None })?),
+            Action::Resume => drop(daemon.ask(&Resume {})?),
             Action::Dashboard => open_dashboard(daemon)?,
-            Action::Switch(key, on) => post("/api/settings", json!({ "key": key, "value": on }))?,
+            Action::Switch(key, on) => drop(daemon.ask(&Setting { key: key.to_owned(), value: on.into() })?),
             Action::Thresholds => thresholds(daemon)?,
-            Action::RemarksState => dialog::show("Remarks", &lines(&daemon.get("/api/remarks")?)),
-            Action::Diagnostics => {
-                dialog::show("Diagnostics", &lines(&daemon.post("/api/remarks/diagnostics", &json!({}))?))
-            }
-            Action::Test(kind) => post("/api/remarks/test", json!({ "kind": kind }))?,
+            Action::RemarksState => dialog::show("Remarks", &daemon.ask(&GetRemarks {})?.lines.join("\n")),
+            Action::Diagnostics => dialog::show("Diagnostics", &daemon.ask(&Diagnose {})?.lines.join("\n")),
+            Action::Test(kind) => drop(daemon.ask(&TestRemark { kind, dry_run: false })?),
             Action::Vm(task) => vm::perform(task, daemon)?,
             Action::Quit => (self.quit)(),
         }
@@ -106,23 +107,23 @@ impl Actions {
     }
 }
 
-fn dialogs_or(command: &str) -> Result<Dialogs, Unreached> {
-    Dialogs::find().ok_or_else(|| Unreached::Refused(format!("Install zenity or kdialog, or use `{command}`.")))
+fn dialogs_or(command: &str) -> Result<Dialogs, Error> {
+    Dialogs::find().ok_or_else(|| Error::NotNow(format!("Install zenity or kdialog, or use `{command}`.")))
 }
 
-fn say(daemon: &Daemon) -> Result<(), Unreached> {
+fn say(daemon: &Client) -> Result<(), Error> {
     let dialogs = dialogs_or("nisse say")?;
     let Some(text) = dialogs.ask("Say", "What should nisse say?", "") else { return Ok(()) };
     let mut choices = [&[NO_ANIMATION], &ANIMATIONS[..]].concat();
     choices[1..].sort_unstable();
     let Some(animation) = dialogs.choose("Animation", "With which animation?", &choices) else { return Ok(()) };
     let animation = Some(animation).filter(|name| name != NO_ANIMATION);
-    daemon.post("/clippy/push", &json!({ "text": text, "animation": animation })).map(drop)
+    daemon.ask(&Say { text: Some(text), animation }).map(drop)
 }
 
-fn thresholds(daemon: &Daemon) -> Result<(), Unreached> {
+fn thresholds(daemon: &Client) -> Result<(), Error> {
     let dialogs = dialogs_or("nisse config set remarks.warm_celsius")?;
-    let old = &daemon.get("/api/settings")?["remarks"];
+    let old = &daemon.ask(&GetSettings {})?["remarks"];
     let ask = |title, question, key: &str| {
         dialogs.ask(title, question, &old[key].as_f64().map(|degrees| degrees.to_string()).unwrap_or_default())
     };
@@ -130,11 +131,11 @@ fn thresholds(daemon: &Daemon) -> Result<(), Unreached> {
     let Some(clear) = ask("Cool again", "At how many is it cool again?", CLEAR) else { return Ok(()) };
     let number = |typed: &str| typed.replace(',', ".").parse::<f64>().ok().filter(|degrees| degrees.is_finite());
     let Some((warm, clear)) = number(&warm).zip(number(&clear)).filter(|(warm, clear)| clear < warm) else {
-        return Err(Unreached::Refused("The thresholds must be numbers, the second below the first.".into()));
+        return Err(Error::NotNow("The thresholds must be numbers, the second below the first.".into()));
     };
 
     let set = |key: &str, value: String| {
-        daemon.post("/api/settings", &json!({ "key": format!("remarks.{key}"), "value": value })).map(drop)
+        daemon.ask(&Setting { key: format!("remarks.{key}"), value: value.into() }).map(drop)
     };
     // Both change, or neither.
     set(WARM, warm.to_string())?;
@@ -143,10 +144,6 @@ fn thresholds(daemon: &Daemon) -> Result<(), Unreached> {
 
 fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
-}
-
-fn lines(answer: &Value) -> String {
-    list(&answer["lines"]).filter_map(Value::as_str).collect::<Vec<_>>().join("\n")
 }
 
 /// The bridge's state in words.

@@ -3,15 +3,15 @@
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::json;
+use nisse_service::operations::{GetStatus, NewLink, Question};
 
 use super::dialog::{self, Dialogs};
-use crate::{Daemon, Unreached};
+use nisse_service::{Client, Error};
 
 static BOX_IS_OPEN: AtomicBool = AtomicBool::new(false);
 
 /// Shows the chat box, unless it is open already, and returns at once. The daemon brings the answer to the balloon.
-pub fn open_chat(daemon: &Daemon) {
+pub fn open_chat(daemon: &Client) {
     if BOX_IS_OPEN.swap(true, Ordering::SeqCst) {
         return;
     }
@@ -20,7 +20,7 @@ pub fn open_chat(daemon: &Daemon) {
         let question = take_question(&daemon);
         BOX_IS_OPEN.store(false, Ordering::SeqCst);
         let asked =
-            question.and_then(|text| text.map(|text| daemon.post("/api/chat", &json!({ "text": text }))).transpose());
+            question.and_then(|text| text.map(|text| daemon.ask(&Question { text, conversation: None })).transpose());
         if let Err(why) = asked {
             dialog::notify("nisse cannot answer", &why.to_string());
         }
@@ -30,21 +30,20 @@ pub fn open_chat(daemon: &Daemon) {
     }
 }
 
-fn take_question(daemon: &Daemon) -> Result<Option<String>, Unreached> {
+fn take_question(daemon: &Client) -> Result<Option<String>, Error> {
     let Some(dialogs) = Dialogs::find() else { return open_dashboard(daemon).map(|()| None) };
     // Better to hear that nobody is there before typing than after.
-    daemon.get("/clippy/capabilities")?;
+    daemon.ask(&GetStatus {})?;
     Ok(dialogs.ask("Ask nisse", "What would you like to know?", ""))
 }
 
 /// Hands a one-time link to the desktop's browser.
-pub fn open_dashboard(daemon: &Daemon) -> Result<(), Unreached> {
-    let link = daemon.post("/api/links", &json!({}))?;
+pub fn open_dashboard(daemon: &Client) -> Result<(), Error> {
+    let link = daemon.ask(&NewLink {})?;
     let mut opener = Command::new("xdg-open");
-    opener.arg(link["url"].as_str().ok_or(Unreached::Away)?);
+    opener.arg(link.url);
     let opener = opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-    let mut opener =
-        opener.map_err(|_| Unreached::Refused("xdg-open is missing; `nisse open` prints a link.".into()))?;
+    let mut opener = opener.map_err(|_| Error::NotNow("xdg-open is missing; `nisse open` prints a link.".into()))?;
     // It may last as long as the browser does.
     let _ = std::thread::Builder::new().spawn(move || opener.wait());
     Ok(())

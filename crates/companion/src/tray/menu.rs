@@ -4,6 +4,7 @@
 use ksni::MenuItem;
 use ksni::menu::{CheckmarkItem, StandardItem, SubMenu};
 use nisse_talk::ANIMATIONS;
+use nisse_talk::remarks::Trial;
 
 use super::action::Action;
 use super::item::Item;
@@ -29,9 +30,9 @@ pub fn build(state: State) -> Vec<Entry> {
         ask("Show their state", Action::RemarksState),
         ask("Take a diagnostic sample", Action::Diagnostics),
         Entry::Separator,
-        ask("Test a warm remark", Action::Test("warm")),
-        ask("Test an idle remark", Action::Test("idle")),
-        ask("Test a status remark", Action::Test("status")),
+        ask("Test a warm remark", Action::Test(Trial::Warm)),
+        ask("Test an idle remark", Action::Test(Trial::Idle)),
+        ask("Test a status remark", Action::Test(Trial::Status)),
     ];
     let mut animations = ANIMATIONS;
     animations.sort_unstable();

@@ -15,10 +15,10 @@ use std::time::Duration;
 use ksni::{Handle, TrayMethods};
 use tokio::sync::{Notify, watch};
 
-use crate::Daemon;
 use action::Actions;
 pub use chat::open_chat;
 use item::Item;
+use nisse_service::Client;
 pub use state::Health;
 use state::{State, Switches};
 use vm::Sight;
@@ -35,7 +35,7 @@ pub struct Tray {
 
 impl Tray {
     /// Shows the icon from a thread of its own, if the desktop has a tray or once it gets one.
-    pub fn start(daemon: Daemon, quit: impl Fn() + Send + Sync + 'static) -> Self {
+    pub fn start(daemon: Client, quit: impl Fn() + Send + Sync + 'static) -> Self {
         let (health, healths) = watch::channel(None);
         let stale = Arc::new(Notify::new());
         let actions = Actions::new(daemon, stale.clone(), Arc::new(quit));
@@ -111,7 +111,7 @@ async fn follow_machine(actions: Actions, item: Handle<Item>) {
     }
 }
 
-async fn ask(daemon: &Daemon) -> Option<Switches> {
+async fn ask(daemon: &Client) -> Option<Switches> {
     let daemon = daemon.clone();
     tokio::task::spawn_blocking(move || Switches::ask(&daemon).ok()).await.ok().flatten()
 }

@@ -1,7 +1,10 @@
 //! What the tray shows, and its words for it.
 
+use nisse_service::CaptureMode as Capture;
+use nisse_service::operations::{GetSettings, GetStatus};
+
 use super::vm::Sight;
-use crate::{Daemon, Unreached};
+use nisse_service::{Client, Error};
 
 /// The colour of the dot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,18 +15,6 @@ pub enum Health {
     Pending,
     /// Red: the daemon does not answer.
     Unreachable,
-}
-
-/// What capture is doing.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Capture {
-    #[default]
-    Off,
-    Screencast,
-    /// No video is taken, and sound may be.
-    Idle,
-    Paused,
-    Stopped,
 }
 
 /// What the owner has turned on.
@@ -39,18 +30,12 @@ pub struct Switches {
 }
 
 impl Switches {
-    pub fn ask(daemon: &Daemon) -> Result<Self, Unreached> {
-        let (settings, status) = (daemon.get("/api/settings")?, daemon.get("/api/status")?);
+    pub fn ask(daemon: &Client) -> Result<Self, Error> {
+        let (settings, status) = (daemon.ask(&GetSettings {})?, daemon.ask(&GetStatus {})?);
         Ok(Self {
-            capture: match status["capture"]["state"].as_str() {
-                Some("screencast") => Capture::Screencast,
-                Some("idle") => Capture::Idle,
-                Some("paused") => Capture::Paused,
-                Some("stopped") => Capture::Stopped,
-                _ => Capture::Off,
-            },
+            capture: status.capture.state,
             journal: settings["journal"]["enabled"] == true,
-            paused: status["paused"] == true,
+            paused: status.paused,
             remarks: settings["remarks"]["enabled"] == true,
             model_prose: settings["remarks"]["model_prose"] == true,
             vm: settings["vm"]["name"].as_str().is_some_and(|name| !name.is_empty()),

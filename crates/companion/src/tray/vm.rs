@@ -6,7 +6,7 @@ use nisse_sense::virtualbox::State;
 use serde_json::Value;
 
 use super::dialog::{self, Dialogs};
-use crate::{Daemon, Unreached};
+use nisse_service::{Client, Error};
 
 const TITLE: &str = "Windows 98";
 const IMAGE: &str = "solchat98.iso";
@@ -29,8 +29,8 @@ pub struct Sight {
 
 impl Sight {
     /// Blocks while VirtualBox is asked.
-    pub fn take(daemon: &Daemon) -> Self {
-        let printed = run(crate::myself(&[]).args(["vm", "status", "--json"])).unwrap_or_default();
+    pub fn take(daemon: &Client) -> Self {
+        let printed = run(nisse_service::myself(&[]).args(["vm", "status", "--json"])).unwrap_or_default();
         let mut status: Value = serde_json::from_str(&printed).unwrap_or_default();
         let state = status.get_mut("state").and_then(|state| serde_json::from_value(state.take()).ok());
         Self { state, overlay: crate::overlay::is_running(daemon.paths()) }
@@ -43,23 +43,23 @@ impl Sight {
 }
 
 /// Does it, and notifies what came of it.
-pub fn perform(task: Task, daemon: &Daemon) -> Result<(), Unreached> {
+pub fn perform(task: Task, daemon: &Client) -> Result<(), Error> {
     let outcome = match task {
-        Task::Run(arguments) => run(crate::myself(&[]).arg("vm").args(arguments))?,
+        Task::Run(arguments) => run(nisse_service::myself(&[]).arg("vm").args(arguments))?,
         Task::Iso => {
             // Never in an inbox, where an image that holds the key would be filed.
             let image = daemon.paths().data().join(IMAGE);
-            run(crate::myself(&[]).args(["guest", "iso", "--force"]).arg(&image))?;
+            run(nisse_service::myself(&[]).args(["guest", "iso", "--force"]).arg(&image))?;
             format!("The installer is {}. It holds the bridge key, so keep it private.", image.display())
         }
         Task::ReplaceKey => {
             let missing = "Install zenity or kdialog, or use `nisse token --bridge --rotate`.";
-            let dialogs = Dialogs::find().ok_or_else(|| Unreached::Refused(missing.into()))?;
+            let dialogs = Dialogs::find().ok_or_else(|| Error::NotNow(missing.into()))?;
             if !dialogs.confirm("Replace the bridge key", REPLACE) {
                 return Ok(());
             }
             // It prints the key, which is not for a notification.
-            run(crate::myself(&[]).args(["token", "--bridge", "--rotate"]))?;
+            run(nisse_service::myself(&[]).args(["token", "--bridge", "--rotate"]))?;
             "The bridge key is replaced. Make the installer ISO again, and run it in Windows 98.".to_owned()
         }
     };
@@ -68,13 +68,11 @@ pub fn perform(task: Task, daemon: &Daemon) -> Result<(), Unreached> {
 }
 
 /// What it printed, or its complaint.
-fn run(command: &mut Command) -> Result<String, Unreached> {
-    let output = command
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| Unreached::Refused(format!("cannot run nisse: {error}")))?;
+fn run(command: &mut Command) -> Result<String, Error> {
+    let output =
+        command.stdin(Stdio::null()).output().map_err(|error| Error::NotNow(format!("cannot run nisse: {error}")))?;
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
     }
-    Err(Unreached::Refused(crate::complaint(&output)))
+    Err(Error::NotNow(nisse_service::complaint(&output)))
 }

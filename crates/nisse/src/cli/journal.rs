@@ -1,25 +1,12 @@
 //! The journal's part of the command line.
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Subcommand};
 use nisse_settings::{ClockTime, When};
 
 use super::Format;
-use crate::jobs::Job;
-
-/// Something that is off until the owner turns it on.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Feature {
-    /// Window titles and the text on your screen, kept so that you can search them
-    Journal,
-    /// Video of your screens, and sound from the microphone and the speakers
-    Capture,
-    /// A small figure on the desktop, which answers questions
-    Character,
-    /// A rare word on the heat, the load, the disk and what was filed
-    Remarks,
-    /// Names for pictures from what they show, by a model on this machine
-    Pictures,
-}
+use nisse_service::Feature;
+use nisse_service::jobs::Job;
 
 #[derive(Args)]
 pub struct Enable {
@@ -172,11 +159,28 @@ pub enum Mission {
 #[derive(Subcommand)]
 pub enum Jobs {
     /// Run a job now, without waiting for the gate
-    Run { job: Job },
+    Run {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
     /// Show a job's last runs
-    History { job: Job },
+    History {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
     /// Take a job out of service: it is not run, and is no fire
-    Off { job: Job },
+    Off {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
     /// Put a job back in service
-    On { job: Job },
+    On {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
+}
+
+fn job_names() -> impl TypedValueParser<Value = Job> {
+    let names = Job::ALL.map(|job| PossibleValue::new(job.name).help(job.purpose));
+    PossibleValuesParser::new(names).try_map(|name| Job::named(&name).ok_or("there is no such job"))
 }

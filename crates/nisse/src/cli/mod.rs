@@ -14,13 +14,14 @@ mod vm;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use nisse_service::Feature;
 use nisse_settings::{CategoryName, Period, When};
 
 pub use self::character::{Ask, Character, Say};
 pub use self::daemon::{Config, Run, Service, Trade};
 pub use self::filing::{Eval, Log, Rules, Tidy, Undo};
 pub use self::guest::{Guest, Iso};
-pub use self::journal::{Bounds, DayPart, Enable, Feature, Forget, Jobs, Journal, Mission, Recall};
+pub use self::journal::{Bounds, DayPart, Enable, Forget, Jobs, Journal, Mission, Recall};
 pub use self::overlay::Overlay;
 pub use self::remarks::{Remarks, Trial};
 pub use self::setup::Setup;

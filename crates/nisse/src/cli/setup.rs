@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use nisse_settings::Period;
 
-use super::Feature;
+use nisse_service::Feature;
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -5,12 +5,12 @@ use nisse_work::{Crew, Priority};
 use serde_json::json;
 
 use crate::cli::Format;
-use crate::home::Home;
-use crate::mending::{account, mend_beside_daemon, notices};
 use crate::terminal::{local_time, note, say, say_json};
+use nisse_service::Home;
+use nisse_service::mending::{account, mend_beside_daemon, notices};
 
 pub fn run(home: &Home, format: Format) -> anyhow::Result<()> {
-    let made = crate::jobs::backup::run(&home.store()?, &home.paths, &Crew::new(Priority::Normal));
+    let made = nisse_service::jobs::backup::run(&home.store()?, &home.paths, &Crew::new(Priority::Normal));
     if nisse_store::damage_is_suspected() {
         return made.map(drop);
     }

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use nisse_settings::{Paths, Settings};
 
-use crate::threads::block_on;
+use nisse_service::block_on;
 
 /// A command that succeeds where a package is installed.
 type Need = (&'static [&'static str], &'static str);

@@ -2,29 +2,24 @@
 
 use anyhow::Context;
 use nisse_filing::count;
+use nisse_service::operations::{self, BridgeState, Clear, GetBridgeState, History, Question};
+use nisse_service::{Service, call};
 use nisse_store::{Command, Message, Speaker};
-use nisse_talk::{ANIMATIONS, Bridge, Push};
-use nisse_web::BridgeState;
+use nisse_talk::ANIMATIONS;
 use serde_json::json;
 
 use crate::cli::{Ask, Character, Format, Say};
-use crate::client::Client;
-use crate::home::Home;
-use crate::knowledge;
-use crate::library::Reader;
 use crate::terminal::{local_time, note, say, say_json};
+use nisse_service::Home;
 
 pub fn run(home: &Home, action: Character) -> anyhow::Result<()> {
     match action {
         Character::Clear(format) => {
-            let command = match Client::find(home)? {
-                Some(daemon) => daemon.post("/clippy/clear", &json!({}))?,
-                None => Bridge::default().clear(&home.store()?)?,
-            };
+            let command = call(home, Clear {})?;
             queued(home, &command, format)?;
         }
         Character::State(format) => {
-            let state = state(home)?;
+            let state = call(home, GetBridgeState {})?;
             if format.json { say_json(&state) } else { show_state(&state) }
         }
         Character::Animations => ANIMATIONS.iter().for_each(say),
@@ -40,12 +35,8 @@ pub fn run(home: &Home, action: Character) -> anyhow::Result<()> {
 }
 
 pub fn push(home: &Home, Say { text, animation, format }: Say) -> anyhow::Result<()> {
-    let text = Some(text.join(" "));
-    let command = match Client::find(home)? {
-        Some(daemon) => daemon
-            .post("/clippy/push", &json!({ "text": text, "animation": animation.map(|animation| animation.name()) }))?,
-        None => Bridge::default().push(&home.store()?, Push { text, animation, ..Push::default() })?,
-    };
+    let animation = animation.map(|animation| animation.name().to_owned());
+    let command = call(home, operations::Say { text: Some(text.join(" ")), animation })?;
     queued(home, &command, format)
 }
 
@@ -55,15 +46,10 @@ fn queued(home: &Home, command: &Command, format: Format) -> anyhow::Result<()> 
     } else {
         say(format_args!("Queued as command {}.", command.id))
     }
-    if state(home)?.character_seen_at.is_none() {
+    if call(home, GetBridgeState {})?.character_seen_at.is_none() {
         note("It waits for a character. That needs the daemon, and `nisse enable character`.");
     }
     Ok(())
-}
-
-fn state(home: &Home) -> anyhow::Result<BridgeState> {
-    Client::find(home)?
-        .map_or_else(|| Ok(BridgeState::of(&home.store()?, &Bridge::default())?), |daemon| daemon.get("/clippy/state"))
 }
 
 fn show_state(BridgeState { queued, applied, character_seen_at, .. }: &BridgeState) {
@@ -79,11 +65,8 @@ fn show_state(BridgeState { queued, applied, character_seen_at, .. }: &BridgeSta
 }
 
 pub fn ask(home: &Home, Ask { question, conversation, format }: Ask) -> anyhow::Result<()> {
-    let (settings, text) = (home.settings()?, question.join(" "));
     if question.is_empty() {
-        for message in
-            home.store()?.messages(conversation.as_ref().unwrap_or(&settings.character.conversation), u32::MAX)?
-        {
+        for message in Service::new(home).run(History { conversation, limit: Some(u32::MAX) })? {
             if !format.json {
                 say(format_args!(
                     "{}, {}:",
@@ -95,12 +78,7 @@ pub fn ask(home: &Home, Ask { question, conversation, format }: Ask) -> anyhow::
         }
         return Ok(());
     }
-    let answer: Message = match Client::find(home)? {
-        Some(daemon) => daemon.post("/api/chat", &json!({ "text": text, "conversation": conversation }))?,
-        None => {
-            knowledge::ask(home, &settings, &Reader::new(home.clone()), &Bridge::default(), conversation, &text, None)?
-        }
-    };
+    let answer = call(home, Question { text: question.join(" "), conversation })?;
     show(&answer, format, "");
     answer.note.iter().for_each(note);
     Ok(())

@@ -3,17 +3,17 @@
 use serde_json::Value;
 
 use crate::cli::Config;
-use crate::client::Client;
-use crate::home::Home;
 use crate::terminal::{note, say};
+use nisse_service::Home;
+use nisse_service::Service;
+use nisse_service::operations::Setting;
 
 pub fn run(home: &Home, action: Config) -> anyhow::Result<()> {
     let file = home.paths.config_file();
     match action {
         Config::Path => say(file.display()),
         Config::Set { key, value } => {
-            nisse_settings::set(&file, &key, &value)?;
-            Client::announce_settings(home);
+            Service::new(home).run(Setting { key: key.clone(), value: value.into() })?;
             match home.settings().map(|settings| settings.remarks.warning()) {
                 Err(error) => note(format_args!("nisse: {key} is set and applies, but a mistake remains: {error}")),
                 Ok(Some(warning)) if key.starts_with("remarks.") => note(format_args!("nisse: {warning}")),

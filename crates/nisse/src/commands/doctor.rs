@@ -8,18 +8,19 @@ use nisse_journal::Journal;
 use nisse_models::pictures::{PICTURE_MODEL, PictureEmbedder, SIDE};
 use nisse_models::{ChatRequest, EMBEDDING_MODEL, Embedder};
 use nisse_read::{Reading, Trouble};
+use nisse_service::operations::GetStatus;
+use nisse_service::{Finding, Level};
 use nisse_settings::{Model, Settings};
 use nisse_store::Note;
-use nisse_web::{Finding, Level};
 use nisse_work::{Chat, Crew, Priority};
 
 use crate::cli::Format;
-use crate::client::Client;
-use crate::embedding;
-use crate::home::{Home, WORKERS};
-use crate::jobs::{Workshop, fires};
 use crate::terminal::{say, say_json};
-use crate::threads::block_on;
+use nisse_service::Client;
+use nisse_service::block_on;
+use nisse_service::embedding;
+use nisse_service::jobs::{JobRunner, fires};
+use nisse_service::{Home, WORKERS};
 
 /// As many as a verdict on a file may take.
 const GREETING_TOKENS: u32 = 200;
@@ -91,7 +92,7 @@ fn pictures(settings: &Settings) -> Check {
     if !settings.pictures.enabled {
         return Ok("off; `nisse enable pictures` turns them on".to_owned());
     }
-    let Some(folder) = crate::pictures::examine(&settings.pictures)? else {
+    let Some(folder) = nisse_service::pictures::examine(&settings.pictures)? else {
         anyhow::bail!("the model is not downloaded yet; `nisse download` fetches it");
     };
     PictureEmbedder::load(&folder)?.embed(&vec![0; 3 * SIDE * SIDE])?;
@@ -181,8 +182,8 @@ fn journal(home: &Home, settings: &Settings) -> Check {
     }
     let is_paused = store.note(Note::PausedUntil)?.is_some_and(|until| until > jiff::Timestamp::now());
     anyhow::ensure!(!is_paused, "{windows}; reading the screen was not tried, as nisse is paused");
-    let (workshop, crew) = (Workshop::new(home.paths.clone()), Crew::with_limit(Priority::Normal, LOOKING_TIME));
-    match (Journal { asked: true, ..workshop.journal(&store, settings, &crew) }).try_screen()? {
+    let (jobs, crew) = (JobRunner::new(home.paths.clone()), Crew::with_limit(Priority::Normal, LOOKING_TIME));
+    match (Journal { asked: true, ..jobs.journal(&store, settings, &crew) }).try_screen()? {
         Some(words) => Ok(format!("{windows}, and {} read from the screen", count(words, "word"))),
         None => anyhow::bail!(
             "{windows}; reading the screen was not tried, as it is locked or an excluded window is in view"
@@ -217,7 +218,7 @@ fn daemon(home: &Home) -> Check {
         };
         anyhow::bail!("not running; {mend}");
     };
-    let status = client.status()?;
+    let status = client.ask(&GetStatus {})?;
     anyhow::ensure!(status.problems.is_empty(), "{}", status.problems.join("; "));
     Ok(format!("running at {}: {}", status.url.unwrap_or_default(), status.gate.reason))
 }

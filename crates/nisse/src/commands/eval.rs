@@ -9,8 +9,8 @@ use nisse_settings::{Files, Model, Paths, Settings};
 use serde::Serialize;
 
 use crate::cli::Eval;
-use crate::home::Home;
 use crate::terminal::{note, say, say_json};
+use nisse_service::Home;
 
 /// One classifier's results. The fields are public names.
 #[derive(Serialize)]

@@ -2,12 +2,15 @@
 
 use std::io::IsTerminal;
 
-use crate::cli::{Enable, Feature};
-use crate::client::Client;
-use crate::home::Home;
-use crate::pictures;
+use nisse_service::operations::Setting;
+use nisse_service::{Feature, Service};
+
+use crate::cli::Enable;
 use crate::terminal::{agrees, note, say};
-use crate::threads::block_on;
+use nisse_service::Client;
+use nisse_service::Home;
+use nisse_service::block_on;
+use nisse_service::pictures;
 
 pub const WHILE_LOCKED: &str = "Capture records your microphone. Even while the screen is locked?";
 
@@ -42,13 +45,7 @@ pub fn switch(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
 
 /// Changes the setting and says so. Gives the sentences on what the feature saves.
 pub fn turn(home: &Home, feature: Feature, on: bool) -> anyhow::Result<Vec<String>> {
-    let written = nisse_settings::set(&home.paths.config_file(), feature.setting(), &on.to_string());
-    if let (Err(why), false, Feature::Journal | Feature::Capture) = (&written, on, feature) {
-        super::status::pause(home, None)?;
-        anyhow::bail!("it could not be turned off, so nisse is paused instead: {why}");
-    }
-    written?;
-    Client::announce_settings(home);
+    Service::new(home).run(Setting { key: feature.setting().to_owned(), value: on.into() })?;
     if let Err(mistake) = home.settings() {
         note(format_args!("nisse: that applies, but a mistake remains: {mistake}"));
     }

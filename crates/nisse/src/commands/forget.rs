@@ -6,26 +6,23 @@ use nisse_filing::count;
 use nisse_journal::{Forgetting, Forgotten};
 use nisse_settings::When;
 use nisse_store::Parcel;
-use nisse_work::{Crew, Priority};
 
 use crate::cli::{Bounds, Forget};
-use crate::client::Client;
-use crate::forgetting::Folders;
-use crate::home::Home;
-use crate::jobs::Workshop;
 use crate::terminal::{agrees, local_time, say, say_json};
+use nisse_service::Home;
+use nisse_service::call;
 
 pub fn run(home: &Home, options: Forget) -> anyhow::Result<()> {
     let Forget { phrase, bounds: Bounds { since, until, app }, damaged, dry_run, yes, format } = options;
     let phrase = (!phrase.is_empty()).then(|| phrase.join(" "));
     let what = Forgetting { since: since.map(When::start), until: until.map(When::end), app, phrase, damaged, dry_run };
     if !dry_run && !yes && std::io::stdin().is_terminal() {
-        let going = forget(home, &Forgetting { dry_run: true, ..what.clone() })?;
+        let going = call(home, Forgetting { dry_run: true, ..what.clone() })?;
         if let Some(going) = amounts(&going) {
             anyhow::ensure!(agrees(&format!("Forget {going}? It cannot be undone."))?, "nothing was forgotten");
         }
     }
-    let gone = forget(home, &what)?;
+    let gone = call(home, what)?;
     if format.json {
         say_json(&gone)
     } else {
@@ -89,16 +86,6 @@ fn tell(gone: &Forgotten, dry_run: bool) {
             sent.receiver
         ));
     }
-}
-
-/// In the daemon if there is one, as it holds the queue of pictures.
-fn forget(home: &Home, what: &Forgetting) -> anyhow::Result<Forgotten> {
-    if let Some(daemon) = Client::find(home)? {
-        return daemon.post("/api/forget", &serde_json::json!(what));
-    }
-    let (store, settings, crew) = (home.store()?, home.settings_in_force(), Crew::new(Priority::Normal));
-    let workshop = Workshop::new(home.paths.clone());
-    Ok(crate::forgetting::forget(&workshop.journal(&store, &settings, &crew), what, &Folders::new(&home.paths))?)
 }
 
 fn amounts(gone: &Forgotten) -> Option<String> {

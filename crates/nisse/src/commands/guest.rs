@@ -10,9 +10,9 @@ use std::process::Command;
 use anyhow::{Context, bail, ensure};
 
 use crate::cli::{Guest, Iso};
-use crate::client::Client;
-use crate::home::Home;
 use crate::terminal::{note, say};
+use nisse_service::Client;
+use nisse_service::Home;
 
 const PROGRAMS: [&str; 2] = ["SOLCHAT.EXE", "SOLCLIP.EXE"];
 

@@ -4,14 +4,15 @@ use std::process::ExitCode;
 
 use nisse_journal::{Block, Day, Report, Said, Told, brief};
 use nisse_sense::ExtensionState;
+use nisse_service::operations::{DayRequest, Days, RunJob};
+use nisse_service::{Service, call};
 use nisse_settings::When;
-use nisse_web::DayRequest;
 
 use crate::cli::{DayPart, Format, Journal};
-use crate::home::Home;
-use crate::jobs::Job;
 use crate::terminal::{note, say, say_json};
-use crate::threads::block_on;
+use nisse_service::Home;
+use nisse_service::block_on;
+use nisse_service::jobs::Job;
 
 const BAR: i64 = 24;
 
@@ -31,7 +32,7 @@ pub fn run(home: &Home, action: Journal) -> anyhow::Result<ExitCode> {
         Journal::Timeline(part) => list(home, &part, "no timeline", |day| day.blocks, block)?,
         Journal::Report { day, week, format } => {
             let last = day.unwrap_or(When::TODAY).day();
-            let report = nisse_journal::report(&home.store()?, last, week)?;
+            let report = Service::new(home).run(Days { day, week })?;
             let days = last.strftime(if week { "The week up to %A %Y-%m-%d" } else { "%A %Y-%m-%d" }).to_string();
             if format.json { say_json(&report) } else { show_report(&report, &days) }
         }
@@ -42,7 +43,7 @@ pub fn run(home: &Home, action: Journal) -> anyhow::Result<ExitCode> {
 }
 
 fn snap(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
-    let run = super::jobs::run_now(home, Job::Moment)?;
+    let run = call(home, RunJob { name: Job::MOMENT.name.to_owned() })?;
     let noted = home.store()?.last_moments(jiff::Timestamp::MAX, 1)?.pop();
     let noted = noted.filter(|moment| moment.at.instant.as_millisecond() >= run.at.as_millisecond());
     noted.iter().map(Told::of).for_each(|told| if format.json { say_json(&told) } else { entry(&told) });
@@ -62,11 +63,12 @@ fn list<T: serde::Serialize>(
     pick: fn(Day) -> Vec<T>,
     show: fn(&T),
 ) -> anyhow::Result<()> {
-    let (day, time) = DayRequest { day: part.day, from: part.from, to: part.to }.extent();
-    let things = pick(nisse_journal::day(&home.store()?, day, &time)?);
+    let request = DayRequest { day: part.day, from: part.from, to: part.to };
+    let (day, _) = request.extent();
+    let things = pick(Service::new(home).run(request)?);
     things.iter().for_each(|thing| if part.format.json { say_json(thing) } else { show(thing) });
     if things.is_empty() {
-        let off = Job::Moment.why_off(&home.settings()?).map(|why| format!(" Just now {why}.")).unwrap_or_default();
+        let off = Job::MOMENT.why_off(&home.settings()?).map(|why| format!(" Just now {why}.")).unwrap_or_default();
         note(format_args!("The journal has {nothing} for {}.{off}", day.strftime("%A %Y-%m-%d")));
     }
     Ok(())

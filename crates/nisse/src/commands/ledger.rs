@@ -9,8 +9,8 @@ use nisse_store::{Filing, State};
 use serde::Serialize;
 
 use crate::cli::Log;
-use crate::home::Home;
 use crate::terminal::{local_time, note, say, say_json};
+use nisse_service::Home;
 
 pub fn digest(home: &Home, since: Option<When>) -> anyhow::Result<()> {
     let day = Period(Duration::from_secs(24 * 3600));

@@ -1,27 +1,25 @@
 //! `nisse mission`.
 
-use anyhow::Context;
-use jiff::Timestamp;
+use nisse_service::Service;
+use nisse_service::operations::{FinishMission, ListMissions, NewMission};
 
 use crate::cli::Mission;
-use crate::home::Home;
 use crate::terminal::{note, say, say_json};
+use nisse_service::Home;
 
 pub fn run(home: &Home, action: Mission) -> anyhow::Result<()> {
-    let store = home.store()?;
+    let service = Service::new(home);
     match action {
         Mission::Add { text, priority } => {
-            let mission = nisse_journal::add_mission(&store, &text.join(" "), priority)?;
+            let mission = service.run(NewMission { text: text.join(" "), priority: Some(priority) })?;
             say(format_args!("Mission {}, at priority {priority}: {}", mission.id, mission.text));
         }
         Mission::Done { number } => {
-            let done = store.finish_mission(number, Timestamp::now())?;
-            let done =
-                done.with_context(|| format!("there is no open mission {number}; `nisse mission list` lists them"))?;
+            let done = service.run(FinishMission { id: number })?;
             say(format_args!("Done: {}", done.text));
         }
         Mission::List { all, format } => {
-            let missions = store.missions(all)?;
+            let missions = service.run(ListMissions { all })?;
             for mission in &missions {
                 let state =
                     mission.done_at.map_or_else(|| format!("priority {}", mission.priority), |_| "done".to_owned());

@@ -38,13 +38,13 @@ use nisse_filing::Setup;
 use nisse_settings::Settings;
 
 use crate::terminal::note;
-use crate::{embedding, pictures};
+use nisse_service::{embedding, pictures};
 
 /// Finds or downloads the models, and says so if one cannot serve.
 fn setup(settings: Settings, dry_run: bool) -> Setup {
-    let model = embedding::obtain(&settings.embedding, embedding::download);
+    let model = embedding::obtain(&settings.embedding, download::embedded_model);
     let model = model.inspect_err(|why| note(format_args!("nisse: {}", embedding::falling_back(why)))).ok();
-    let picture_model = pictures::obtain(&settings.pictures, pictures::download).unwrap_or_else(|why| {
+    let picture_model = pictures::obtain(&settings.pictures, download::picture_model).unwrap_or_else(|why| {
         note(format_args!("nisse: {}", pictures::falling_back(&why)));
         None
     });

@@ -2,19 +2,18 @@
 
 use std::process::Command;
 
-use anyhow::Context;
+use nisse_service::Error;
+use nisse_service::operations::{Link, NewLink};
 
-use crate::aside::detached;
-use crate::client::Client;
-use crate::home::Home;
 use crate::terminal::{note, say};
+use nisse_service::Client;
+use nisse_service::Home;
+use nisse_service::detached;
 
 /// Prints a link, and with `browse` hands it to the desktop's browser.
 pub fn run(home: &Home, browse: bool) -> anyhow::Result<()> {
-    let daemon = Client::find(home)?.context("the daemon is not running; `nisse setup` or `nisse run` starts it")?;
-    let link: serde_json::Value = daemon.post("/api/links", &serde_json::json!({}))?;
-    let url = link["url"].as_str().context("the daemon gave no link")?;
-    say(url);
+    let Link { url } = Client::find(home)?.ok_or(Error::NoDaemon)?.ask(&NewLink {})?;
+    say(&url);
     // With no desktop, xdg-open would spend the link on a text browser.
     let desktop = ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"].into_iter().any(|name| std::env::var_os(name).is_some());
     let opened = browse && desktop && detached(Command::new("xdg-open").arg(url)).spawn().is_ok();

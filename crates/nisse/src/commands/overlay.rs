@@ -8,9 +8,9 @@ use anyhow::{Context, bail};
 use nisse_companion::overlay::{self, Start};
 
 use crate::cli::Overlay;
-use crate::home::{Home, myself};
 use crate::terminal::say;
-use crate::threads::block_on;
+use nisse_service::block_on;
+use nisse_service::{Home, myself};
 
 const WAY_OUT: &str = "To leave, click on it and press Right Ctrl+Q, or run `nisse vm overlay stop`.";
 
@@ -54,5 +54,5 @@ fn start() -> anyhow::Result<()> {
         say(line?);
         return Ok(());
     }
-    bail!(nisse_companion::complaint(&child.wait_with_output()?))
+    bail!(nisse_service::complaint(&child.wait_with_output()?))
 }

@@ -1,16 +1,14 @@
 //! `nisse recall` and `nisse mcp`.
 
-use std::sync::Arc;
-
 use nisse_recall::{Hit, Matched};
-use nisse_web::{Library, RecallRequest};
+use nisse_service::Service;
+use nisse_service::operations::RecallRequest;
 
 use crate::cli::{Bounds, Recall};
-use crate::embedding;
-use crate::home::Home;
-use crate::library::Reader;
 use crate::terminal::{local_time, note, say, say_json};
-use crate::threads::block_on;
+use nisse_service::Home;
+use nisse_service::block_on;
+use nisse_service::embedding;
 
 pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
     let Recall { query, bounds: Bounds { since, until, app }, limit, documents, words, format } = options;
@@ -23,12 +21,13 @@ pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
         documents_only: documents,
         words_only: words,
     };
-    let hits = Reader::new(home.clone()).recall(&request)?;
+    let limit = request.limit()? as usize;
+    let hits = Service::new(home).run(request)?;
     hits.iter().for_each(|hit| if format.json { say_json(hit) } else { show(hit) });
     if hits.is_empty() {
         note("Nothing was found.");
     }
-    if hits.len() < request.limit()? as usize && !words {
+    if hits.len() < limit && !words {
         let store = home.store()?;
         match embedding::find(&home.settings()?.embedding) {
             Ok(Some(_)) if nisse_recall::has_work(&store, true)? => {
@@ -67,5 +66,5 @@ fn show(hit: &Hit) {
 }
 
 pub fn mcp(home: Home) -> anyhow::Result<()> {
-    Ok(block_on(nisse_web::serve_mcp(Arc::new(Reader::new(home))))??)
+    Ok(block_on(nisse_web::serve_mcp(home))??)
 }

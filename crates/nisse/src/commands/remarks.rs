@@ -1,30 +1,23 @@
 //! `nisse remarks`, and what `enable` and `doctor` say of them.
 
+use nisse_service::call;
+use nisse_service::operations::{Diagnose, GetRemarks, TestRemark};
 use nisse_settings::Settings;
-use nisse_talk::remarks::{Baseline, Diagnostics, Remark, Report, Trial};
-use serde_json::json;
+use nisse_talk::remarks::{Baseline, Trial};
 
 use crate::cli::{self, Format};
-use crate::client::Client;
-use crate::home::Home;
-use crate::remarks::Remarks;
 use crate::terminal::{note, say, say_json};
+use nisse_service::Client;
+use nisse_service::Home;
 
 pub fn run(home: &Home, action: cli::Remarks) -> anyhow::Result<()> {
-    let (daemon, here) = (Client::find(home)?, Remarks::new(home.paths.clone(), Default::default()));
     match action {
         cli::Remarks::Diagnostics(format) => {
-            let found: Diagnostics = match daemon {
-                Some(daemon) => daemon.post("/api/remarks/diagnostics", &json!({}))?,
-                None => here.diagnostics(&home.store()?, &home.settings()?)?,
-            };
+            let found = call(home, Diagnose {})?;
             show(&found, &found.lines, format);
         }
         cli::Remarks::Status(format) => {
-            let report: Report = match daemon {
-                Some(daemon) => daemon.get("/api/remarks")?,
-                None => here.report(&home.store()?, &home.settings()?, false)?,
-            };
+            let report = call(home, GetRemarks {})?;
             show(&report, &report.lines, format);
         }
         cli::Remarks::Test { kind, dry_run, format } => {
@@ -33,13 +26,10 @@ pub fn run(home: &Home, action: cli::Remarks) -> anyhow::Result<()> {
                 cli::Trial::Idle => Trial::Idle,
                 cli::Trial::Status => Trial::Status,
             };
-            let remark: Remark = match &daemon {
-                Some(daemon) => daemon.post("/api/remarks/test", &json!({ "kind": kind, "dry_run": dry_run }))?,
-                None => here.test(&home.store()?, &home.settings()?, kind, dry_run)?,
-            };
+            let remark = call(home, TestRemark { kind, dry_run })?;
             remark.rejected.iter().for_each(|why| note(format_args!("The model's draft was not used: {why}.")));
             show(&remark, &[format!("({}) {}", remark.animation, remark.text)], format);
-            if daemon.is_none() && !dry_run {
+            if !dry_run && Client::find(home)?.is_none() {
                 note("It is queued, but the daemon is not running, and it expires in five minutes.");
             }
         }

@@ -3,18 +3,16 @@
 use jiff::Timestamp;
 use nisse_capture::Mode;
 use nisse_filing::count;
+use nisse_service::operations::{GetStatus, Pause, Resume};
+use nisse_service::{GateState, call};
 use nisse_settings::Period;
-use nisse_web::{GateState, Status};
-use serde_json::json;
 
 use crate::cli::Format;
-use crate::client::Client;
-use crate::home::Home;
-use crate::status::current;
 use crate::terminal::{local_time, say, say_json};
+use nisse_service::Home;
 
 pub fn show(home: &Home, format: Format) -> anyhow::Result<()> {
-    let status = current(home)?;
+    let status = call(home, GetStatus {})?;
     if format.json {
         say_json(&status);
         return Ok(());
@@ -78,20 +76,12 @@ fn pause_end(until: Option<Timestamp>) -> String {
 }
 
 pub fn pause(home: &Home, duration: Option<Period>) -> anyhow::Result<()> {
-    let until = duration.map(|period| Timestamp::now() + period.0);
-    match Client::find(home)? {
-        Some(daemon) => drop(daemon.post::<Status>("/api/pause", &json!({ "duration": duration }))?),
-        None => home.ledger()?.store().set_pause(until.or(Some(Timestamp::MAX)))?,
-    }
-    say(format_args!("Paused {}.", pause_end(until)));
+    say(format_args!("Paused {}.", pause_end(call(home, Pause { duration })?.paused_until)));
     Ok(())
 }
 
 pub fn resume(home: &Home) -> anyhow::Result<()> {
-    match Client::find(home)? {
-        Some(daemon) => drop(daemon.post::<Status>("/api/resume", &json!({}))?),
-        None => home.ledger()?.store().set_pause(None)?,
-    }
+    call(home, Resume {})?;
     say("Resumed.");
     Ok(())
 }

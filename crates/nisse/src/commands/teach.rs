@@ -8,8 +8,8 @@ use nisse_filing::{Observer, Report, count, known_categories};
 use nisse_settings::{CategoryName, Rule};
 
 use crate::cli::{Format, Rules};
-use crate::home::Home;
 use crate::terminal::{note, printable, progress_bar, say, say_json};
+use nisse_service::Home;
 
 pub fn correct(home: &Home, file: &Path, category: &str) -> anyhow::Result<()> {
     let settings = home.settings()?;

@@ -9,8 +9,8 @@ use nisse_settings::Settings;
 use nisse_store::Outcome;
 
 use crate::cli::Tidy;
-use crate::home::Home;
 use crate::terminal::{note, printable, progress_bar, report_line, say, say_json, within};
+use nisse_service::Home;
 
 pub fn run(home: &Home, options: &Tidy) -> anyhow::Result<ExitCode> {
     let outcomes = tidy(home, home.settings()?, options)?;

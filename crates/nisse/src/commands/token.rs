@@ -1,10 +1,10 @@
 //! `nisse token`.
 
 use anyhow::Context;
-use nisse_web::Token;
+use nisse_service::Token;
 
-use crate::home::Home;
 use crate::terminal::{note, say};
+use nisse_service::Home;
 
 pub fn run(home: &Home, bridge: bool, rotate: bool) -> anyhow::Result<()> {
     if rotate {

@@ -2,16 +2,17 @@
 
 use std::process::ExitCode;
 
-use nisse_filing::{Scope, count};
-use nisse_web::Undone;
+use nisse_filing::count;
+use nisse_service::Service;
+use nisse_service::operations::{self, Undone};
 
 use crate::cli::Undo;
-use crate::home::Home;
 use crate::terminal::{note, say, say_json, within};
+use nisse_service::Home;
 
 pub fn run(home: &Home, options: Undo) -> anyhow::Result<ExitCode> {
-    let scope = options.file.map_or(if options.all { Scope::All } else { Scope::LastRun }, Scope::File);
-    let Undone { restored, failed, files } = home.ledger()?.undo(&scope)?.into();
+    let request = operations::Undo { file: options.file, id: None, all: Some(options.all) };
+    let Undone { restored, failed, files } = Service::new(home).run(request)?;
     for file in &files {
         match &file.reason {
             _ if options.format.json => say_json(file),

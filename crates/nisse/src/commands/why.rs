@@ -9,8 +9,8 @@ use nisse_work::{Crew, Priority};
 use serde_json::json;
 
 use crate::cli::Format;
-use crate::home::Home;
 use crate::terminal::{local_time, say, say_json};
+use nisse_service::Home;
 
 pub fn run(home: &Home, file: &Path, format: Format) -> anyhow::Result<()> {
     let ledger = home.ledger()?;

@@ -1,33 +1,18 @@
-//! The routes. The fields of their requests and answers are public names.
+//! The routes: one for each of the service's operations, and those that need the web server itself.
 
 mod bridge;
-mod capture;
-mod chat;
-mod files;
-mod journal;
-mod now;
-mod remarks;
-mod settings;
+mod events;
+mod media;
 mod signing_in;
 
 use crate::api::{Api, Nothing};
 
-pub use bridge::BridgeState;
-pub use files::Undone;
-
-pub(crate) fn add(api: Api) -> Api {
-    let api = [
-        now::add,
-        files::add,
-        journal::add,
-        capture::add,
-        settings::add,
-        signing_in::add,
-        bridge::add,
-        chat::add,
-        remarks::add,
-    ]
-    .into_iter()
-    .fold(api, |api, add| add(api));
-    api.get("/api/openapi.json", "This description", |_, Nothing {}| Ok(crate::openapi()))
+pub(crate) fn add(mut api: Api) -> Api {
+    nisse_service::operations::register_all(&mut api);
+    bridge::add(&mut api);
+    events::add(&mut api);
+    media::add(&mut api);
+    signing_in::add(&mut api);
+    api.get("/api/openapi.json", "This description", |_, Nothing {}| Ok(crate::openapi()));
+    api
 }

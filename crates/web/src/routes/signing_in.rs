@@ -4,14 +4,11 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Api, Nothing};
-use crate::refusal::Refusal;
+use nisse_service::operations::{Link, NewLink};
+use nisse_service::{Error, Request};
 
-/// A link that signs one browser in, within ten minutes.
-#[derive(Serialize, JsonSchema)]
-struct Link {
-    url: String,
-}
+use crate::api::Api;
+use crate::refusal::Refusal;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -61,9 +58,9 @@ struct Proof {
     proof: String,
 }
 
-pub(super) fn add(api: Api) -> Api {
-    api.post("/api/links", "Make a one-time link to the dashboard", |site, Nothing {}| {
-        let code = site.sessions.new_code(Timestamp::now()).map_err(|error| Refusal::Failed(error.to_string()))?;
+pub(super) fn add(api: &mut Api) {
+    api.post(NewLink::ROUTE.path, NewLink::ROUTE.summary, |site, NewLink {}| {
+        let code = site.sessions.new_code(Timestamp::now()).map_err(Error::failed)?;
         Ok(Link { url: format!("{}/#code={code}", site.url) })
     })
     .post("/api/sessions", "Trade a link's code for a session", |site, Code { code }| {
@@ -84,6 +81,6 @@ pub(super) fn add(api: Api) -> Api {
     )
     .post("/api/sessions/end", "End a session", |site, OwnSession { token }| {
         let id = site.sessions.admits(&token, Timestamp::now()).ok_or(Refusal::NoToken)?;
-        site.sessions.end(id).map_err(|error| Refusal::Failed(error.to_string()))
-    })
+        Ok(site.sessions.end(id).map_err(Error::failed)?)
+    });
 }

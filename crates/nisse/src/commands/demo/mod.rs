@@ -9,18 +9,15 @@ use std::time::Duration;
 
 use nisse_settings::{Paths, Settings};
 use nisse_store::Outcome;
-use nisse_talk::Bridge;
 use nisse_work::{Crew, Priority};
 
-use crate::aside::detached;
 use crate::cli::{Format, Tidy};
-use crate::client::Client;
-use crate::daemon::DEMO_LIFE;
-use crate::home::Home;
-use crate::jobs::Workshop;
-use crate::knowledge;
-use crate::library::Reader;
 use crate::terminal::{note, say};
+use nisse_service::Client;
+use nisse_service::Home;
+use nisse_service::daemon::DEMO_LIFE;
+use nisse_service::jobs::JobRunner;
+use nisse_service::{Service, detached, operations::Question};
 
 macro_rules! sample {
     ($name:literal) => {
@@ -105,16 +102,8 @@ pub fn run(real: &Home, with_page: bool) -> anyhow::Result<ExitCode> {
 }
 
 fn show_page(home: &Home, its_home: &Path, inbox: &Path, settings: &Settings) -> anyhow::Result<()> {
-    days::write(&Workshop::new(home.paths.clone()).journal(&home.store()?, settings, &Crew::new(Priority::Normal)))?;
-    knowledge::ask(
-        home,
-        settings,
-        &Reader::new(home.clone()),
-        &Bridge::default(),
-        None,
-        "Where did my Fernhill invoice go?",
-        None,
-    )?;
+    days::write(&JobRunner::new(home.paths.clone()).journal(&home.store()?, settings, &Crew::new(Priority::Normal)))?;
+    Service::new(home).run(Question { text: "Where did my Fernhill invoice go?".to_owned(), conversation: None })?;
     LATECOMERS.iter().try_for_each(|(name, content)| std::fs::write(inbox.join(name), content))?;
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["run", "--demo", "--listen", "127.0.0.1:0"]).env("NISSE_HOME", its_home);

@@ -14,8 +14,8 @@ use nisse_store::{LocalTime, SHEETS, Segment, Store, text_fields};
 use serde_json::{Map, Value, json};
 
 use self::folder::Folder;
-use crate::home::Home;
 use crate::terminal::{note, say};
+use nisse_service::Home;
 
 pub fn run(home: &Home, dir: Option<PathBuf>, media: bool) -> anyhow::Result<()> {
     let store = home.store()?;

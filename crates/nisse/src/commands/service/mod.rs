@@ -12,8 +12,8 @@ use nisse_settings::write_atomically;
 
 pub use self::unit::text as plain_text;
 use crate::cli::Service;
-use crate::home::Home;
 use crate::terminal::{agrees, note, say};
+use nisse_service::Home;
 
 const INSTEAD: &str = "without a systemd user session, start `nisse run` from your desktop's autostart";
 

@@ -9,10 +9,11 @@ use nisse_settings::{Paths, Period, Settings};
 
 use super::dialogue::{Dialogue, explain, heading};
 use super::{Plan, folder, preview};
-use crate::cli::{Feature, Setup};
+use crate::cli::Setup;
 use crate::commands::{features, service};
-use crate::threads::block_on;
-use crate::{embedding, pictures};
+use nisse_service::Feature;
+use nisse_service::block_on;
+use nisse_service::{embedding, pictures};
 
 const A_DAY: Period = Period(Duration::from_secs(24 * 3600));
 

@@ -15,11 +15,12 @@ use nisse_settings::{Paths, Period, Settings};
 use self::dialogue::Dialogue;
 use self::interview::Interview;
 use super::{features, service};
-use crate::cli::{Feature, Setup};
-use crate::client::Client;
-use crate::home::Home;
+use crate::cli::Setup;
 use crate::terminal::{note, say};
-use crate::{embedding, pictures};
+use nisse_service::Client;
+use nisse_service::Feature;
+use nisse_service::Home;
+use nisse_service::{embedding, pictures};
 
 /// What the owner has chosen.
 struct Plan {
@@ -124,11 +125,11 @@ fn carry_out(plan: &Plan, home: &Home) -> anyhow::Result<ExitCode> {
     for &(feature, on) in &plan.switches {
         attempt(features::turn(home, feature, on).and_then(|_| features::advise(home, feature, on)));
     }
-    if let Some(Err(why)) = plan.download.then(embedding::download) {
+    if let Some(Err(why)) = plan.download.then(super::download::embedded_model) {
         note(format_args!("nisse: {why:#}"));
         note("Keywords decide until the model is here; `nisse download` tries again.");
     }
-    if let Some(Err(why)) = plan.download_pictures.then(pictures::download) {
+    if let Some(Err(why)) = plan.download_pictures.then(super::download::picture_model) {
         note(format_args!("nisse: {}; `nisse download` tries again.", pictures::falling_back(&why)));
     }
     let running = Client::find(home)?.is_some();

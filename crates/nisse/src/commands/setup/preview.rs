@@ -8,9 +8,9 @@ use nisse_settings::{Paths, Period, Settings};
 
 use super::dialogue::explain;
 use super::folder::short;
-use crate::embedding;
-use crate::home::Home;
 use crate::terminal::{report_line, say, within};
+use nisse_service::Home;
+use nisse_service::embedding;
 
 /// How many files are read.
 const SAMPLE: usize = 6;
@@ -40,7 +40,7 @@ pub fn show(folder: &Path, paths: &Paths, settings: &Settings) -> anyhow::Result
     survey.keep(|path| sample.iter().any(|chosen| chosen == path));
     let model = embedding::find(&settings.embedding).ok().flatten();
     let mut printer = Printer { inbox: &inbox, until: Instant::now() + PATIENCE };
-    let picture_model = crate::pictures::find(&settings.pictures).ok().flatten();
+    let picture_model = nisse_service::pictures::find(&settings.pictures).ok().flatten();
     let setup = Setup { settings, model, picture_model, dry_run: true };
     filer.file(&inbox, survey, &setup, &mut printer)?;
     if setup.model.is_none() {

@@ -14,8 +14,8 @@ use nisse_solstone::Account;
 use super::setup::disclose;
 use crate::cli::Import;
 use crate::commands::exit_code;
-use crate::home::Home;
 use crate::terminal::{note, say};
+use nisse_service::Home;
 
 const NAME: &str = "solstone-linux";
 

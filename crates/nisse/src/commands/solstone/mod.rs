@@ -13,8 +13,8 @@ use serde_json::json;
 
 use super::exit_code;
 use crate::cli::{Format, Solstone};
-use crate::home::Home;
 use crate::terminal::{local_time, note, say, say_json};
+use nisse_service::Home;
 
 pub fn run(home: &Home, action: Solstone) -> anyhow::Result<ExitCode> {
     match action {

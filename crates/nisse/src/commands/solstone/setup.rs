@@ -10,8 +10,8 @@ use nisse_solstone::{Account, Client};
 use nisse_store::LocalTime;
 
 use super::amount;
-use crate::home::Home;
 use crate::terminal::{note, say};
+use nisse_service::Home;
 
 const LONGEST_LINE: u64 = 4096;
 

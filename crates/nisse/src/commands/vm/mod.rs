@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use nisse_sense::virtualbox::{Machine, PATIENCE, State, manage, raise_console};
+use nisse_service::operations::GetBridgeState;
 use nisse_settings::Settings;
-use nisse_web::BridgeState;
 use serde_json::json;
 
 use crate::cli::{Format, Vm};
-use crate::client::Client;
-use crate::home::Home;
 use crate::terminal::{local_time, say, say_json};
-use crate::threads::block_on;
+use nisse_service::Client;
+use nisse_service::Home;
+use nisse_service::block_on;
 
 /// A start may have a saved machine's memory to read.
 const STARTING: Duration = Duration::from_secs(120);
@@ -43,7 +43,7 @@ fn read(name: &str) -> anyhow::Result<Machine> {
 
 fn status(home: &Home, name: &str, format: Format) -> anyhow::Result<()> {
     let (state, overlay) = (read(name)?.state, nisse_companion::overlay::is_running(&home.paths));
-    let bridge: Option<BridgeState> = Client::find(home)?.map(|daemon| daemon.get("/clippy/state")).transpose()?;
+    let bridge = Client::find(home)?.map(|daemon| daemon.ask(&GetBridgeState {})).transpose()?;
     let (daemon, seen) = (bridge.is_some(), bridge.and_then(|bridge| bridge.character_seen_at));
     if format.json {
         say_json(

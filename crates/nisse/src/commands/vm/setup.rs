@@ -6,8 +6,8 @@ use anyhow::{Context, bail, ensure};
 use nisse_sense::virtualbox::{self, PATIENCE, State, manage};
 
 use super::plan::{self, PACK};
-use crate::home::Home;
 use crate::terminal::say;
+use nisse_service::Home;
 
 /// VNC reads no more of a password than this.
 const PASSWORD_LETTERS: usize = 8;

@@ -25,7 +25,7 @@ use super::sample::Sample;
 /// A remark that no character has shown by then is no longer news.
 const LIFETIME: Duration = Duration::from_secs(5 * 60);
 /// A remark that the owner can ask for.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Trial {
     /// As for a warm CPU, with the true temperature.

@@ -1,0 +1,134 @@
+//! While the journal is on, senses what the owner is doing, and has a thread write the spans.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use nisse_journal::{Clocks, HEARTBEAT, Recorder, Scene};
+use nisse_sense::{ClockChanges, Desk, Inhibitors, Listen, Source, follow_lock, follow_presence, follow_windows};
+use nisse_store::Doing;
+use tokio::sync::{oneshot, watch};
+
+use super::shared::Shared;
+use crate::threads::contained;
+
+/// Changes that may wait while the database is busy.
+const BACKLOG: usize = 256;
+/// A film or a call counts as being here for this long without input. Some programs inhibit idleness for ever.
+const LONGEST_FILM: Duration = Duration::from_secs(3 * 3600);
+
+enum Seen {
+    Nothing,
+    Gap(Doing),
+    Desk(Desk),
+}
+
+/// A change, and who is waiting for it to be written.
+type Change = (Clocks, Seen, Option<oneshot::Sender<()>>);
+
+/// The thread that writes the spans, while there is one.
+#[derive(Default)]
+pub struct SpanLoop(Option<SyncSender<Change>>);
+
+impl SpanLoop {
+    pub async fn keep(&mut self, shared: &Arc<Shared>) -> Infallible {
+        let mut settings = shared.settings.subscribe();
+        loop {
+            let _ = settings.wait_for(|settings| settings.journal.enabled).await;
+            let (changes, receiver) = sync_channel(BACKLOG);
+            let scribe = shared.clone();
+            let thread = std::thread::Builder::new().name("spans".to_owned()).spawn(move || write(&scribe, &receiver));
+            shared.checked("spans", thread);
+            tokio::select! {
+                never = follow(shared, self.0.insert(changes)) => match never {},
+                _ = settings.wait_for(|settings| !settings.journal.enabled) => {}
+            }
+            shared.present.send_replace(false);
+            shared.view().windows = Desk::default();
+            self.leave().await;
+        }
+    }
+
+    /// Ends the open span.
+    pub async fn leave(&mut self) {
+        let (written, done) = oneshot::channel();
+        if self.0.take().is_some_and(|changes| changes.try_send((Clocks::now(), Seen::Nothing, Some(written))).is_ok())
+        {
+            let _ = done.await;
+        }
+    }
+}
+
+async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
+    let (mut settings, mut pause) = (shared.settings.subscribe(), shared.paused_until.subscribe());
+    let wish =
+        |settings: &nisse_settings::Settings| Listen { idle_after: settings.journal.away_after.0, wanted: false };
+    let listen = watch::Sender::new(wish(&settings.borrow()));
+    let (mut presence, mut desk, mut lock) = (follow_presence(listen.subscribe()), follow_windows(), follow_lock());
+    let (mut clock, mut inhibitors) = (ClockChanges::new().ok(), Inhibitors::new());
+    // Since when there has been no input, and whether a film or a call explains that.
+    let mut stillness: Option<(Instant, bool)> = None;
+    loop {
+        let (current, clocks) = (settings.borrow_and_update().clone(), Clocks::now());
+        listen.send_if_modified(|listen| std::mem::replace(listen, wish(&current)) != *listen);
+        let (here, locked, windows) =
+            (presence.borrow_and_update().clone(), *lock.borrow_and_update(), desk.borrow_and_update().clone());
+        let paused_until = pause.borrow_and_update().filter(|until| *until > clocks.wall);
+        stillness = here.idle.then(|| stillness.unwrap_or((Instant::now(), current.gate.respect_inhibitors)));
+        if let Some((since, absorbed @ true)) = &mut stillness {
+            *absorbed = !locked && since.elapsed() < LONGEST_FILM && inhibitors.current().await.is_some();
+        }
+        shared.view().windows = Desk { windows: Vec::new(), ..windows.clone() };
+        let seen = match stillness {
+            _ if here.source == Source::Terminal => Seen::Nothing,
+            _ if paused_until.is_some() => Seen::Gap(Doing::Paused),
+            _ if locked => Seen::Gap(Doing::Locked),
+            Some((_, false)) => Seen::Gap(Doing::Away),
+            _ if windows == Desk::default() => Seen::Nothing,
+            _ => Seen::Desk(windows),
+        };
+        let present = matches!(seen, Seen::Desk(_));
+        shared.present.send_if_modified(|current| std::mem::replace(current, present) != present);
+        // If the backlog is full, the next heartbeat says the same.
+        let _ = changes.try_send((clocks, seen, None));
+
+        let resumes = paused_until.map(|until| until.duration_since(Timestamp::now()).unsigned_abs());
+        tokio::select! {
+            Ok(()) = desk.changed() => {}
+            Ok(()) = presence.changed() => {}
+            Ok(()) = lock.changed() => {}
+            Ok(()) = pause.changed() => {}
+            Ok(()) = settings.changed() => {}
+            Some(()) = async { clock.as_mut()?.next().await; Some(()) } => {}
+            () = tokio::time::sleep(resumes.unwrap_or(HEARTBEAT).min(HEARTBEAT)) => {}
+        }
+    }
+}
+
+fn write(shared: &Shared, changes: &Receiver<Change>) {
+    let (mut recorder, mut store) = (Recorder::default(), None);
+    for (clocks, seen, waiting) in changes {
+        let settings = shared.settings.borrow().clone();
+        let written = contained(|| {
+            let activity = match seen {
+                Seen::Nothing => None,
+                Seen::Gap(gap) => Some(gap.into()),
+                Seen::Desk(desk) => {
+                    let scene = Scene::of(&desk, &settings.privacy);
+                    shared.jobs.memory.witness(&scene, clocks.wall);
+                    Some(scene.activity)
+                }
+            };
+            let store = match &mut store {
+                Some(store) => store,
+                None => store.insert(shared.home.store()?),
+            };
+            Ok(recorder.observe(store, activity, clocks, settings.journal.away_after.0, &TimeZone::system())?)
+        });
+        shared.checked("spans", written.map_err(|error| format!("the journal has a gap, as {error}")));
+        drop(waiting);
+    }
+}

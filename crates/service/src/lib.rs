@@ -1,0 +1,45 @@
+//! Everything that nisse does, written once: its [`operations`], the [`daemon`]'s loops, and the [`jobs`].
+//!
+//! The command line, HTTP, MCP and the tray only parse a request, hand it over, and present the answer.
+
+mod checksums;
+mod client;
+pub mod daemon;
+mod doctor;
+mod download;
+pub mod embedding;
+mod error;
+mod features;
+mod forgetting;
+mod home;
+pub mod jobs;
+mod knowledge;
+pub mod mending;
+mod myself;
+pub mod notices;
+mod operation;
+pub mod operations;
+pub mod pictures;
+mod remarks;
+mod searcher;
+mod service;
+mod speech;
+mod status;
+mod threads;
+mod token;
+mod upgrading;
+mod vm;
+
+pub use client::{Client, call};
+pub use doctor::{Finding, Level};
+pub use download::{Download, serve_downloads};
+pub use error::Error;
+pub use features::{Feature, FeatureState};
+pub use home::{Home, WORKERS};
+pub use myself::{complaint, detached, myself};
+pub use nisse_capture::Mode as CaptureMode;
+pub use operation::{Method, Operation, Registry, Request, Route};
+pub use service::Service;
+pub use status::{Cpu, GateState, GateStatus, InboxStatus, Input, JobStatus, JournalStatus, Status};
+pub use threads::block_on;
+pub use token::{Token, random_secret};

@@ -1,0 +1,94 @@
+//! What operations work with, in the daemon or in a command that runs without one.
+
+use std::sync::{Arc, Mutex};
+
+use nisse_filing::Ledger;
+use nisse_settings::{Paths, Settings};
+use nisse_store::Store;
+use nisse_talk::Bridge;
+use tokio::sync::Semaphore;
+
+use crate::daemon::Shared;
+use crate::jobs::JobRunner;
+use crate::operations::MOST_QUESTIONS;
+use crate::searcher::Searcher;
+use crate::{Error, Home, Operation};
+
+/// Carries out operations in this process.
+pub struct Service {
+    pub(crate) home: Home,
+    pub(crate) jobs: Arc<JobRunner>,
+    pub(crate) searcher: Searcher,
+    /// The loops' state, if this process is the daemon.
+    pub(crate) daemon: Option<Arc<Shared>>,
+    /// Held while a question is answered, so that the stage is that question's.
+    pub(crate) answering: Mutex<()>,
+    pub(crate) owners_questions: Semaphore,
+    pub(crate) visitors_questions: Semaphore,
+}
+
+impl Service {
+    /// For a command. What a running daemon must know of goes through [`crate::call`] instead.
+    pub fn new(home: &Home) -> Self {
+        Self::with(home, Arc::new(JobRunner::new(home.paths.clone())), None)
+    }
+
+    pub(crate) fn in_daemon(shared: &Arc<Shared>) -> Self {
+        Self::with(&shared.home, shared.jobs.clone(), Some(shared.clone()))
+    }
+
+    fn with(home: &Home, jobs: Arc<JobRunner>, daemon: Option<Arc<Shared>>) -> Self {
+        Self {
+            home: home.clone(),
+            jobs,
+            searcher: Searcher::new(home.clone()),
+            daemon,
+            answering: Mutex::default(),
+            owners_questions: Semaphore::new(MOST_QUESTIONS),
+            visitors_questions: Semaphore::new(MOST_QUESTIONS),
+        }
+    }
+
+    /// Carries out an operation.
+    pub fn run<O: Operation>(&self, operation: O) -> Result<O::Answer, Error> {
+        operation.run(self)
+    }
+
+    /// Where its files are.
+    pub fn paths(&self) -> &Paths {
+        &self.home.paths
+    }
+
+    /// The settings as the file has them now. A mistake in one does not keep the others from applying.
+    pub(crate) fn settings(&self) -> Arc<Settings> {
+        match &self.daemon {
+            Some(daemon) => daemon.fresh_settings(),
+            None => Arc::new(self.home.settings_in_force()),
+        }
+    }
+
+    /// A connection for one operation, so that none waits for another.
+    pub(crate) fn store(&self) -> Result<Store, Error> {
+        Ok(self.home.store()?)
+    }
+
+    /// The daemon finished any half-made move when it started. A command does so now.
+    pub(crate) fn ledger(&self) -> Result<Ledger, Error> {
+        Ok(if self.daemon.is_some() { Ledger::open(self.paths())? } else { self.home.ledger()? })
+    }
+
+    pub(crate) fn bridge(&self) -> &Bridge {
+        &self.jobs.remarks.bridge
+    }
+
+    /// Has the daemon's schedule look again.
+    pub(crate) fn wake_schedule(&self) {
+        if let Some(daemon) = &self.daemon {
+            daemon.stirred.notify_one();
+        }
+    }
+
+    pub(crate) fn running_daemon(&self) -> Result<&Arc<Shared>, Error> {
+        self.daemon.as_ref().ok_or(Error::NoDaemon)
+    }
+}
