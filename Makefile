@@ -114,7 +114,7 @@ vocabulary: target/speech-peer
 target/speech-peer:
 	micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --channel conda-forge pytorch-cpu transformers
 
-## Every figure in docs/performance.md. CORPUS is a folder that holds labels.tsv and files/.
+## Every figure in docs/reference/performance.md. CORPUS is a folder that holds labels.tsv and files/.
 bench: build
 	scripts/setup bench
 	cargo build --release --locked --example year --example cpu_noise

@@ -1,4 +1,4 @@
-"""Runs the benchmarks behind docs/performance.md. The machine should otherwise be quiet."""
+"""Runs the benchmarks behind docs/reference/performance.md. The machine should otherwise be quiet."""
 
 import argparse
 import os

@@ -119,7 +119,7 @@ def screens() -> dict[str, list[str]]:
     logs = [line for sample in samples("code-logs") for line in sample]
     build = ["$ cargo build", "error[E0432]: unresolved import `crate::ledger::Intent`", " --> src/undo.rs:14:5", *logs]
     folders = items(["Inbox", "Starred", "Drafts", "Sent", "Archive", "Receipts", "Travel", "Spam", "Trash"])
-    manual = html.escape("\n".join(source("docs/filing.md"))).splitlines()
+    manual = html.escape("\n".join(source("docs/reference/filing.md"))).splitlines()
     menu = "File Edit View Insert Format Tools Help"
     return {
         "editor": [

@@ -3,7 +3,7 @@
 //! [`read`] tells a file's format from its bytes, hands it to that format's reader, and stops as soon as it has enough
 //! for a verdict. [`read_whole`] goes on, for search, and [`Screen`] reads a screenshot. None of them writes a file or
 //! starts a thread; their only children are Tesseract and media decoders.
-//! `docs/formats.md` lists the formats and the limits.
+//! `docs/reference/formats.md` lists the formats and the limits.
 
 mod archive;
 mod decode;

@@ -1,4 +1,4 @@
-//! How much of a file is read. `docs/formats.md` states the same figures.
+//! How much of a file is read. `docs/reference/formats.md` states the same figures.
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;

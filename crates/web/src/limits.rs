@@ -1,4 +1,4 @@
-//! What a caller may send, and how much at once. `docs/limits.md` states the same figures.
+//! What a caller may send, and how much at once. `docs/reference/limits.md` states the same figures.
 
 use std::time::Duration;
 

@@ -1,6 +1,7 @@
 //! The first run: the settings file, and `nisse doctor`.
 
 use std::fs;
+use std::path::Path;
 
 use crate::support::{Scratch, files};
 
@@ -49,10 +50,8 @@ fn the_doctor_says_what_works_and_how_to_mend_the_rest() {
 
 #[test]
 fn the_settings_in_the_docs_are_right() {
-    let pages = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs"))
-        .unwrap()
-        .filter(|page| page.as_ref().unwrap().path().extension() == Some("md".as_ref()))
-        .map(|page| page.unwrap().path());
+    let docs = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs"));
+    let pages = files(docs).into_iter().filter(|name| name.ends_with(".md")).map(|name| docs.join(name));
     let mut examples = 0;
     for page in pages {
         for example in fs::read_to_string(&page).unwrap().split("```toml\n").skip(1) {

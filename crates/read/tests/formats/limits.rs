@@ -112,7 +112,7 @@ fn deep_nesting_takes_no_stack() {
 
 #[test]
 fn the_manual_states_each_limit() {
-    let manual = include_str!("../../../../docs/formats.md");
+    let manual = include_str!("../../../../docs/reference/formats.md");
     let bytes = |n: u64| if n >= 1 << 20 { format!("{} MiB", n >> 20) } else { format!("{} KiB", n >> 10) };
     for (name, value) in [
         ("TEXT_CHARS", limits::TEXT_CHARS.to_string()),
