@@ -13,13 +13,14 @@ pub fn inside(desktop: &str, test: &str) -> Option<Scratch> {
 /// The same, with these variables set for `scripts/desktop`.
 pub fn inside_with(desktop: &str, test: &str, variables: &[(&str, &str)]) -> Option<Scratch> {
     let mut scratch = Scratch::new();
-    if std::env::var_os("NISSE_TEST_MODEL").is_some() {
+    // It holds the test's own name, so that no variable that a contributor exports makes a test press real keys.
+    if std::env::var("NISSE_TEST_IN_RIG").is_ok_and(|name| name == test) {
         scratch.desktop = true;
         return Some(scratch);
     }
     let mut rig = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/desktop"));
     rig.args(desktop.split(' ')).arg("--").arg(std::env::current_exe().unwrap()).args(["--exact", test]);
-    rig.envs(variables.iter().copied());
+    rig.envs(variables.iter().copied()).env("NISSE_TEST_IN_RIG", test);
     let output = rig.env("NISSE_TEST_MODEL", &*MODEL).env("NISSE_TEST_SPEECH_MODEL", speech_model()).output().unwrap();
     assert!(text(&output.stdout).contains("1 passed"), "{}{}", text(&output.stdout), text(&output.stderr));
     None
