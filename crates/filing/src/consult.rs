@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use nisse_models::{ChatRequest, Usage, json_in};
 use nisse_privacy::redact;
-use nisse_store::{LocalTime, ModelKind, Parcel, Source, Store, Upload, Verdict};
+use nisse_store::{DecidedBy, LocalTime, ModelKind, Parcel, Store, Upload, Verdict};
 use nisse_work::Chat;
 use serde_json::{Value, json};
 
@@ -168,7 +168,7 @@ fn clamp(
         confidence,
         needs_look: false,
         facts,
-        source: Source::Chat,
+        source: DecidedBy::Chat,
         grounds,
     })
 }

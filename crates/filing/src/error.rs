@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::inbox::Skip;
+use crate::skip::Skip;
 
 /// Why a file was not filed, or not put back.
 #[derive(Debug, thiserror::Error)]

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use nisse_models::{Embedder, Usage};
 use nisse_privacy::{REDACTED, looks_like_a_password, redact, redact_recognised};
 use nisse_read::{Kind, Options, Reading, Trouble};
-use nisse_store::{Fact, Facts, Source};
+use nisse_store::{DecidedBy, Fact, Facts};
 use serde::{Deserialize, Serialize};
 
 use crate::classify::{self, Evidence, Guess};
@@ -53,7 +53,7 @@ pub(crate) type Answer = Result<Inspection, String>;
 pub(crate) struct Inspection {
     pub(crate) digests: Vec<[u8; 32]>,
     pub(crate) guess: Guess,
-    pub(crate) source: Source,
+    pub(crate) source: DecidedBy,
     pub(crate) title: Option<String>,
     /// For a paper, what follows the party in its title.
     pub(crate) subject: Option<String>,
@@ -171,7 +171,11 @@ impl Inspector {
             digests,
             description: { fitting }(),
             guess,
-            source: if job.model.is_none() || meaning == Some(None) { Source::Fallback } else { Source::Embedded },
+            source: if job.model.is_none() || meaning == Some(None) {
+                DecidedBy::Fallback
+            } else {
+                DecidedBy::Embedded
+            },
             title: description.title.filter(|title| !may_hold_a_secret(title)),
             subject: description.subject.filter(|subject| !may_hold_a_secret(subject)),
             facts: understood.facts,

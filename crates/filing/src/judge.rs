@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 use jiff::{Timestamp, ToSpan};
 use nisse_settings::{Files, Settings};
-use nisse_store::{Draft, Fact, Facts, Filing, LocalTime, ModelKind, Outcome, Source, State, Store, Verdict};
+use nisse_store::{DecidedBy, Draft, Fact, Facts, Filing, LocalTime, ModelKind, Outcome, State, Store, Verdict};
 
 use crate::classify::{Category, DOUBT};
 use crate::consult::Consultant;
@@ -124,7 +124,11 @@ impl<'a> Judge<'a> {
         };
         let mut read_ms = found.read_ms;
         // A counter is no reason for a file to fail.
-        let _ = self.store.count_model_use(ModelKind::Embedded, found.usage.milliseconds, found.usage.tokens);
+        if let Err(error) =
+            self.store.count_model_use(ModelKind::Embedded, found.usage.milliseconds, found.usage.tokens)
+        {
+            tracing::warn!(%error, "cannot count the model's use");
+        }
 
         let wanted = self.settings.model.files == Files::All || verdict.confidence < DOUBT;
         if let Some(Ruling { category, confidence, source, ground }) = self.ruling(&found, name) {
@@ -151,7 +155,7 @@ impl<'a> Judge<'a> {
 
         verdict.confidence = (verdict.confidence.clamp(0.0, 1.0) * 100.0 + 1e-6).floor() / 100.0;
         let about_money = verdict.category == Category::Money.name()
-            || found.guess.category == Category::Money && verdict.source != Source::Chat;
+            || found.guess.category == Category::Money && verdict.source != DecidedBy::Chat;
         verdict.needs_look = verdict.confidence < DOUBT
             || about_money && is_current(&verdict.facts, &bundle.0[0], LocalTime::now().day())
             || found.trouble.is_some();
@@ -206,7 +210,12 @@ impl<'a> Judge<'a> {
             rules.find(|(rule, has_text)| **has_text && (rule.name.is_empty() || rule.name.matching(name).is_some()))
         {
             let ground = format!("It matches your rule: {rule}.");
-            return Some(Ruling { category: rule.category.to_string(), confidence: 1.0, source: Source::Rule, ground });
+            return Some(Ruling {
+                category: rule.category.to_string(),
+                confidence: 1.0,
+                source: DecidedBy::Rule,
+                ground,
+            });
         }
         found.likeness.as_ref().and_then(|likeness| self.memory.recall(likeness)).or_else(|| {
             let (index, margin) = found.description?;
@@ -214,7 +223,7 @@ impl<'a> Judge<'a> {
             // A narrow win wants a look.
             let confidence = (0.4 + f64::from(margin) * 5.0).min(0.9);
             let ground = format!("It fits your description of {category}: “{description}”.");
-            Some(Ruling { category: (*category).to_owned(), confidence, source: Source::Learned, ground })
+            Some(Ruling { category: (*category).to_owned(), confidence, source: DecidedBy::Learned, ground })
         })
     }
 }

@@ -28,6 +28,7 @@ mod report;
 mod review;
 mod seeing;
 mod sets;
+mod skip;
 mod undo;
 
 pub use backfill::Backfill;
@@ -37,11 +38,12 @@ pub use error::Error;
 pub use evaluation::{FactScore, Label, Labels, Score, read_facts, read_labels};
 pub use filer::{Filer, Observer, Setup, Workers};
 pub use forgetting::has_made_up_name;
-pub use inbox::{Inbox, Skip, Survey};
+pub use inbox::{Inbox, Survey};
 pub use inspect::serve_inspections;
 pub use learning::{Adopted, Known, known_categories};
 pub use moves::{Ledger, unplugged_disks};
 #[doc(hidden)]
 pub use naming::names_for;
 pub use report::Report;
+pub use skip::Skip;
 pub use undo::{Restoration, Scope};

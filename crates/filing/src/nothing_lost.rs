@@ -15,7 +15,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use jiff::Timestamp;
 use nisse_settings::Paths;
-use nisse_store::{Filing, RunKind, Source, State, Verdict};
+use nisse_store::{DecidedBy, Filing, RunKind, State, Verdict};
 use nisse_work::{Crew, Priority};
 use proptest::prelude::*;
 use tempfile::TempDir;
@@ -119,7 +119,7 @@ impl World {
                 summary,
                 confidence: 1.0,
                 needs_look: false,
-                source: Source::Fallback,
+                source: DecidedBy::Fallback,
                 grounds,
             };
             let (folder, stem) =

@@ -10,12 +10,13 @@ use nisse_work::{Crew, Failure, Interrupted, Pool};
 
 use crate::error::{Doing, Error, Result};
 use crate::filer::{Observer, Setup};
-use crate::inbox::{Bundle, Entry, Inbox, Skip};
+use crate::inbox::{Bundle, Entry, Inbox};
 use crate::inspect::{Answer, Job};
 use crate::judge::Judge;
 use crate::moves::Ledger;
 use crate::placing::Placer;
 use crate::report::Report;
+use crate::skip::Skip;
 
 /// How far reading may run ahead of one slow file.
 const LOOKAHEAD: usize = 64;
@@ -133,7 +134,9 @@ impl Pass<'_> {
         {
             let Entry { path, stamp, changed, .. } = &bundle.0[0];
             // Uncounted, it is only tried once more than it should be.
-            let _ = self.ledger.store().count_failure(path, *stamp, *changed, &error.to_string());
+            if self.ledger.store().count_failure(path, *stamp, *changed, &error.to_string()).is_err() {
+                tracing::warn!("cannot count a failure");
+            }
         }
         report_all(bundle, Outcome::Failed, error, self.observer);
     }

@@ -12,10 +12,11 @@ use nisse_work::Crew;
 
 use crate::content::identical;
 use crate::error::{Error, Result};
-use crate::inbox::{Bundle, Inbox, OpenFiles, Skip};
+use crate::inbox::{Bundle, Inbox, OpenFiles};
 use crate::moves::{Ledger, Turn, check_crossing, check_destination, exists, stamp};
 use crate::naming::FreeNames;
 use crate::seeing::Sight;
+use crate::skip::Skip;
 
 /// Everything decided about a bundle before it moves.
 #[derive(Clone, Debug)]
@@ -104,7 +105,9 @@ impl<'a> Placer<'a> {
         if moved.is_err() {
             self.names = FreeNames::default();
             // Best effort: an empty folder is no loss.
-            let _ = ledger.prune_folders();
+            if ledger.prune_folders().is_err() {
+                tracing::warn!("cannot remove emptied folders");
+            }
         }
         if let (Some(intent), Some(draft)) = (moved?.first(), drafts.first().filter(|_| originals.is_none())) {
             // If this fails, the indexer reads the file later.
@@ -112,7 +115,9 @@ impl<'a> Placer<'a> {
                 nisse_recall::index_document(ledger.store(), intent.filing, draft, Timestamp::now(), &decision.text);
             if let Some(Sight { model, vector, .. }) = &decision.sight {
                 // The file has moved, and must not be reported as failed for want of its vector.
-                let _ = ledger.store().set_sight(intent.filing, model, vector);
+                if let Err(error) = ledger.store().set_sight(intent.filing, model, vector) {
+                    tracing::warn!(%error, "cannot store a picture's vector");
+                }
             }
         }
         Ok(drafts)

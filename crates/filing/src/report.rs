@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nisse_store::{Draft, Facts, Outcome, Source};
+use nisse_store::{DecidedBy, Draft, Facts, Outcome};
 use serde::{Serialize, Serializer};
 
 /// One file's result. The fields are public names.
@@ -29,7 +29,7 @@ pub struct Report {
     /// It is doubtful, unreadable, or about money and recent or due.
     pub needs_look: bool,
     /// Who decided.
-    pub source: Option<Source>,
+    pub source: Option<DecidedBy>,
     /// What it is: `invoice`, `letter`, `photo` and so on.
     pub kind: Option<String>,
     /// The other side.

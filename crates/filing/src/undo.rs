@@ -86,7 +86,9 @@ impl Ledger {
             }
         }
         // The files are back, which matters more than an empty folder that a full disk keeps for now.
-        let _ = self.prune_folders();
+        if self.prune_folders().is_err() {
+            tracing::warn!("cannot remove emptied folders");
+        }
         Ok(restorations)
     }
 
@@ -203,8 +205,10 @@ fn restore_mode(filing: &Filing, filed: &Metadata, back: &Metadata, path: &Path)
     let opened_up = back.dev() != filed.dev() && back.mode() & !old != 0;
     let narrowed =
         back.mode() != old && filed.mode() == file_mode(old, back.gid(), &filing.file.origin, &filing.file.place);
-    if opened_up || narrowed {
-        let _ = std::fs::set_permissions(path, Permissions::from_mode(old));
+    if (opened_up || narrowed)
+        && let Err(error) = std::fs::set_permissions(path, Permissions::from_mode(old))
+    {
+        tracing::warn!(%error, "cannot put a file's mode back");
     }
 }
 

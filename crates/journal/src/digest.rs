@@ -8,7 +8,7 @@ use crate::describe::Told;
 use crate::figures::{clipped, counted, listed, part_of_day, roughly};
 use crate::journal::Journal;
 use crate::scene::line;
-use crate::timeline::{Report, spans_within};
+use crate::timeline::{TimeReport, spans_within};
 
 const ENTRIES: u32 = 36;
 /// A gap counts as a break from this length.
@@ -61,7 +61,7 @@ impl Journal<'_> {
 impl Material {
     /// The digest that needs no model.
     pub fn told(&self) -> String {
-        let (first, report) = (self.moments[0].at, Report::of(&self.spans));
+        let (first, report) = (self.moments[0].at, TimeReport::of(&self.spans));
         let since = match (self.at.day() - first.day()).get_days() {
             ..=0 => first.clock(),
             1 => format!("{} yesterday", first.clock()),

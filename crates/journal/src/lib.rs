@@ -40,7 +40,7 @@ pub use prose::Tally;
 pub use recorder::{Clocks, HEARTBEAT, Recorder};
 pub use scene::Scene;
 pub use speech::Said;
-pub use timeline::{AppTime, Block, Day, Report, TitleTime, day, report, report_within};
+pub use timeline::{AppTime, Block, Day, TimeReport, TitleTime, day, report, report_within};
 pub use views::{day_in_markdown, escaped};
 
 /// Why the journal could not do something.

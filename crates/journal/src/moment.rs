@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use nisse_recall::index;
-use nisse_store::{Doing, Entry, LocalTime, Moment, Origin, Sight, Subject};
+use nisse_store::{Doing, Entry, LocalTime, Moment, Origin, Sight, Source};
 use nisse_work::Pool;
 
 use crate::camera::{Answer, Job};
@@ -149,7 +149,7 @@ impl Journal<'_> {
             return Ok(());
         }
         let entry = Entry {
-            subject: Subject::Moment(moment.id),
+            subject: Source::Moments.record(moment.id),
             origin: if moment.sight == Sight::Saved { Origin::Screenshot } else { Origin::Moment },
             at: moment.at.instant,
             app: activity.app.clone(),

@@ -3,7 +3,7 @@
 use jiff::{Timestamp, ToSpan};
 use nisse_models::{ChatRequest, Prompt, Usage};
 use nisse_settings::Model;
-use nisse_store::{Digest, LocalTime, ModelKind, Moment, Parcel, Subject, Upload};
+use nisse_store::{Digest, LocalTime, ModelKind, Moment, Parcel, Source, Upload};
 use nisse_work::{Chat, Interrupted};
 
 use crate::describe::from_facts;
@@ -77,7 +77,7 @@ impl Journal<'_> {
         let prompt =
             Prompt { instructions: &instructions, facts: &facts, jpeg: Some(jpeg), tokens: 120, temperature: 0.2 };
         let reply = self.consult(chat, &prompt, Parcel::Picture, [moment.at.instant; 2], gathered);
-        let text = self.store.text_of(Subject::Moment(id))?;
+        let text = self.store.text_of(Source::Moments.record(id))?;
         let prose = match &reply {
             Err(Error::Model(..)) => Err("no description: the model failed"),
             Err(_) => return reply.map(|_| None),
@@ -150,7 +150,9 @@ impl Journal<'_> {
         self.check_facts(gathered)?;
         self.store.atomically(change)?;
         // The moment's own job reports a snapshot that cannot be written.
-        let _ = self.refresh_snapshot();
+        if self.refresh_snapshot().is_err() {
+            tracing::warn!("cannot refresh the snapshot");
+        }
         self.publish(at.day())
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use nisse_store::{Activity, Doing, Entry, LocalTime, Origin, Result, Store, Subject};
+use nisse_store::{Activity, Doing, Entry, LocalTime, Origin, Result, Source, Store};
 use rustix::time::{ClockId, clock_gettime};
 
 /// How often an unchanged span's end is written down. A crash loses no more than this.
@@ -164,7 +164,7 @@ fn index_title(store: &Store, span: i64) -> Result<()> {
     }
     let Activity { app, app_id, title, .. } = span.activity;
     let entry = Entry {
-        subject: Subject::Span(span.id),
+        subject: Source::Spans.record(span.id),
         origin: Origin::Window,
         at: span.began.instant,
         app,

@@ -1,6 +1,6 @@
 //! What was said, as it is told.
 
-use nisse_store::{LocalTime, Passage, Result, Side, Store, Subject};
+use nisse_store::{LocalTime, Passage, Result, Side, Source, Store};
 use serde::Serialize;
 
 /// A passage of speech, with its words. The fields are public names.
@@ -22,7 +22,7 @@ impl Said {
     /// Gives passages their words.
     pub fn of(store: &Store, passages: &[Passage]) -> Result<Vec<Self>> {
         let tell = |&Passage { id, segment, at, side, .. }: &Passage| {
-            let text = store.text_of(Subject::Passage(id))?.split_whitespace().collect::<Vec<_>>().join(" ");
+            let text = store.text_of(Source::Passages.record(id))?.split_whitespace().collect::<Vec<_>>().join(" ");
             let offset_seconds = store.segment(segment)?.map_or(0.0, |segment| segment.offset_of(at.instant));
             Ok(Self { time: at, side, text, segment, offset_seconds })
         };

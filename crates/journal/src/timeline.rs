@@ -39,8 +39,7 @@ pub struct AppTime {
 
 /// Where the time went.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, schemars::JsonSchema)]
-#[schemars(rename = "TimeReport")]
-pub struct Report {
+pub struct TimeReport {
     /// The time at the machine.
     pub seconds: i64,
     /// The same by app, longest first.
@@ -121,7 +120,7 @@ fn name(span: &Span) -> &str {
     if span.activity.doing == Doing::Window { &span.activity.app } else { span.activity.doing.word() }
 }
 
-impl Report {
+impl TimeReport {
     pub(crate) fn of(spans: &[Span]) -> Self {
         let (present, gaps): (Vec<&Span>, Vec<&Span>) = spans.iter().partition(|span| span.activity.doing.is_present());
         let present = || present.iter().copied();
@@ -140,13 +139,13 @@ impl Report {
 }
 
 /// Where the time went on a day, or in the week that ends with it.
-pub fn report(store: &Store, last: Date, week: bool) -> Result<Report> {
+pub fn report(store: &Store, last: Date, week: bool) -> Result<TimeReport> {
     let first = if week { last.saturating_sub(jiff::Span::new().days(6)) } else { last };
-    Ok(Report::of(&spans(store, first, last)?))
+    Ok(TimeReport::of(&spans(store, first, last)?))
 }
 
 /// Where the time went in a part of a day.
-pub fn report_within(store: &Store, day: Date, time: &Range<Time>) -> Result<Report> {
+pub fn report_within(store: &Store, day: Date, time: &Range<Time>) -> Result<TimeReport> {
     let mut spans = spans(store, day, day)?;
     for span in &mut spans {
         let instant = |at: Time| span.began.offset.to_timestamp(day.to_datetime(at)).unwrap_or(span.began.instant);
@@ -154,7 +153,7 @@ pub fn report_within(store: &Store, day: Date, time: &Range<Time>) -> Result<Rep
             (span.began.instant.max(instant(time.start)), span.ended.min(instant(time.end)));
     }
     spans.retain(|span| span.length().is_positive());
-    Ok(Report::of(&spans))
+    Ok(TimeReport::of(&spans))
 }
 
 pub(crate) fn blocks(spans: &[Span]) -> Vec<Block> {

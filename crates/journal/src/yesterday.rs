@@ -9,7 +9,7 @@ use nisse_store::LocalTime;
 use crate::Result;
 use crate::figures::brief;
 use crate::journal::Journal;
-use crate::timeline::{Report, spans};
+use crate::timeline::{TimeReport, spans};
 use crate::views::{escaped, put};
 
 const APPS: usize = 10;
@@ -29,7 +29,7 @@ impl Journal<'_> {
         let day = LocalTime::now().day().saturating_sub(1.day());
         let (spans, entries) = (spans(self.store, day, day)?, self.store.moments(day)?.len());
         let entries = entries + self.store.passages(day)?.len();
-        let report = Report::of(&spans);
+        let report = TimeReport::of(&spans);
         let mut present = spans.iter().filter(|span| span.activity.doing.is_present());
         let mut text = format!("# {}\n\n", day.strftime("%A %Y-%m-%d"));
         text += &match (present.clone().next(), present.next_back()) {

@@ -11,8 +11,8 @@ use jiff::{Timestamp, ToSpan};
 use nisse_recall::{Indexer, index};
 use nisse_settings::Paths;
 use nisse_store::{
-    Activity, Doing, Draft, Entry, LocalTime, Moment, Origin, Outcome, RunKind, Sight, Source, Stamp, Standing, Store,
-    Subject, Verdict, Within,
+    Activity, DecidedBy, Doing, Draft, Entry, LocalTime, Moment, Origin, Outcome, RunKind, Sight, Source, Stamp,
+    Standing, Store, Verdict, Within,
 };
 use nisse_work::{Crew, Priority};
 
@@ -96,7 +96,7 @@ fn add_moment(store: &Store, lines: &mut Lines, start: Timestamp) -> nisse_store
         store.extend_span(span, at.instant + length.seconds(), false)?;
         let title = activity.title.clone();
         let mut entry = Entry {
-            subject: Subject::Span(span),
+            subject: Source::Spans.record(span),
             origin: Origin::Window,
             at: at.instant,
             app,
@@ -106,7 +106,7 @@ fn add_moment(store: &Store, lines: &mut Lines, start: Timestamp) -> nisse_store
         if step == 0 {
             let moment = Moment { herald: Some(lines.words(16)), ..Moment::new(at, activity, Vec::new(), Sight::Read) };
             (entry.subject, entry.origin, entry.text) =
-                (Subject::Moment(store.add_moment(&moment)?), Origin::Moment, lines.screen());
+                (Source::Moments.record(store.add_moment(&moment)?), Origin::Moment, lines.screen());
         }
         // Half of the titles have been seen before that day.
         if step % 2 == 0 {
@@ -139,7 +139,7 @@ fn draft(lines: &mut Lines, number: i64) -> Draft {
         summary: lines.words(12),
         confidence: 0.8,
         needs_look,
-        source: Source::Embedded,
+        source: DecidedBy::Embedded,
         grounds: vec![lines.words(12), lines.words(12)],
     };
     Draft {

@@ -2,13 +2,15 @@
 
 mod cli;
 mod commands;
+mod logging;
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::cli::{Cli, Command, Run, Trade};
+use crate::cli::{Cli, Command, Run, WorkerKind};
+use crate::logging::Process;
 use nisse_service::{Download, Home, daemon, mending};
 
 fn main() -> ExitCode {
@@ -20,13 +22,14 @@ fn main() -> ExitCode {
 
 /// Runs the command. If that meets damage, the database is restored, and a command that is safe to repeat runs again.
 fn run_and_mend() -> anyhow::Result<ExitCode> {
-    let command = || Cli::parse().command;
-    let result = run(command());
+    let Cli { verbose, command } = Cli::parse();
+    logging::start(verbose, if matches!(command, Command::Worker { .. }) { Process::Worker } else { Process::Main })?;
+    let result = run(command);
     if !nisse_store::damage_is_suspected() {
         return result;
     }
     mending::mend_beside_daemon(&Home::at(nisse_settings::Paths::discover()?)?)?;
-    match command() {
+    match Cli::parse().command {
         _ if matches!(result, Ok(code) if code == ExitCode::SUCCESS) => result,
         // A second plain undo would reach the run before.
         Command::Undo(options) if !options.all => result,
@@ -82,7 +85,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Resume => commands::status::resume(&home()?)?,
         Command::Config(action) => commands::config::run(&home()?, action)?,
         Command::Service(action) => return commands::service::run(action),
-        Command::Doctor(format) => return commands::doctor::run(&home()?, format),
+        Command::Doctor { report: true, .. } => return commands::bug_report::run(&home()?),
+        Command::Doctor { format, .. } => return commands::doctor::run(&home()?, format),
         Command::Backup(format) => commands::backup::run(&home()?, format)?,
         Command::Token { bridge, rotate } => commands::token::run(&home()?, bridge, rotate)?,
         Command::Demo { no_page } => return commands::demo::run(&home()?, !no_page),
@@ -93,12 +97,12 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         }
         Command::Completions { shell } => commands::manual::completions(shell)?,
         Command::Manual { dir } => commands::manual::write_pages(&dir)?,
-        Command::Worker { trade: Trade::Read } => nisse_filing::serve_inspections()?,
-        Command::Worker { trade: Trade::Chat } => nisse_work::serve_chat()?,
-        Command::Worker { trade: Trade::Camera } => nisse_journal::serve_camera()?,
-        Command::Worker { trade: Trade::Index } => nisse_recall::serve_indexing()?,
-        Command::Worker { trade: Trade::Transcribe } => nisse_capture::transcript::serve_transcription()?,
-        Command::Worker { trade: Trade::Download } => nisse_service::serve_downloads()?,
+        Command::Worker { kind: WorkerKind::Read } => nisse_filing::serve_inspections()?,
+        Command::Worker { kind: WorkerKind::Chat } => nisse_work::serve_chat()?,
+        Command::Worker { kind: WorkerKind::Camera } => nisse_journal::serve_camera()?,
+        Command::Worker { kind: WorkerKind::Index } => nisse_recall::serve_indexing()?,
+        Command::Worker { kind: WorkerKind::Transcribe } => nisse_capture::transcript::serve_transcription()?,
+        Command::Worker { kind: WorkerKind::Download } => nisse_service::serve_downloads()?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use nisse_models::Usage;
 use nisse_read::Options;
-use nisse_store::{Entry, Filing, FilingId, ModelKind, Origin, Stamp, Standing, Store, Subject};
+use nisse_store::{Entry, Filing, FilingId, ModelKind, Origin, Stamp, Standing, Store};
 use nisse_work::{Crew, Failure, Pool};
 
 use crate::meaning::{Meaning, passages};
@@ -38,7 +38,7 @@ pub fn index_document(
     let title = file.verdict.title.clone();
     let head = nisse_privacy::redact(&format!("{title} {} {}", names.join(" "), file.verdict.category));
     let entry = Entry {
-        subject: Subject::Filing(filing),
+        subject: filing.record(),
         origin: Origin::Document,
         at,
         app: String::new(),
@@ -134,7 +134,7 @@ impl Indexer {
         let found = stamp(&filing.file.place).ok().flatten();
         match found.filter(|found| (found.size, found.modified) == as_read) {
             Some(stamp) => {
-                let text = self.with_next_page(&filing.file.place, &store.text_of(Subject::Filing(filing.id))?)?;
+                let text = self.with_next_page(&filing.file.place, &store.text_of(filing.id.record())?)?;
                 keep(store, &filing, stamp, &text)?;
             }
             None => drop(store.set_standing(filing.id, Standing::Unread, Stamp::default())?),
@@ -204,7 +204,7 @@ impl Indexer {
             return Ok(store.owe_compaction()?);
         };
         // What was read when it was filed still holds if it is unchanged, and spares a scan a second OCR.
-        let opening = Some(store.text_of(Subject::Filing(filing.id))?);
+        let opening = Some(store.text_of(filing.id.record())?);
         let opening = opening.filter(|text| !text.is_empty() && stamp == filing.file.stamp);
         let job = Job::Read(filing.file.place.clone().into(), opening.is_none().then(|| self.ocr.clone()));
         let text = match self.ask(&job)? {

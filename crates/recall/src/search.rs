@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use nisse_store::{Entry, LocalTime, Origin, Side, Stamp, Standing, Store, Subject, Within};
+use nisse_store::{Entry, FilingId, LocalTime, Origin, Side, Source, Stamp, Standing, Store, Within};
 use serde::Serialize;
 
 use crate::meaning::{Meaning, passages};
@@ -171,15 +171,15 @@ impl Gatherer<'_> {
             return Ok(());
         }
         let Some((entry, place)) = self.store.entry(id)? else { return Ok(()) };
-        if let (Subject::Filing(filing), Some(false)) =
-            (entry.subject, place.as_ref().and_then(|place| place.try_exists().ok()))
+        if let Some(filing) = entry.subject.id_in(Source::Documents).map(FilingId)
+            && place.as_ref().is_some_and(|place| matches!(place.try_exists(), Ok(false)))
         {
             // If this cannot be written, the next survey does it.
             let _ =
                 self.store.set_standing(filing, Standing::Absent, Stamp::default()).and(self.store.owe_compaction());
             return Ok(());
         }
-        let passage = if let Subject::Passage(id) = entry.subject { self.store.passage(id)? } else { None };
+        let passage = if let Some(id) = entry.subject.id_in(Source::Passages) { self.store.passage(id)? } else { None };
         let time = passage.as_ref().map_or_else(|| LocalTime::new(entry.at, &self.zone), |passage| passage.at);
         let in_window = place.is_none() && passage.is_none();
         let same_window = |hit: &Hit| {

@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use nisse_recall::{Error, Hit, Matched, Query, index, search};
-use nisse_store::{Doing, Entry, LocalTime, Moment, Origin, Sight, Store, Subject, Within};
+use nisse_store::{Doing, Entry, LocalTime, Moment, Origin, Sight, Source, Store, Within};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -28,7 +28,7 @@ fn filled() -> (tempfile::TempDir, Store) {
     for (number, (app, text)) in SCREENS.into_iter().enumerate() {
         let moment =
             Moment::new(LocalTime::new(at(number), &TimeZone::UTC), Doing::Window.into(), Vec::new(), Sight::Read);
-        let subject = Subject::Moment(store.add_moment(&moment).unwrap());
+        let subject = Source::Moments.record(store.add_moment(&moment).unwrap());
         let entry = Entry {
             subject,
             origin: Origin::Moment,

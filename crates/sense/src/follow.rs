@@ -28,7 +28,11 @@ where
 
 /// Wakes the receivers only for a real change.
 pub(crate) fn publish<T: PartialEq>(sender: &watch::Sender<T>, now: T) {
-    sender.send_if_modified(|value| std::mem::replace(value, now) != *value);
+    sender.send_if_modified(|value| {
+        let changed = *value != now;
+        *value = now;
+        changed
+    });
 }
 
 /// How long to wait before looking again.

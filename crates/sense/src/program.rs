@@ -29,7 +29,10 @@ pub(crate) async fn output_of(command: &mut Command) -> Result<String, Error> {
 /// Starts a program, and gives what it prints, untranslated, as it comes.
 pub(crate) fn start(command: &mut Command) -> Result<(Running, Receiver), Error> {
     command.env("LC_ALL", "C").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut running = Running(command.spawn()?);
+    let started = command.spawn();
+    let started =
+        started.inspect_err(|error| tracing::debug!(program = ?command.get_program(), %error, "cannot start"));
+    let mut running = Running(started?);
     let pipe = Receiver::from_owned_fd(OwnedFd::from(running.0.stdout.take().ok_or(Error::Closed)?))?;
     Ok((running, pipe))
 }

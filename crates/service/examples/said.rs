@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use nisse_capture::Shelf;
 use nisse_settings::Paths;
-use nisse_store::{Entry, LocalTime, Origin, Passage, Store, Subject};
+use nisse_store::{Entry, LocalTime, Origin, Passage, Source, Store};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().collect();
@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ended: at + Duration::from_secs(3),
         side: serde_json::from_value(side.as_str().into())?,
     };
-    let (subject, text) = (Subject::Passage(store.add_passage(&passage)?), text.clone());
+    let (subject, text) = (Source::Passages.record(store.add_passage(&passage)?), text.clone());
     let entry = Entry { subject, origin: Origin::Speech, at, app: String::new(), title: String::new(), text };
     nisse_recall::index(&store, &entry, "")?;
     store.set_unheard(segment.id, None)?;

@@ -72,7 +72,9 @@ fn read_documents(ledger: &Ledger, journal: &Journal) -> Result<usize, Error> {
         anyhow::Ok(())
     };
     // What a full disk leaves unread is counted, and must not keep the rest from being forgotten.
-    let _ = read_all();
+    if read_all().is_err() {
+        tracing::warn!("some documents could not be read before forgetting");
+    }
     Ok(store.documents_unread()? as usize)
 }
 

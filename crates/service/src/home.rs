@@ -8,6 +8,7 @@ use nisse_models::EMBEDDING_MODEL;
 use nisse_settings::{Paths, Settings};
 use nisse_store::{Backups, RunKind, Store};
 use nisse_work::{Crew, Priority};
+use tracing::level_filters::LevelFilter;
 
 use crate::{Token, myself};
 
@@ -72,7 +73,9 @@ impl Home {
     pub fn ledger(&self) -> Result<Ledger, nisse_filing::Error> {
         let ledger = Ledger::open(&self.paths)?;
         ledger.store().expect_vectors_of(EMBEDDING_MODEL.repository)?;
-        let _ = ledger.recover();
+        if ledger.recover().is_err() {
+            tracing::warn!("cannot finish an earlier move");
+        }
         Ok(ledger)
     }
 
@@ -101,5 +104,7 @@ fn token_at(file: &std::path::Path) -> anyhow::Result<Token> {
 }
 
 pub fn worker(options: &[&str]) -> Command {
-    myself(&[&["worker"], options].concat())
+    let mut command = myself(&[&["worker"], options].concat());
+    command.args((LevelFilter::current() >= LevelFilter::DEBUG).then_some("--verbose"));
+    command
 }

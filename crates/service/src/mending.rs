@@ -32,7 +32,9 @@ pub fn mend(home: &Home) -> anyhow::Result<bool> {
     let Some(aside) = aside else { return Ok(false) };
     note(format_args!("nisse: {}", notice(&aside)));
     // If this fails, the daemon's upkeep finishes it.
-    let _ = finish_forgetting(home);
+    if finish_forgetting(home).is_err() {
+        tracing::warn!("cannot finish a forgetting");
+    }
     Ok(true)
 }
 

@@ -9,7 +9,7 @@ use nisse_settings::{Paths, Server, Settings};
 use nisse_store::{Note, Store};
 use nisse_talk::remarks::{
     Author, BridgeHealth, Diagnostics, Disk, Error, House, Leave, ModelAuthor, Occasion, Process, Remark, Remarker,
-    Report, Round, Sample, Trial,
+    RemarksReport, Round, Sample, Trial,
 };
 use nisse_talk::{Bridge, Push};
 use nisse_work::{Chat, Crew, Priority};
@@ -91,7 +91,7 @@ impl Remarks {
         lock(&self.store).take().map_or(Ok(()), |store| self.remarker.rest(&store, settings, why))
     }
 
-    pub fn report(&self, store: &Store, settings: &Settings, in_daemon: bool) -> nisse_store::Result<Report> {
+    pub fn report(&self, store: &Store, settings: &Settings, in_daemon: bool) -> nisse_store::Result<RemarksReport> {
         let resting = why_resting(store, settings)?.or((!in_daemon).then_some(NO_DAEMON));
         self.remarker.report(store, settings, resting)
     }

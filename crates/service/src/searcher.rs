@@ -58,7 +58,9 @@ impl Searcher {
                 let mut open = lock(&open);
                 if let Some(mut done) = open.take_if(|open| open.used.elapsed() >= LINGER) {
                     // Not after each search, which would then wait for whoever is writing.
-                    let _ = done.indexer.count_usage(&done.store);
+                    if let Err(error) = done.indexer.count_usage(&done.store) {
+                        tracing::warn!(%error, "cannot count the model's use");
+                    }
                 }
                 open.as_ref().map(|open| LINGER.saturating_sub(open.used.elapsed()))
             };

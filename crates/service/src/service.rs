@@ -1,6 +1,7 @@
 //! What operations work with, in the daemon or in a command that runs without one.
 
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use nisse_filing::Ledger;
 use nisse_settings::{Paths, Settings};
@@ -51,7 +52,10 @@ impl Service {
 
     /// Carries out an operation.
     pub fn run<O: Operation>(&self, operation: O) -> Result<O::Answer, Error> {
-        operation.run(self)
+        let began = Instant::now();
+        let answer = operation.run(self);
+        tracing::debug!(operation = O::ROUTE.path, took = ?began.elapsed(), ok = answer.is_ok());
+        answer
     }
 
     /// Where its files are.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use nisse_filing::{Ledger, has_made_up_name};
 use nisse_privacy::{is_secret, looks_like_a_password, redact};
 use nisse_recall::{Indexer, Phrase, index_document};
-use nisse_store::{Filing, FilingId, NAMED_AFTER_A_SECRET, Note, STILL_NAMED_AFTER_A_SECRET, State, Store, Subject};
+use nisse_store::{Filing, FilingId, NAMED_AFTER_A_SECRET, Note, STILL_NAMED_AFTER_A_SECRET, State, Store};
 use nisse_work::{Crew, Priority};
 
 use crate::forgetting::Folders;
@@ -58,7 +58,9 @@ fn clean_all(ledger: &Ledger, indexer: Indexer) -> anyhow::Result<BTreeSet<Filin
     }
     for filing in &cleaner.to_rename {
         // The name shows no secret, so one that is out of reach may stay.
-        let _ = take_back_name(ledger, filing.id);
+        if take_back_name(ledger, filing.id).is_err() {
+            tracing::warn!("cannot take back a file's name");
+        }
         drop_title(store, filing)?;
     }
     store.reread_lessons()?;
@@ -86,7 +88,7 @@ fn take_back_owed_names(ledger: &Ledger, first: bool) -> anyhow::Result<Vec<Fili
 
 fn drop_title(store: &Store, Filing { id, file, .. }: &Filing) -> nisse_store::Result<()> {
     store.drop_description(*id, &file.origin.file_stem().unwrap_or_default().to_string_lossy())?;
-    index_again(store, *id, &store.text_of(Subject::Filing(*id))?)
+    index_again(store, *id, &store.text_of(id.record())?)
 }
 
 /// A sentence for each file that was named after a secret, until the owner has looked at it.
@@ -136,7 +138,7 @@ impl Cleaner<'_> {
     /// Says whether the filing held a secret.
     fn clean(&mut self, filing: &Filing) -> anyhow::Result<bool> {
         let (store, Filing { id, file, .. }) = (self.store, filing);
-        let stored = store.text_of(Subject::Filing(*id))?;
+        let stored = store.text_of(id.record())?;
         let is_secret = self.is_secret(filing, &stored)?;
         let redacted = redact(&stored);
         let text = if is_secret { "" } else { &redacted };

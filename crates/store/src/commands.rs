@@ -5,6 +5,34 @@ use rusqlite::{Row, params};
 
 use crate::columns::{to_time, worded};
 use crate::database::{Result, Store};
+use crate::export::Form::{Flag, Plain, Time};
+use crate::export::Sheet;
+use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "commands",
+    index: Index::No,
+    texts: &[Text::Plain("text")],
+    retention: Retention::Own,
+    after_restore: AfterRestore::Otherwise,
+    sheet: Sheet {
+        name: "commands",
+        about: "Something for the character to say or do",
+        rows: "commands ORDER BY id",
+        fields: &[
+            ("id", "commands.id", Plain),
+            ("kind", "commands.kind", Plain),
+            ("text", "commands.text", Plain),
+            ("animation", "commands.animation", Plain),
+            ("private", "commands.private", Flag),
+            ("remark", "commands.remark", Flag),
+            ("state", "commands.state", Plain),
+            ("queued_at", "commands.queued_at", Time),
+            ("expires_at", "commands.expires_at", Time),
+            ("applied_at", "commands.applied_at", Time),
+        ],
+    },
+};
 
 /// Commands kept after they have left the queue.
 const HISTORY: u32 = 50;

@@ -6,7 +6,30 @@ use rusqlite::{Row, params};
 
 use crate::columns::to_time;
 use crate::database::{Result, Store};
+use crate::export::Form::{Local, Plain};
+use crate::export::Sheet;
 use crate::local_time::LocalTime;
+use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "digests",
+    index: Index::No,
+    texts: &[Text::Plain("text")],
+    retention: Retention::WithDay { bytes: 1000, percent: 0 },
+    after_restore: AfterRestore::ByTime,
+    sheet: Sheet {
+        name: "digests",
+        about: "A digest of some hours",
+        rows: "digests ORDER BY id",
+        fields: &[
+            ("id", "digests.id", Plain),
+            ("day", "digests.day", Plain),
+            ("time", "digests.at", Local),
+            ("since", "digests.since", Local),
+            ("description", "digests.text", Plain),
+        ],
+    },
+};
 
 /// A few sentences on the last hours.
 #[derive(Clone, Debug, PartialEq)]

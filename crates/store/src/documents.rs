@@ -6,7 +6,30 @@ use rusqlite::params;
 
 use crate::columns::{Stamp, to_path, worded};
 use crate::database::{Result, Store};
+use crate::export::Form::Plain;
+use crate::export::Sheet;
 use crate::filings::{Filing, FilingId};
+use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "filings",
+    index: Index::Document,
+    texts: &[Text::Plain("title"), Text::Plain("summary"), Text::Json("grounds")],
+    retention: Retention::Own,
+    after_restore: AfterRestore::Otherwise,
+    sheet: Sheet {
+        name: "documents",
+        about: "A filed file's text, as recall has it",
+        rows: "documents LEFT JOIN entries ON entries.id = -documents.filing
+               LEFT JOIN entry_texts ON entry_texts.id = entries.id ORDER BY documents.filing",
+        fields: &[
+            ("filing", "documents.filing", Plain),
+            ("standing", "documents.standing", Plain),
+            ("title", "entries.title", Plain),
+            ("text", "entry_texts.text", Plain),
+        ],
+    },
+};
 
 worded! {
     /// How far a filed file has been indexed.

@@ -9,6 +9,7 @@ use rusqlite::{Row, params};
 use crate::columns::{to_path, to_time, worded};
 use crate::database::{Result, Store};
 use crate::filings::FilingId;
+use crate::sources::{Index, Record, Source};
 
 /// Of a common word's matches, only the newest this many are ranked.
 const RANKED: u32 = 1500;
@@ -31,24 +32,11 @@ worded! {
     }
 }
 
-/// The row that an entry belongs to, and leaves with.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Subject {
-    /// A moment, by its number.
-    Moment(i64),
-    /// A span, by its number.
-    Span(i64),
-    /// A passage of speech, by its number.
-    Passage(i64),
-    /// A filing.
-    Filing(FilingId),
-}
-
 /// Something that can be found. All its text is redacted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// What it belongs to.
-    pub subject: Subject,
+    pub subject: Record,
     /// Where it comes from.
     pub origin: Origin,
     /// When it was seen or filed.
@@ -86,12 +74,14 @@ impl Within {
 
 impl Entry {
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let subject = match (row.get("moment")?, row.get("span")?, row.get("passage")?) {
-            (Some(moment), ..) => Subject::Moment(moment),
-            (_, Some(span), _) => Subject::Span(span),
-            (.., Some(passage)) => Subject::Passage(passage),
-            _ => Subject::Filing(FilingId(-row.get::<_, i64>("id")?)),
-        };
+        let mut subject = FilingId(-row.get::<_, i64>("id")?).record();
+        for source in Source::ALL {
+            if let Some(column) = source.declared().index.column()
+                && let Some(id) = row.get(column)?
+            {
+                subject = source.record(id);
+            }
+        }
         let text = row.get::<_, Option<String>>("text")?.unwrap_or_default();
         Ok(Self {
             subject,
@@ -104,15 +94,18 @@ impl Entry {
     }
 }
 
-impl Subject {
-    /// The columns `id`, `moment`, `span` and `passage`.
-    fn columns(self) -> [Option<i64>; 4] {
-        match self {
-            Self::Filing(filing) => [Some(-filing.0), None, None, None],
-            Self::Moment(moment) => [None, Some(moment), None, None],
-            Self::Span(span) => [None, None, Some(span), None],
-            Self::Passage(passage) => [None, None, None, Some(passage)],
+impl Record {
+    /// The column of `entries` that tells its entry, and the value there.
+    fn key(self) -> Result<(&'static str, i64)> {
+        match self.source.declared().index {
+            Index::Words(column) | Index::WordsAndMeaning(column) => Ok((column, self.id)),
+            Index::Document => Ok(("id", -self.id)),
+            Index::No => Err(rusqlite::Error::InvalidColumnName(format!("{:?}", self.source)).into()),
         }
+    }
+
+    pub(crate) fn has_meaning(self) -> bool {
+        matches!(self.source.declared().index, Index::WordsAndMeaning(_) | Index::Document)
     }
 }
 
@@ -120,20 +113,16 @@ impl Store {
     /// Adds an entry, in place of any that its subject had. `words` are those of its title and of its text.
     pub fn put_entry(&self, entry: &Entry, app_id: &str, words: [&str; 2]) -> Result<()> {
         let Entry { subject, origin, at, app, title, text } = entry;
-        let ([id, moment, span, passage], app_key) = (subject.columns(), format!("{app}\n{app_id}").to_lowercase());
+        let ((column, key), app_key) = (subject.key()?, format!("{app}\n{app_id}").to_lowercase());
         self.atomically(|| {
-            if let Subject::Filing(filing) = subject
-                && self.is_forgotten(*filing)?
-            {
+            if subject.source == Source::Documents && self.is_forgotten(FilingId(subject.id))? {
                 return Ok(());
             }
-            self.run(
-                "DELETE FROM entries WHERE id = ? OR moment = ? OR span = ? OR passage = ?",
-                [id, moment, span, passage],
-            )?;
-            let values =
-                params![id, origin, moment, span, at.as_millisecond(), app, app_key, title, span.is_none(), passage];
-            let id = self.insert("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+            self.run(&format!("DELETE FROM entries WHERE {column} = ?"), [key])?;
+            let sql = format!(
+                "INSERT INTO entries ({column}, origin, at, app, app_key, title, wants_meaning) VALUES (?, ?, ?, ?, ?, ?, ?)"
+            );
+            let id = self.insert(&sql, params![key, origin, at.as_millisecond(), app, app_key, title, subject.has_meaning()])?;
             if !text.is_empty() {
                 self.run("INSERT INTO entry_texts VALUES (?, ?)", params![id, text])?;
             }
@@ -150,10 +139,10 @@ impl Store {
     }
 
     /// The text that the index holds for something; empty if it holds none.
-    pub fn text_of(&self, subject: Subject) -> Result<String> {
-        let sql = "SELECT text FROM entry_texts
-                   WHERE id = coalesce(?, (SELECT id FROM entries WHERE moment = ? OR span = ? OR passage = ?))";
-        Ok(self.one(sql, subject.columns(), |row| row.get(0))?.unwrap_or_default())
+    pub fn text_of(&self, subject: Record) -> Result<String> {
+        let (column, key) = subject.key()?;
+        let sql = format!("SELECT text FROM entries JOIN entry_texts USING (id) WHERE {column} = ?");
+        Ok(self.one(&sql, [key], |row| row.get(0))?.unwrap_or_default())
     }
 
     /// The numbers of the entries that best match an FTS5 expression, best first.

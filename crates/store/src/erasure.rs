@@ -1,57 +1,21 @@
 //! Removing things, and then every trace of them in the database's files.
 
 use jiff::Timestamp;
-use jiff::civil::Date;
 use rusqlite::params;
 
 use crate::columns::bytes;
 use crate::database::{Error, Result, Store};
 use crate::filings::{Filing, FilingId, State};
 use crate::notes::Note;
-
-/// A row to delete, by its number. Its entry in the index goes with it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Record {
-    /// A moment.
-    Moment(i64),
-    /// A span.
-    Span(i64),
-    /// A digest.
-    Digest(i64),
-    /// A mission.
-    Mission(i64),
-    /// A question or an answer.
-    Message(i64),
-    /// A command for the character.
-    Command(i64),
-    /// A segment, with its passages.
-    Segment(i64),
-}
+use crate::sources::{Record, Source};
 
 impl Store {
-    /// Deletes a row. Its words stay in the files until [`Store::scrub`].
-    pub fn erase(&self, record: Record) -> Result<()> {
-        let (table, id) = match record {
-            Record::Moment(id) => ("moments", id),
-            Record::Span(id) => ("spans", id),
-            Record::Digest(id) => ("digests", id),
-            Record::Mission(id) => ("missions", id),
-            Record::Message(id) => ("messages", id),
-            Record::Command(id) => ("commands", id),
-            Record::Segment(id) => ("segments", id),
-        };
-        self.run(&format!("DELETE FROM {table} WHERE id = ?"), [id]).map(drop)
-    }
-
-    /// Deletes all that the journal holds of a day. A segment stays while it has media, or a passage on another day.
-    pub fn erase_day(&self, day: Date) -> Result<()> {
-        let erase = |table| self.run(&format!("DELETE FROM {table} WHERE day = ?"), [day.to_string()]).map(drop);
-        let emptied = "DELETE FROM segments WHERE day <= ? AND bytes = 0
-                       AND NOT EXISTS (SELECT 1 FROM passages WHERE segment = segments.id)";
-        self.atomically(|| {
-            ["moments", "spans", "digests", "passages"].into_iter().try_for_each(erase)?;
-            self.run(emptied, [day.to_string()]).map(drop)
-        })
+    /// Deletes a row; of a document, what was read from it. Its words stay in the files until [`Store::scrub`].
+    pub fn erase(&self, Record { source, id }: Record) -> Result<()> {
+        match source {
+            Source::Documents => self.erase_document(FilingId(id)),
+            _ => self.run(&format!("DELETE FROM {} WHERE id = ?", source.declared().table), [id]).map(drop),
+        }
     }
 
     /// Takes a filed file out of the index for good, and what was drawn from its text out of the ledger. Its
@@ -86,21 +50,6 @@ impl Store {
         let outcomes = self.all("SELECT DISTINCT outcome FROM job_runs", [], |row| row.get::<_, String>(0))?;
         let blank = |outcome| self.run("UPDATE job_runs SET outcome = '' WHERE outcome = ?", [outcome]).map(drop);
         outcomes.iter().filter(|outcome| holds(outcome)).try_for_each(blank)
-    }
-
-    /// About how many bytes each day of the journal takes, oldest first.
-    pub fn journal_weights(&self) -> Result<Vec<(Date, i64)>> {
-        // The index of a text's words is about half its size, and a row, its vectors and its log entry add the rest.
-        let sql = "SELECT day, sum(bytes) FROM (
-                       SELECT day, 3000 + coalesce(octet_length(text), 0) * 3 / 2 AS bytes FROM moments
-                       LEFT JOIN entries ON moment = moments.id LEFT JOIN entry_texts ON entry_texts.id = entries.id
-                       UNION ALL SELECT day, 200 * count(*) FROM spans GROUP BY day
-                       UNION ALL SELECT day, 1000 + coalesce(octet_length(text), 0) * 5 / 2 FROM passages
-                       LEFT JOIN entries ON passage = passages.id LEFT JOIN entry_texts ON entry_texts.id = entries.id
-                       UNION ALL SELECT day, 1000 FROM digests
-                   ) GROUP BY day ORDER BY day";
-        let weights = self.all(sql, [], |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))?;
-        Ok(weights.into_iter().filter_map(|(day, bytes)| Some((day.parse().ok()?, bytes))).collect())
     }
 
     /// Notes that something has been deleted whose words are still in the index's segments.

@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::{bytes, to_time};
 use crate::database::{Error, Result, Store};
-use crate::erasure::Record;
 use crate::filings::FilingId;
 use crate::lessons::Lesson;
+use crate::sources::{AfterRestore, Record, Source};
 use crate::spans::Span;
 
 /// One thing that was forgotten: a line of `forgotten.jsonl`, which is a stored format. Times are milliseconds.
@@ -27,19 +27,22 @@ pub(crate) enum Gone {
     File(String),
     /// A lesson, by a hash of its path.
     Lesson(String),
-    Moment(i64),
+    /// A row, by its time.
+    Row(Source, i64),
     /// A moment's herald line and its list of other apps.
     AroundMoment(i64),
     Spans([i64; 2]),
-    Digest(i64),
-    Message(i64),
-    Segment(i64),
     /// Its number, and 16 bits of a hash to tell it from a later one with that number.
     Mission(i64, String),
 }
 
 fn short_hash(content: &[u8], length: usize) -> String {
     hex::encode(&blake3::hash(content).as_bytes()[..length])
+}
+
+/// Some of a list's times, as an array of JSON.
+fn times_in(list: &[Gone], pick: impl Fn(&Gone) -> Option<i64>) -> String {
+    serde_json::json!(list.iter().filter_map(pick).collect::<Vec<_>>()).to_string()
 }
 
 fn list_beside(database: &Path) -> PathBuf {
@@ -84,16 +87,13 @@ impl Store {
         let time =
             |table: &str, id: i64| self.one(&format!("SELECT at FROM {table} WHERE id = ?"), [id], |row| row.get(0));
         let mut gone = Vec::new();
-        for record in records {
-            gone.extend(match *record {
-                Record::Moment(id) => time("moments", id)?.map(Gone::Moment),
-                Record::Digest(id) => time("digests", id)?.map(Gone::Digest),
-                Record::Message(id) => time("messages", id)?.map(Gone::Message),
-                Record::Segment(id) => time("segments", id)?.map(Gone::Segment),
-                Record::Mission(id) => self.mission_hash(id)?.map(|hash| Gone::Mission(id, hash)),
-                // A restore empties the queue, and spans are listed by their time.
-                Record::Command(_) | Record::Span(_) => None,
-            });
+        for &Record { source, id } in records {
+            let declared = source.declared();
+            if declared.after_restore == AfterRestore::ByTime {
+                gone.extend(time(declared.table, id)?.map(|at| Gone::Row(source, at)));
+            } else if source == Source::Missions {
+                gone.extend(self.mission_hash(id)?.map(|hash| Gone::Mission(id, hash)));
+            }
         }
         for id in amended {
             gone.extend(time("moments", *id)?.map(Gone::AroundMoment));
@@ -135,21 +135,17 @@ impl Store {
     pub(crate) fn forget_again(&self, list: &[Gone]) -> Result<bool> {
         let before = self.changes();
         self.atomically(|| {
-            let at = |pick: fn(&Gone) -> Option<i64>| {
-                serde_json::json!(list.iter().filter_map(pick).collect::<Vec<_>>()).to_string()
-            };
-            let steps = [
-                ("DELETE FROM moments", at(|gone| if let Gone::Moment(at) = gone { Some(*at) } else { None })),
-                ("DELETE FROM digests", at(|gone| if let Gone::Digest(at) = gone { Some(*at) } else { None })),
-                ("DELETE FROM messages", at(|gone| if let Gone::Message(at) = gone { Some(*at) } else { None })),
-                ("DELETE FROM segments", at(|gone| if let Gone::Segment(at) = gone { Some(*at) } else { None })),
-            ];
-            for (action, times) in steps {
-                self.run(&format!("{action} WHERE at IN (SELECT value FROM json_each(?))"), [times])?;
+            for source in Source::ALL.iter().filter(|source| source.declared().after_restore == AfterRestore::ByTime) {
+                let times = times_in(list, |gone| match gone {
+                    Gone::Row(of, at) if of == source => Some(*at),
+                    _ => None,
+                });
+                let table = source.declared().table;
+                self.run(&format!("DELETE FROM {table} WHERE at IN (SELECT value FROM json_each(?))"), [times])?;
             }
             let sql = "UPDATE moments SET herald = NULL, wants_herald = 0, others = '[]'
                        WHERE at IN (SELECT value FROM json_each(?))";
-            self.run(sql, [at(|gone| if let Gone::AroundMoment(at) = gone { Some(*at) } else { None })])?;
+            self.run(sql, [times_in(list, |gone| if let Gone::AroundMoment(at) = gone { Some(*at) } else { None })])?;
             list.iter().try_for_each(|gone| self.forget_one_again(gone))?;
             let is_listed = |lesson: &Lesson| list.contains(&Gone::Lesson(short_hash(bytes(&lesson.path), 8)));
             for lesson in self.lessons()?.iter().filter(|lesson| is_listed(lesson)) {
@@ -180,7 +176,7 @@ impl Store {
                 spans.iter().try_for_each(|span| self.cut_span(span, &(to_time(*start)..to_time(*end))))
             }
             Gone::Mission(id, hash) if self.mission_hash(*id)?.as_ref() == Some(hash) => {
-                self.erase(Record::Mission(*id))
+                self.erase(Source::Missions.record(*id))
             }
             _ => Ok(()),
         }

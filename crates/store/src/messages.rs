@@ -6,6 +6,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::{to_time, worded};
 use crate::database::{Result, Store};
+use crate::export::Form::{Flag, Json, Plain, Time};
+use crate::export::Sheet;
+use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "messages",
+    index: Index::No,
+    texts: &[Text::Plain("text"), Text::Json("sources")],
+    retention: Retention::Own,
+    after_restore: AfterRestore::ByTime,
+    sheet: Sheet {
+        name: "messages",
+        about: "A question or an answer",
+        rows: "messages ORDER BY conversation, id",
+        fields: &[
+            ("id", "messages.id", Plain),
+            ("conversation", "messages.conversation", Plain),
+            ("at", "messages.at", Time),
+            ("speaker", "messages.speaker", Plain),
+            ("text", "messages.text", Plain),
+            ("sources", "messages.sources", Json),
+            ("note", "messages.note", Plain),
+            ("request", "messages.request", Plain),
+            ("guarded", "messages.guarded", Flag),
+        ],
+    },
+};
 
 /// Messages kept, of all conversations together.
 const KEPT: u32 = 5000;

@@ -5,6 +5,28 @@ use rusqlite::{Row, params};
 
 use crate::columns::to_time;
 use crate::database::{Result, Store};
+use crate::export::Form::{Plain, Time};
+use crate::export::Sheet;
+use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "missions",
+    index: Index::No,
+    texts: &[Text::Plain("text")],
+    retention: Retention::Own,
+    after_restore: AfterRestore::Otherwise,
+    sheet: Sheet {
+        name: "missions",
+        about: "Something that you meant to get done",
+        rows: "missions ORDER BY id",
+        fields: &[
+            ("id", "missions.id", Plain),
+            ("text", "missions.text", Plain),
+            ("priority", "missions.priority", Plain),
+            ("done_at", "missions.done_at", Time),
+        ],
+    },
+};
 
 /// Something that the owner means to get done. The fields are public names.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]

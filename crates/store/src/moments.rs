@@ -7,8 +7,40 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::worded;
 use crate::database::{Result, Store};
+use crate::export::Form::{Json, Local, Plain};
+use crate::export::Sheet;
 use crate::local_time::LocalTime;
+use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
 use crate::spans::Activity;
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "moments",
+    index: Index::WordsAndMeaning("moment"),
+    texts: &[Text::Plain("title"), Text::Plain("prose"), Text::Plain("herald")],
+    retention: Retention::WithDay { bytes: 3000, percent: 150 },
+    after_restore: AfterRestore::ByTime,
+    sheet: Sheet {
+        name: "moments",
+        about: "An entry of the journal, with the screen's text",
+        rows: "moments LEFT JOIN entries ON entries.moment = moments.id
+               LEFT JOIN entry_texts ON entry_texts.id = entries.id ORDER BY moments.id",
+        fields: &[
+            ("id", "moments.id", Plain),
+            ("day", "moments.day", Plain),
+            ("time", "moments.at", Local),
+            ("doing", "moments.doing", Plain),
+            ("app", "moments.app", Plain),
+            ("app_id", "moments.app_id", Plain),
+            ("title", "moments.title", Plain),
+            ("others", "moments.others", Json),
+            ("sight", "moments.sight", Plain),
+            ("prose", "moments.prose", Plain),
+            ("note", "moments.note", Plain),
+            ("herald", "moments.herald", Plain),
+            ("text", "entry_texts.text", Plain),
+        ],
+    },
+};
 
 worded! {
     /// What became of a moment's picture.
@@ -150,13 +182,5 @@ impl Store {
     pub fn moment_wanting_herald(&self, since: Timestamp) -> Result<Option<Moment>> {
         let sql = "SELECT * FROM moments WHERE wants_herald AND at >= ? ORDER BY id DESC";
         self.one(sql, [since.as_millisecond()], Moment::read)
-    }
-
-    /// The days on which the journal holds anything, in order.
-    pub fn journal_days(&self) -> Result<Vec<Date>> {
-        let sql = "SELECT DISTINCT day FROM moments UNION SELECT DISTINCT day FROM spans UNION SELECT day FROM digests
-                   UNION SELECT DISTINCT day FROM passages";
-        let days = self.all(sql, [], |row| row.get::<_, String>(0))?;
-        Ok(days.iter().filter_map(|day| day.parse().ok()).collect())
     }
 }

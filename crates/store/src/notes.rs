@@ -47,7 +47,9 @@ impl Store {
             self.set_note(Note::PausedUntil, until)
         })?;
         // The pause holds whether or not its backup can be written now.
-        let _ = self.save_ledger();
+        if let Err(error) = self.save_ledger() {
+            tracing::warn!(%error, "cannot back the ledger up");
+        }
         Ok(())
     }
 

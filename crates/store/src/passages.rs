@@ -8,8 +8,34 @@ use rusqlite::{Row, params};
 
 use crate::columns::{to_time, worded};
 use crate::database::{Result, Store};
+use crate::export::Form::{Local, Plain};
+use crate::export::Sheet;
 use crate::local_time::LocalTime;
 use crate::segments::{Segment, milliseconds};
+use crate::sources::{AfterRestore, Declaration, Index, Retention};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "passages",
+    index: Index::WordsAndMeaning("passage"),
+    texts: &[],
+    retention: Retention::WithDay { bytes: 1000, percent: 250 },
+    after_restore: AfterRestore::Otherwise,
+    sheet: Sheet {
+        name: "passages",
+        about: "A stretch of speech, with its words",
+        rows: "passages LEFT JOIN entries ON entries.passage = passages.id
+               LEFT JOIN entry_texts ON entry_texts.id = entries.id ORDER BY passages.id",
+        fields: &[
+            ("id", "passages.id", Plain),
+            ("segment", "passages.segment", Plain),
+            ("day", "passages.day", Plain),
+            ("time", "passages.at", Local),
+            ("until", "passages.ended", Local),
+            ("side", "passages.side", Plain),
+            ("text", "entry_texts.text", Plain),
+        ],
+    },
+};
 
 worded! {
     /// Where a sound came from.

@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::database::{Result, Store};
 use crate::filings::{Filing, FilingId};
 use crate::notes::Note;
+use crate::sources::{Source, Text};
 
 /// The ledger's reason for a file whose made-up name was taken back.
 pub const NAMED_AFTER_A_SECRET: &str = "nisse had named it after a secret in it, and has given it its old name back";
@@ -13,23 +14,8 @@ pub const NAMED_AFTER_A_SECRET: &str = "nisse had named it after a secret in it,
 /// The same for a file that could not be reached or renamed. It keeps its title, which tells the name from the owner's.
 pub const STILL_NAMED_AFTER_A_SECRET: &str = "nisse named it after a secret in it, and cannot rename it at present";
 
-/// Columns of text outside the search index, each with whether it is JSON.
-const COLUMNS: [(&str, &str, bool); 14] = [
-    ("filings", "title", false),
-    ("filings", "summary", false),
-    ("filings", "grounds", true),
-    ("spans", "title", false),
-    ("moments", "title", false),
-    ("moments", "prose", false),
-    ("moments", "herald", false),
-    ("digests", "text", false),
-    ("missions", "text", false),
-    ("messages", "text", false),
-    ("messages", "sources", true),
-    ("commands", "text", false),
-    ("job_runs", "outcome", false),
-    ("remark_memory", "memory", true),
-];
+/// The texts that are no source's, each after its table.
+const OTHER_TEXTS: [(&str, Text); 2] = [("job_runs", Text::Plain("outcome")), ("remark_memory", Text::Json("memory"))];
 const ROWS_AT_ONCE: u32 = 500;
 
 fn redact_texts(value: &mut Value, redact: fn(&str) -> String) {
@@ -51,7 +37,9 @@ fn redact_json(json: &str, redact: fn(&str) -> String) -> String {
 impl Store {
     /// Redacts every text outside the search index.
     pub fn redact_columns(&self, redact: fn(&str) -> String) -> Result<()> {
-        for (table, column, is_json) in COLUMNS {
+        let sources = Source::ALL.iter().map(|source| source.declared());
+        let texts = sources.flat_map(|source| source.texts.iter().map(|text| (source.table, *text)));
+        for (table, kind @ (Text::Plain(column) | Text::Json(column))) in texts.chain(OTHER_TEXTS) {
             let spared = match (table, column) {
                 ("filings", "title") => format!("AND reason IS NOT '{STILL_NAMED_AFTER_A_SECRET}'"),
                 _ => String::new(),
@@ -65,7 +53,10 @@ impl Store {
             })? {
                 after = *last;
                 for (id, text) in rows {
-                    let redacted = if is_json { redact_json(text, redact) } else { redact(text) };
+                    let redacted = match kind {
+                        Text::Plain(_) => redact(text),
+                        Text::Json(_) => redact_json(text, redact),
+                    };
                     if redacted != *text {
                         self.run(&format!("UPDATE {table} SET {column} = ? WHERE id = ?"), params![redacted, id])?;
                     }
@@ -83,7 +74,8 @@ impl Store {
     /// Gives an entry another title and text, and their `words`. Its vectors go, to be made again.
     pub fn rewrite_entry(&self, id: i64, [title, text]: [&str; 2], words: [&str; 2]) -> Result<()> {
         self.atomically(|| {
-            self.run("UPDATE entries SET title = ?, wants_meaning = span IS NULL WHERE id = ?", params![title, id])?;
+            let has_meaning = self.entry(id)?.is_some_and(|(entry, _)| entry.subject.has_meaning());
+            self.run("UPDATE entries SET title = ?, wants_meaning = ? WHERE id = ?", params![title, has_meaning, id])?;
             self.run("UPDATE entry_texts SET text = ? WHERE id = ?", params![text, id])?;
             self.run("DELETE FROM entry_meanings WHERE id = ?", [id])?;
             self.run("DELETE FROM entry_words WHERE rowid = ?", [id])?;

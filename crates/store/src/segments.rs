@@ -9,7 +9,34 @@ use rusqlite::{Row, params};
 
 use crate::columns::worded;
 use crate::database::{Result, Store};
+use crate::export::Form::{Local, Plain};
+use crate::export::Sheet;
 use crate::local_time::LocalTime;
+use crate::sources::{AfterRestore, Declaration, Index, Retention};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "segments",
+    index: Index::No,
+    texts: &[],
+    retention: Retention::Own,
+    after_restore: AfterRestore::ByTime,
+    sheet: Sheet {
+        name: "segments",
+        about: "A segment of capture",
+        rows: "segments ORDER BY id",
+        fields: &[
+            ("id", "segments.id", Plain),
+            ("folder", "segments.place", Plain),
+            ("day", "segments.day", Plain),
+            ("time", "segments.at", Local),
+            ("seconds", "segments.seconds", Plain),
+            ("bytes", "segments.bytes", Plain),
+            ("unheard_from_ms", "segments.unheard_from", Plain),
+            ("delivery", "segments.delivery", Plain),
+            ("refusal", "segments.refusal", Plain),
+        ],
+    },
+};
 
 worded! {
     /// How far a segment is on its way to the solstone server.

@@ -8,8 +8,34 @@ use rusqlite::{Row, params};
 
 use crate::columns::{to_time, worded};
 use crate::database::{Result, Store};
-use crate::erasure::Record;
+use crate::export::Form::{Flag, Local, Plain};
+use crate::export::Sheet;
 use crate::local_time::LocalTime;
+use crate::sources::{AfterRestore, Declaration, Index, Retention, Source, Text};
+
+pub(crate) const SOURCE: Declaration = Declaration {
+    table: "spans",
+    index: Index::Words("span"),
+    texts: &[Text::Plain("title")],
+    retention: Retention::WithDay { bytes: 200, percent: 0 },
+    after_restore: AfterRestore::Otherwise,
+    sheet: Sheet {
+        name: "spans",
+        about: "A stretch of time with one window in front, or a gap",
+        rows: "spans ORDER BY id",
+        fields: &[
+            ("id", "spans.id", Plain),
+            ("day", "spans.day", Plain),
+            ("from", "spans.at", Local),
+            ("to", "spans.ended", Local),
+            ("ongoing", "spans.ongoing", Flag),
+            ("doing", "spans.doing", Plain),
+            ("app", "spans.app", Plain),
+            ("app_id", "spans.app_id", Plain),
+            ("title", "spans.title", Plain),
+        ],
+    },
+};
 
 worded! {
     /// What the owner was doing.
@@ -128,7 +154,7 @@ impl Store {
                 self.run("UPDATE entries SET span = ? WHERE span = ?", [start, span.id])?;
             }
             if !keeps_end {
-                return self.erase(Record::Span(span.id));
+                return self.erase(Source::Spans.record(span.id));
             }
             let values = [time.end.as_millisecond(), span.id];
             self.run("UPDATE entries SET at = ? WHERE span = ?", values)?;

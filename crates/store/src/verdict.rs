@@ -7,7 +7,8 @@ use crate::facts::Facts;
 
 worded! {
     /// Who decided.
-    Source {
+    #[schemars(rename = "Source")]
+    DecidedBy {
         /// The built-in classifier, with the embedded model at hand.
         Embedded = "embedded",
         /// The built-in classifier, by format and keywords alone.
@@ -37,7 +38,7 @@ pub struct Verdict {
     /// The owner should look at it: it is doubtful, unreadable, or about money and recent or due.
     pub needs_look: bool,
     /// Who decided.
-    pub source: Source,
+    pub source: DecidedBy,
     /// Why, a sentence each.
     pub grounds: Vec<String>,
     /// What it was understood to be and to say.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tracing::level_filters::LevelFilter;
 
 use crate::child::Child;
 use crate::crew::{Crew, Interrupted, OnYield};
@@ -121,7 +122,8 @@ impl Pool {
                 };
                 let Some(answer) = answer else { continue };
                 worker.job = None;
-                if answer.is_err() {
+                if let Err(failure) = &answer {
+                    tracing::warn!(%failure, "a worker gave no answer");
                     self.workers.remove(index);
                 }
                 return Ok(Some((ticket, answer)));
@@ -132,9 +134,11 @@ impl Pool {
 
     fn hire(&mut self) -> io::Result<usize> {
         let mut command = (self.command)();
-        // A parser's complaints may quote the document, which does not belong in a log.
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut child = self.crew.spawn(command, self.on_yield)?;
+        // A parser's complaints may quote the document. A worker that logs discards them itself.
+        let log = if LevelFilter::current() >= LevelFilter::DEBUG { Stdio::inherit() } else { Stdio::null() };
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log);
+        let started = self.crew.spawn(command, self.on_yield);
+        let mut child = started.inspect_err(|error| tracing::warn!(%error, "cannot start a worker"))?;
         let (input, output) = child.take_pipes().ok_or_else(|| io::Error::other("the worker has no pipes"))?;
         self.workers.push(Worker { child, input, output: BufReader::new(output), heard: Vec::new(), job: None });
         Ok(self.workers.len() - 1)

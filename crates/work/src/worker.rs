@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, Write};
+use std::time::Instant;
 
 use landlock::{ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -24,8 +25,8 @@ pub fn confine() -> io::Result<()> {
     let most = Some(getrlimit(Resource::Data).current.map_or(MEMORY_LIMIT, |already| already.min(MEMORY_LIMIT)));
     setrlimit(Resource::Data, Rlimit { current: most, maximum: most })?;
     forbid_core_dumps()?;
-    forbid_writing().map_err(io::Error::other)?;
-    forbid_sockets().map_err(io::Error::other)
+    let confined = forbid_writing().map_err(io::Error::other).and_then(|()| forbid_sockets().map_err(io::Error::other));
+    confined.inspect_err(|error| tracing::error!(%error, "a worker cannot confine itself"))
 }
 
 /// Keeps the memory of this process, and of the programs that it starts, off the disk after a crash.
@@ -59,8 +60,12 @@ fn forbid_sockets() -> Result<(), seccompiler::Error> {
 
 /// Answers each job on standard input with a line on standard output, until the input ends.
 pub fn serve<J: DeserializeOwned, A: Serialize>(mut answer: impl FnMut(J) -> A) -> io::Result<()> {
+    let pid = std::process::id();
+    tracing::debug!(pid, takes = std::any::type_name::<J>(), "a worker has started");
     for line in io::stdin().lock().lines() {
-        let mut reply = serde_json::to_vec(&answer(serde_json::from_str(&line?)?))?;
+        let (job, began) = (serde_json::from_str(&line?)?, Instant::now());
+        let mut reply = serde_json::to_vec(&answer(job))?;
+        tracing::debug!(pid, took = ?began.elapsed(), bytes = reply.len(), "a worker answers");
         reply.push(b'\n');
         io::stdout().write_all(&reply)?;
     }

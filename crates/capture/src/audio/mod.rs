@@ -1,21 +1,21 @@
 //! The microphone and the speakers, as FLAC.
 //!
 //! A `parec` for each side gives raw samples. One thread keeps the two in step with the clock, and writes them to the
-//! open segment's files as they come. [`Ears`] is the handle on that thread, and [`mend`] finishes what a crash left.
+//! open segment's files as they come. [`AudioRecorder`] is the handle on that thread, and [`mend`] finishes what a crash left.
 
-mod ears;
+mod aligner;
+mod audio_files;
+mod audio_recorder;
 mod flac;
 mod gate;
 mod listener;
 mod mend;
 mod side;
-mod tape;
-mod weave;
 
 use std::io;
 use std::path::Path;
 
-pub use ears::{Ears, Progress};
+pub use audio_recorder::{AudioRecorder, Progress};
 pub use mend::mend;
 
 /// Samples a second, on each side.

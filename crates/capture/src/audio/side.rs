@@ -107,7 +107,9 @@ impl Stream {
         let (pipe, their_end) = io::pipe()?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
         // A user may be out of pipe space, and the usual size still holds two seconds.
-        let _ = rustix::pipe::fcntl_setpipe_size(&pipe, PIPE_BYTES);
+        if let Err(error) = rustix::pipe::fcntl_setpipe_size(&pipe, PIPE_BYTES) {
+            tracing::warn!(%error, "cannot widen the pipe for sound");
+        }
         let mut parec = nisse_sense::sound_client("parec")?;
         parec.args(["--raw", "--format=s16le", "--channels=1"]).args([
             format!("--rate={RATE}"),

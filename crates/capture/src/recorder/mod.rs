@@ -1,11 +1,11 @@
 //! Records for as long as capture is on, a segment at a time.
 
 mod plan;
-mod reel;
 mod screen;
+mod segmenter;
 mod senses;
 mod share;
-mod takes;
+mod video_task;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,9 +17,9 @@ use tokio::time::{Instant, sleep_until};
 
 use self::plan::Facts;
 use self::screen::Sight;
+use self::segmenter::Segmenter;
 use self::senses::{Change, Senses};
 use self::share::{News, Share};
-use self::takes::Takes;
 use crate::name::stream_name;
 use crate::recording::{Mode, Recording, Waiting};
 
@@ -65,7 +65,7 @@ pub fn record(paths: Paths, controls: Controls, tell: impl Fn(Event)) -> std::io
 async fn keep(paths: Paths, controls: Controls, sight: &watch::Sender<Sight>, tell: &impl Fn(Event)) {
     let Controls { settings, paused_until, mut cuts } = controls;
     let mut senses = Senses::new(paths.clone(), settings, paused_until, sight.subscribe()).await;
-    let (mut share, mut takes) = (Share::new(), Takes::new(paths.clone()));
+    let (mut share, mut segmenter) = (Share::new(), Segmenter::new(paths.clone()));
     let (mut waiting, mut must_cut, mut failure) = (Vec::new(), false, None);
     let mut retry_at = None;
     loop {
@@ -77,33 +77,41 @@ async fn keep(paths: Paths, controls: Controls, sight: &watch::Sender<Sight>, te
         }
         let held_until = retry_at.max(share.imminent_until()).filter(|until| *until > Instant::now());
         let (plan, state, reason) = facts.plan(settings, share.obstacle());
-        let goes_on = takes.open.as_ref().is_some_and(|take| take.plan == plan && take.began.elapsed() < length);
+        let goes_on = segmenter.open.as_ref().is_some_and(|take| take.plan == plan && take.began.elapsed() < length);
         if !plan.video && !plan.audio {
-            failure = takes.end().await.err();
+            failure = segmenter.end().await.err();
         } else if (held_until.is_none() || !waiting.is_empty() && must_cut)
             && (std::mem::take(&mut must_cut) || !goes_on)
         {
-            failure =
-                takes.begin((plan, &stream_name(settings), &facts.sound), &mut share, sight.subscribe()).await.err();
+            failure = segmenter
+                .begin((plan, &stream_name(settings), &facts.sound), &mut share, sight.subscribe())
+                .await
+                .err();
             if failure.is_some() {
                 retry_at = Some(Instant::now() + BEAT);
-                let _ = takes.end().await;
+                if let Err(error) = segmenter.end().await {
+                    tracing::warn!(%error, "cannot end the segment");
+                }
             }
         }
-        takes.listen_to(&facts.sound).await;
+        segmenter.listen_to(&facts.sound).await;
         // A film needs its share until it has ended.
-        if !wanted && takes.closing.is_empty() {
+        if !wanted && segmenter.closing.is_empty() {
             share.want(false, &paths, settings);
         }
-        if takes.closing.is_empty() {
+        if segmenter.closing.is_empty() {
             waiting.clear();
         }
-        tell(Event::Status(status(&facts, (state, reason), &takes, &share, failure.as_deref())));
+        tell(Event::Status(status(&facts, (state, reason), &segmenter, &share, failure.as_deref())));
 
-        let due = takes.open.as_ref().map(|take| take.began + length);
+        let due = segmenter.open.as_ref().map(|take| take.began + length);
         let beat = (due.is_some() || failure.is_some()).then(|| Instant::now() + BEAT);
         let wake = held_until.or(due.into_iter().chain(beat).min());
-        let reel = takes.open.as_mut().and_then(|take| take.reel.as_mut()).filter(|reel| reel.is_rolling());
+        let video_task = segmenter
+            .open
+            .as_mut()
+            .and_then(|take| take.video_task.as_mut())
+            .filter(|video_task| video_task.is_rolling());
         tokio::select! {
             biased;
             cut = cuts.recv() => {
@@ -111,7 +119,7 @@ async fn keep(paths: Paths, controls: Controls, sight: &watch::Sender<Sight>, te
                 waiting.push(cut);
                 must_cut = true;
             }
-            Some(shelved) = takes.closing.join_next() => {
+            Some(shelved) = segmenter.closing.join_next() => {
                 senses.forget_room();
                 match shelved.unwrap_or_else(|panic| Err(panic.to_string())) {
                     Ok(true) => tell(Event::Shelved),
@@ -121,25 +129,33 @@ async fn keep(paths: Paths, controls: Controls, sight: &watch::Sender<Sight>, te
             }
             change = senses.change() => must_cut |= change == Change::ClockJumped,
             news = share.news() => if news == News::Refused { tell(Event::Refused) },
-            Some(ended) = async { Some(reel?.ended().await) } => {
+            Some(ended) = async { Some(video_task?.ended().await) } => {
                 ended.into_iter().for_each(|why| share.lose(why));
                 must_cut = true;
             }
             () = sleep_until(wake.unwrap_or_else(Instant::now)), if wake.is_some() => {}
         }
     }
-    let _ = takes.end().await;
-    while let Some(shelved) = takes.closing.join_next().await {
+    if let Err(error) = segmenter.end().await {
+        tracing::warn!(%error, "cannot end the segment");
+    }
+    while let Some(shelved) = segmenter.closing.join_next().await {
         matches!(shelved, Ok(Ok(true))).then(|| tell(Event::Shelved));
     }
 }
 
-fn status(facts: &Facts, told: (Mode, String), takes: &Takes, share: &Share, failure: Option<&str>) -> Recording {
-    let (state, reason) = match failure.filter(|_| takes.open.is_none() && told.0 != Mode::Paused) {
+fn status(
+    facts: &Facts,
+    told: (Mode, String),
+    segmenter: &Segmenter,
+    share: &Share,
+    failure: Option<&str>,
+) -> Recording {
+    let (state, reason) = match failure.filter(|_| segmenter.open.is_none() && told.0 != Mode::Paused) {
         Some(why) if told.0 != Mode::Stopped => (Mode::Stopped, why.to_owned()),
         _ => told,
     };
-    let (take, progress) = (takes.open.as_ref(), takes.progress());
+    let (take, progress) = (segmenter.open.as_ref(), segmenter.progress());
     let blind = match &facts.sight {
         Sight::Unknown(why) if !facts.locked => why.as_deref(),
         _ => None,
@@ -152,7 +168,10 @@ fn status(facts: &Facts, told: (Mode, String), takes: &Takes, share: &Share, fai
     Recording {
         state,
         reason,
-        streams: take.and_then(|take| take.reel.as_ref()).map(|reel| reel.streams.clone()).unwrap_or_default(),
+        streams: take
+            .and_then(|take| take.video_task.as_ref())
+            .map(|video_task| video_task.streams.clone())
+            .unwrap_or_default(),
         since: take.map(|take| take.draft.at.instant),
         threshold_hits: progress.as_ref().map_or(0, |heard| heard.threshold_hits),
         will_save: progress.is_some_and(|heard| heard.will_save),

@@ -1,27 +1,27 @@
 //! Sends segments to the owner's solstone server, and removes old ones that it is known to hold.
 //!
-//! A [`Courier`] makes one pass at a time and never sleeps: it says when to come back. What it must remember between
-//! passes is in the segments' rows and the [`Report`], so the daemon and a command can take turns.
+//! A [`SyncSchedule`] makes one pass at a time and never sleeps: it says when to come back. What it must remember between
+//! passes is in the segments' rows and the [`SyncReport`], so the daemon and a command can take turns.
 
 mod account;
 mod breaker;
-mod courier;
 mod event;
 pub mod import;
 mod pass;
 mod report;
 mod round;
+mod schedule;
 
 use std::path::PathBuf;
 
 pub use account::{device, disconnect, has_server, load_account, nudge, save_account};
 pub use breaker::{Breaker, Fault};
-pub use courier::Courier;
 pub use event::status_event;
 pub use pass::Tally;
-pub use report::{Amount, Mishap, Refusal, Report, Standing};
+pub use report::{Amount, Failure, Refusal, Standing, SyncReport};
+pub use schedule::SyncSchedule;
 
-/// Why sync could not do something on this machine. What goes wrong with the server is in the [`Report`].
+/// Why sync could not do something on this machine. What goes wrong with the server is in the [`SyncReport`].
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The shelf, the database or another file failed.

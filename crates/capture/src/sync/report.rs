@@ -13,25 +13,25 @@ const LISTED: u32 = 20;
 
 /// How one account's passes have gone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Report {
+pub struct SyncReport {
     /// The circuit breaker.
     pub breaker: Breaker,
     /// When the server last confirmed a segment, or answered a probe.
     pub last_success: Option<Timestamp>,
     /// The last thing that went wrong, even if all is well now.
-    pub last_error: Option<Mishap>,
+    pub last_error: Option<Failure>,
 }
 
 /// Something that went wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mishap {
+pub struct Failure {
     /// When.
     pub at: Timestamp,
     /// What.
     pub message: String,
 }
 
-impl Report {
+impl SyncReport {
     /// The report on the account with this fingerprint. With none, the rows' deliveries speak of another server.
     pub(super) fn load(paths: &Paths, account: &str) -> Option<Self> {
         let text = std::fs::read(paths.solstone_report()).ok()?;
@@ -51,7 +51,7 @@ impl Report {
     pub(super) fn failed(&mut self, error: &nisse_solstone::Error, now: Timestamp) {
         let credentials = matches!(error, nisse_solstone::Error::Credentials(_));
         self.breaker = self.breaker.after(if credentials { Fault::Credentials } else { Fault::Passing }, now);
-        self.last_error = Some(Mishap { at: now, message: error.to_string() });
+        self.last_error = Some(Failure { at: now, message: error.to_string() });
     }
 
     /// What is wrong with the server now, if anything, and what to do.
@@ -102,19 +102,19 @@ pub struct Standing {
     pub refusals: Vec<Refusal>,
     /// How the passes have gone.
     #[serde(flatten)]
-    pub report: Report,
+    pub report: SyncReport,
 }
 
 impl Standing {
     /// Only the report, and the number of refused segments. Its cost does not grow with what is confirmed.
-    pub fn in_brief(paths: &Paths, store: &Store) -> Result<(Report, i64)> {
-        let Some(report) = Report::load(paths, &fingerprint(paths)?) else { return Ok(Default::default()) };
+    pub fn in_brief(paths: &Paths, store: &Store) -> Result<(SyncReport, i64)> {
+        let Some(report) = SyncReport::load(paths, &fingerprint(paths)?) else { return Ok(Default::default()) };
         Ok((report, store.delivery_totals(Delivery::Refused)?.0))
     }
 
     /// Reads it, without the network or the daemon.
     pub fn read(paths: &Paths, store: &Store) -> Result<Self> {
-        let (report, account) = (Report::load(paths, &fingerprint(paths)?), load_account(paths)?);
+        let (report, account) = (SyncReport::load(paths, &fingerprint(paths)?), load_account(paths)?);
         let amount = |delivery| store.delivery_totals(delivery).map(|(segments, bytes)| Amount { segments, bytes });
         let (mut backlog, mut confirmed, mut refused) =
             (amount(Delivery::Waiting)?, amount(Delivery::Confirmed)?, amount(Delivery::Refused)?);

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use nisse_settings::{Paths, Settings};
 use nisse_store::{Delivery, LocalTime, Segment, Store};
 
-use super::Report;
+use super::SyncReport;
 use super::pass::{Pass, Setback};
 
 /// The old segments that one listing vouches for.
@@ -20,7 +20,7 @@ pub(super) struct Round<'a> {
     pub settings: &'a Settings,
     /// The account's fingerprint.
     pub account: &'a str,
-    pub report: Report,
+    pub report: SyncReport,
     /// The failed attempts at segments that still wait.
     pub attempts: &'a mut HashMap<i64, u32>,
     pub max_attempts: u32,
@@ -68,7 +68,9 @@ impl Round<'_> {
                     self.attempts.remove(&segment.id);
                     self.report.succeeded(Timestamp::now());
                     // For `status` during a long pass. A failure shows when the pass ends.
-                    let _ = self.report.save(self.paths, self.account);
+                    if let Err(error) = self.report.save(self.paths, self.account) {
+                        tracing::warn!(%error, "cannot save how the sync went");
+                    }
                 }
                 // Only one that is being removed still waits.
                 Ok(false) if self.store.segment(segment.id)?.as_ref() == Some(&segment) => {

@@ -3,8 +3,8 @@
 //! A worker reads a segment through once, and cuts each side's speech into clips at its pauses. The same sound
 //! always gives the same clips, each with its own mark, so a segment's progress is the mark of its next clip.
 
+mod block_reader;
 mod clips;
-mod tape;
 mod voice;
 mod words;
 mod worker;
@@ -14,7 +14,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use jiff::civil::Date;
-use nisse_store::{Entry, LocalTime, Origin, Passage, Segment, Side, Store, Subject};
+use nisse_store::{Entry, LocalTime, Origin, Passage, Segment, Side, Source, Store};
 use nisse_work::{Crew, Failure, Pool};
 
 use self::words::Said;
@@ -128,7 +128,7 @@ fn write(store: &Store, segment: &Segment, said: Said) -> nisse_store::Result<Op
     if side == Side::Microphone && words::echoes(&said.text, &played_during(store, &passage)?) {
         return Ok(None);
     }
-    let (subject, nothing) = (Subject::Passage(store.add_passage(&passage)?), String::new());
+    let (subject, nothing) = (Source::Passages.record(store.add_passage(&passage)?), String::new());
     let entry = Entry {
         subject,
         origin: Origin::Speech,
@@ -149,6 +149,6 @@ fn played_during(store: &Store, passage: &Passage) -> nisse_store::Result<String
     if shared.sum::<jiff::SignedDuration>() < end.duration_since(start) / 2 {
         return Ok(String::new());
     }
-    let texts = played.iter().map(|other| store.text_of(Subject::Passage(other.id)));
+    let texts = played.iter().map(|other| store.text_of(Source::Passages.record(other.id)));
     Ok(texts.collect::<nisse_store::Result<Vec<_>>>()?.join(" "))
 }

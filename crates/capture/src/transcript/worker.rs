@@ -8,8 +8,8 @@ use std::time::Duration;
 use nisse_models::speech::Whisper;
 use serde::{Deserialize, Serialize};
 
+use super::block_reader::BlockReader;
 use super::clips::{Clip, clips};
-use super::tape::Tape;
 use super::voice::{Levels, stretches};
 use super::words::{Said, passages};
 
@@ -41,7 +41,7 @@ struct Plan {
     clips: Vec<Clip>,
     /// Why it could not be read to its end.
     damage: Option<String>,
-    tape: Tape,
+    block_reader: BlockReader,
 }
 
 /// Answers a transcriber's jobs on standard input until it ends. This is the whole life of a worker process.
@@ -69,15 +69,16 @@ pub fn serve_transcription() -> io::Result<()> {
 
 impl Plan {
     fn new(folder: OsString) -> Self {
-        let (mut tape, mut levels) = (Tape::new(Path::new(&folder)), [Levels::default(), Levels::default()]);
-        while let Some(block) = tape.advance() {
+        let (mut block_reader, mut levels) =
+            (BlockReader::new(Path::new(&folder)), [Levels::default(), Levels::default()]);
+        while let Some(block) = block_reader.advance() {
             levels[0].extend(&block.sides[0], &block.echo);
             levels[1].extend(&block.sides[1], &[]);
         }
         let [microphone, speakers] = levels.map(|levels| stretches(&levels));
         let mut clips: Vec<Clip> = clips(&microphone, false).into_iter().chain(clips(&speakers, true)).collect();
         clips.sort_by_key(Clip::mark);
-        Self { clips, damage: tape.damage, tape: Tape::new(Path::new(&folder)), folder }
+        Self { clips, damage: block_reader.damage, block_reader: BlockReader::new(Path::new(&folder)), folder }
     }
 
     fn hear(&mut self, model: &Whisper, from: Duration) -> Answer {
@@ -85,7 +86,7 @@ impl Plan {
         let Some(clip) = unheard.next() else {
             return self.damage.clone().map_or(Answer::Heard((Vec::new(), None)), Answer::Damaged);
         };
-        let sound = match self.tape.sound(clip) {
+        let sound = match self.block_reader.sound(clip) {
             Ok(sound) => sound,
             Err(why) => return Answer::Damaged(why),
         };

@@ -12,7 +12,7 @@ use nisse_work::Crew;
 use super::consent::{Connectors, Consent};
 use super::names::{name_streams, plain};
 use super::pipeline::{Pipeline, Source};
-use super::reel::Camera;
+use super::writer::RunningPipeline;
 use super::{Error, Film, Stream};
 
 /// The monitors as they were when it was opened. Dropping it ends the share.
@@ -23,7 +23,7 @@ pub struct Cast {
     streams: Vec<Stream>,
     pipeline: Pipeline,
     /// Those of the latest film.
-    cameras: Mutex<Vec<Camera>>,
+    cameras: Mutex<Vec<RunningPipeline>>,
 }
 
 impl Cast {

@@ -12,7 +12,7 @@ use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::timeout;
 
 use super::mend::mend_file;
-use super::reel::{Camera, Reel};
+use super::writer::{DelayedWriter, RunningPipeline};
 use super::{Error, Stream, pipeline};
 use crate::recovery::lacks_room;
 
@@ -25,8 +25,8 @@ const DRAINING: Duration = Duration::from_secs(5);
 pub struct Film {
     streams: Vec<Stream>,
     files: Vec<PathBuf>,
-    cameras: Vec<Camera>,
-    reels: JoinSet<Reel>,
+    cameras: Vec<RunningPipeline>,
+    writers: JoinSet<DelayedWriter>,
     failure: watch::Sender<Option<String>>,
 }
 
@@ -38,7 +38,7 @@ impl Film {
         commands: impl Iterator<Item = Command>,
     ) -> Result<Self, Error> {
         let failure = watch::Sender::new(None);
-        let mut film = Self { streams, files: Vec::new(), cameras: Vec::new(), reels: JoinSet::new(), failure };
+        let mut film = Self { streams, files: Vec::new(), cameras: Vec::new(), writers: JoinSet::new(), failure };
         for (index, command) in commands.enumerate() {
             if let Err(why) = film.add(folder, crew, index, command) {
                 film.files.iter().for_each(|file| drop(fs::remove_file(file)));
@@ -54,20 +54,20 @@ impl Film {
         let file = File::options().write(true).create_new(true).mode(0o600).open(&path);
         let file = file.map_err(|error| format!("cannot make {}: {error}", path.display()))?;
         self.files.push(path);
-        let mut reel = Reel::start(command, crew, file).map_err(|error| pipeline::cannot_start(&error))?;
-        self.cameras.push(reel.camera.clone());
+        let mut writer = DelayedWriter::start(command, crew, file).map_err(|error| pipeline::cannot_start(&error))?;
+        self.cameras.push(writer.camera.clone());
         let failure = self.failure.clone();
-        self.reels.spawn(async move {
-            if let Err(why) = reel.roll().await {
-                reel.camera.stop();
+        self.writers.spawn(async move {
+            if let Err(why) = writer.roll().await {
+                writer.camera.stop();
                 failure.send_modify(|first| _ = first.get_or_insert(format!("cannot record {name}: {why}")));
             }
-            reel
+            writer
         });
         Ok(())
     }
 
-    pub(super) fn cameras(&self) -> Vec<Camera> {
+    pub(super) fn cameras(&self) -> Vec<RunningPipeline> {
         self.cameras.clone()
     }
 
@@ -84,15 +84,15 @@ impl Film {
 
     /// Takes no more frames. Those that are held back wait for `finish` or `cut`.
     pub fn halt(&self) {
-        self.cameras.iter().for_each(Camera::stop);
+        self.cameras.iter().for_each(RunningPipeline::stop);
     }
 
     /// Ends the recording, and leaves whole files with every frame. Says the same as `cut`.
     pub async fn finish(mut self) -> bool {
         self.halt();
-        while let Ok(Some(reel)) = timeout(DRAINING, self.reels.join_next()).await {
+        while let Ok(Some(writer)) = timeout(DRAINING, self.writers.join_next()).await {
             // On a full disk, the file is mended as far as it goes.
-            let _ = reel.map(Reel::flush);
+            let _ = writer.map(DelayedWriter::flush);
         }
         self.cut().await
     }
@@ -100,9 +100,9 @@ impl Film {
     /// Ends the recording, and leaves whole files without the frames of the last two seconds. False if a full
     /// disk left one of them torn.
     pub async fn cut(mut self) -> bool {
-        self.reels.abort_all();
+        self.writers.abort_all();
         self.halt();
-        self.reels.shutdown().await;
+        self.writers.shutdown().await;
         let files = std::mem::take(&mut self.files);
         // After any other failure the file stays as it is, and plays from its start.
         let torn = move || files.iter().filter(|file| mend_file(file).is_err_and(|error| lacks_room(&error))).count();

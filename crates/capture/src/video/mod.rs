@@ -10,8 +10,8 @@ mod film;
 mod mend;
 mod names;
 mod pipeline;
-mod reel;
 mod remux;
+mod writer;
 
 pub use cast::Cast;
 pub use consent::{adopt_token, forget_consent};

@@ -15,12 +15,12 @@ use crate::rig::*;
 #[test]
 fn each_side_has_its_own_sound_in_stereo_and_split() {
     with_sound(async || {
-        let (ears, _tones) = (ears().await, [play("mic-in", LOW), play("speakers", HIGH)]);
+        let (audio_recorder, _tones) = (audio_recorder().await, [play("mic-in", LOW), play("speakers", HIGH)]);
         assert!(children(process::id(), "parec").is_empty());
-        let stereo = begin(&ears, "stereo", false).await;
+        let stereo = begin(&audio_recorder, "stereo", false).await;
         let began = Instant::now();
         until_heard(&stereo, [Some(LOW), Some(HIGH)]).await;
-        let progress = ears.progress();
+        let progress = audio_recorder.progress();
         assert!(progress.will_save && progress.threshold_hits > 0 && progress.problem.is_none(), "{progress:?}");
 
         let streams = sh("pactl list source-outputs");
@@ -28,13 +28,13 @@ fn each_side_has_its_own_sound_in_stereo_and_split() {
         assert_eq!(reason_for_silence().await, None);
         assert_eq!(Inhibitors::new().current().await, None);
 
-        let split = begin(&ears, "split", true).await;
+        let split = begin(&audio_recorder, "split", true).await;
         let [left, right] = sides(&whole(&stereo.join("audio.flac"), 2));
-        eventually("the split files have sound", || ears.progress().will_save).await;
+        eventually("the split files have sound", || audio_recorder.progress().will_save).await;
         let listened = began.elapsed();
-        ears.end().await.unwrap();
+        audio_recorder.end().await.unwrap();
         assert!(children(process::id(), "parec").is_empty());
-        assert_eq!(ears.progress(), Progress::default());
+        assert_eq!(audio_recorder.progress(), Progress::default());
 
         assert_eq!(names_in(&stereo), ["audio.flac"]);
         assert_eq!(names_in(&split), ["mic_audio.flac", "sys_audio.flac"]);
@@ -53,39 +53,51 @@ fn is_unbroken(samples: &[i16], hertz: f64) -> bool {
     samples.iter().any(|sample| *sample > 5000) && samples.windows(3).all(follows)
 }
 
-/// On a loaded machine the sound server itself drops sound now and then, so there are several tries.
+/// On a loaded machine the sound server itself drops sound now and then. A cut counts if the sound on both sides of it
+/// is whole, and every cut that counts must be seamless.
 #[test]
 fn no_sample_is_lost_at_a_cut_or_at_the_end() {
+    let is_whole = |stereo: &[i16]| {
+        let [left, right] = sides(stereo);
+        is_unbroken(&left, LOW) && is_unbroken(&right, HIGH)
+    };
     with_sound(async || {
-        let (ears, _tones) = (ears().await, [play("mic-in", LOW), play("speakers", HIGH)]);
-        for round in 0..10 {
-            let first = begin(&ears, &format!("first{round}"), false).await;
+        let (recorder, _tones) = (audio_recorder().await, [play("mic-in", LOW), play("speakers", HIGH)]);
+        let mut counted = 0;
+        for round in 0..40 {
+            let first = begin(&recorder, &format!("first{round}"), false).await;
             until_heard(&first, [Some(LOW), Some(HIGH)]).await;
-            let second = begin(&ears, &format!("second{round}"), false).await;
+            let second = begin(&recorder, &format!("second{round}"), false).await;
             sleep(Duration::from_millis(370)).await;
-            ears.end().await.unwrap();
+            recorder.end().await.unwrap();
             let [first, second] = [first, second].map(|folder| decode(&folder.join("audio.flac")));
-            let seam = sides(&[&first[first.len() - RATE / 2..], &second].concat());
-            if second.len() > RATE / 2 && is_unbroken(&seam[0], LOW) && is_unbroken(&seam[1], HIGH) {
+            let before = &first[first.len() - RATE / 2..];
+            if second.len() > RATE / 2 && is_whole(before) && is_whole(&second) {
+                assert!(is_whole(&[before, &second].concat()), "sound was lost at the cut");
+                counted += 1;
+            }
+            if counted == 4 {
                 return;
             }
         }
-        panic!("the tones were broken every time");
+        panic!(
+            "only {counted} of 40 recordings were whole to their end; unless the machine is very busy, that is a fault"
+        );
     });
 }
 
 #[test]
 fn silence_is_dropped_and_one_sentence_is_kept() {
     with_sound(async || {
-        let ears = ears().await;
-        let silent = begin(&ears, "silent", false).await;
+        let audio_recorder = audio_recorder().await;
+        let silent = begin(&audio_recorder, "silent", false).await;
         until_heard(&silent, [None, None]).await;
-        assert_eq!(ears.progress(), Progress::default());
-        let spoken = begin(&ears, "spoken", false).await;
+        assert_eq!(audio_recorder.progress(), Progress::default());
+        let spoken = begin(&audio_recorder, "spoken", false).await;
         assert!(names_in(&silent).is_empty());
         sh("espeak-ng --stdout 'The porridge is on the step.' | paplay -d mic-in");
-        // Dropping the ears finishes the file too.
-        drop(ears);
+        // Dropping the recorder finishes the file too.
+        drop(audio_recorder);
         assert!(children(process::id(), "parec").is_empty());
         let [left, right] = sides(&whole(&spoken.join("audio.flac"), 2));
         assert!(left.iter().any(|sample| *sample > 3000) && right.iter().all(|sample| *sample == 0));
@@ -95,23 +107,29 @@ fn silence_is_dropped_and_one_sentence_is_kept() {
 #[test]
 fn a_file_that_cannot_grow_is_reported_and_keeps_what_it_has() {
     with_sound(async || {
-        let (ears, _tone) = (ears().await, play("mic-in", LOW));
-        let full = begin(&ears, "full", false).await;
+        let (audio_recorder, _tone) = (audio_recorder().await, play("mic-in", LOW));
+        let full = begin(&audio_recorder, "full", false).await;
         let file = full.join("audio.flac");
         until_heard(&full, [Some(LOW), None]).await;
         let (before, roomy) = (decode(&file), getrlimit(Resource::Fsize));
         setrlimit(Resource::Fsize, Rlimit { current: Some(file.metadata().unwrap().len() + 500), ..roomy }).unwrap();
-        eventually("it is reported", || ears.progress().problem.is_some_and(|it| it.contains("full/audio.flac"))).await;
+        eventually("it is reported", || {
+            audio_recorder.progress().problem.is_some_and(|it| it.contains("full/audio.flac"))
+        })
+        .await;
         setrlimit(Resource::Fsize, roomy).unwrap();
 
-        let next = begin(&ears, "next", false).await;
+        let next = begin(&audio_recorder, "next", false).await;
         assert!(whole(&file, 2).starts_with(&before));
         until_heard(&next, [Some(LOW), None]).await;
-        assert_eq!(ears.progress().problem, None);
+        assert_eq!(audio_recorder.progress().problem, None);
 
         let kept = fs::read(&file).unwrap();
-        assert!(ears.begin(&full, false).await.is_err() && ears.begin(Path::new("missing"), true).await.is_err());
-        assert!(ears.progress().problem.unwrap().contains("missing/mic_audio.flac"));
+        assert!(
+            audio_recorder.begin(&full, false).await.is_err()
+                && audio_recorder.begin(Path::new("missing"), true).await.is_err()
+        );
+        assert!(audio_recorder.progress().problem.unwrap().contains("missing/mic_audio.flac"));
         assert_eq!(fs::read(&file).unwrap(), kept);
         whole(&next.join("audio.flac"), 2);
     });
@@ -122,8 +140,8 @@ fn after_a_kill_no_child_is_left_and_the_file_can_be_mended() {
     const VICTIM: &str = "NISSE_AUDIO_TEST_VICTIM";
     with_sound(async || {
         if std::env::var_os(VICTIM).is_some() {
-            let (ears, _sound) = (ears().await, nisse_sense::follow_sound());
-            begin(&ears, "killed", false).await;
+            let (audio_recorder, _sound) = (audio_recorder().await, nisse_sense::follow_sound());
+            begin(&audio_recorder, "killed", false).await;
             return sleep(Duration::from_secs(300)).await;
         }
         let (folder, _tone) = (Path::new("killed"), play("speakers", HIGH));

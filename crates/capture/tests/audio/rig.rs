@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 use std::time::Duration;
 use std::{env, fs};
 
-use nisse_capture::audio::Ears;
+use nisse_capture::audio::AudioRecorder;
 use nisse_sense::Sound;
 use nisse_work::{Crew, Priority};
 use tokio::time::{sleep, timeout};
@@ -72,16 +72,16 @@ pub fn sound(microphone: Option<&str>, speakers: Option<&str>) -> Sound {
     Sound { microphone: microphone.map(str::to_owned), speakers: speakers.map(str::to_owned), muted: false }
 }
 
-/// Ears on the rig's own devices.
-pub async fn ears() -> Ears {
-    let ears = Ears::open(Crew::new(Priority::Normal)).unwrap();
-    ears.listen_to(&sound(Some("mic"), Some("speakers.monitor"))).await;
-    ears
+/// A recorder on the rig's own devices.
+pub async fn audio_recorder() -> AudioRecorder {
+    let audio_recorder = AudioRecorder::open(Crew::new(Priority::Normal)).unwrap();
+    audio_recorder.listen_to(&sound(Some("mic"), Some("speakers.monitor"))).await;
+    audio_recorder
 }
 
-pub async fn begin(ears: &Ears, name: &str, split: bool) -> PathBuf {
+pub async fn begin(audio_recorder: &AudioRecorder, name: &str, split: bool) -> PathBuf {
     fs::create_dir(name).unwrap();
-    ears.begin(Path::new(name), split).await.unwrap();
+    audio_recorder.begin(Path::new(name), split).await.unwrap();
     name.into()
 }
 

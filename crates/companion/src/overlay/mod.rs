@@ -4,7 +4,7 @@
 
 mod cutout;
 mod display;
-mod hands;
+mod held_input;
 mod link;
 mod pane;
 mod picture;
@@ -28,7 +28,7 @@ use tokio::sync::mpsc::Receiver;
 use x11rb::connection::Connection;
 
 pub use cutout::Cutout;
-pub use hands::{Deed, Hands, keysym};
+pub use held_input::{HeldInput, KeyAction, keysym};
 pub use picture::{Picture, Pixel, Rect};
 pub use process::{is_running, stop};
 

@@ -8,7 +8,7 @@ use x11rb::protocol::xproto::NotifyMode;
 
 use super::cutout::Cutout;
 use super::display::Display;
-use super::hands::{Deed, Hands, keysym};
+use super::held_input::{HeldInput, KeyAction, keysym};
 use super::link::{Link, News};
 use super::pane::Pane;
 use super::picture::{Picture, Rect};
@@ -27,7 +27,7 @@ pub(super) struct Scene<'a> {
     cutout: Option<Cutout>,
     cursor: Option<Cursor>,
     pane: Option<Pane<'a>>,
-    hands: Hands,
+    held_input: HeldInput,
     /// Releases that the guest may have missed, for the next link.
     owed: Vec<Request>,
     locked: bool,
@@ -35,8 +35,8 @@ pub(super) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(display: &'a Display, locked: bool) -> Self {
-        let (picture, hands, owed) = Default::default();
-        Self { display, link: None, picture, cutout: None, cursor: None, pane: None, hands, owed, locked }
+        let (picture, held_input, owed) = Default::default();
+        Self { display, link: None, picture, cutout: None, cursor: None, pane: None, held_input, owed, locked }
     }
 
     pub fn hear(&mut self, news: News) -> Fallible<()> {
@@ -48,7 +48,7 @@ impl<'a> Scene<'a> {
             }
             News::Update(changes) => self.update(changes),
             News::Lost => {
-                self.owed = self.hands.leave();
+                self.owed = self.held_input.leave();
                 self.send(self.owed.clone());
                 (self.link, self.picture, self.cutout, self.cursor) = Default::default();
                 self.arrange()
@@ -68,7 +68,7 @@ impl<'a> Scene<'a> {
 
     /// Lets go of all that the owner holds, until their next click.
     pub fn leave(&mut self) {
-        let releases = self.hands.leave();
+        let releases = self.held_input.leave();
         self.send(releases);
     }
 
@@ -81,13 +81,13 @@ impl<'a> Scene<'a> {
     /// A guest may paint its pointer into the picture, where it would stay behind and take the desktop's clicks. In the
     /// bottom right corner only its tip is left.
     fn park(&mut self) {
-        let request = self.hands.park(self.corner());
+        let request = self.held_input.park(self.corner());
         self.send(request);
     }
 
     /// Parks a pointer that has nothing under it but its own picture, which it would otherwise drag along.
     fn park_if_astray(&mut self) {
-        let (x, y) = self.hands.place();
+        let (x, y) = self.held_input.place();
         if (x, y) != self.corner() && self.cutout.as_ref().is_some_and(|it| it.is_bare(x.into(), y.into())) {
             self.park();
         }
@@ -178,30 +178,30 @@ impl<'a> Scene<'a> {
     /// Breaks when the owner closes the overlay.
     pub fn handle(&mut self, event: Event) -> Fallible<ControlFlow<()>> {
         let Some(view) = self.pane.as_ref().map(|pane| pane.view.clone()) else { return Ok(ControlFlow::Continue(())) };
-        let (atoms, hands, mut requests) = (self.display.atoms, &mut self.hands, Vec::new());
+        let (atoms, held_input, mut requests) = (self.display.atoms, &mut self.held_input, Vec::new());
         match event {
             // While a button is down, X11 itself sends the pointer's events here, wherever it is.
-            Event::MotionNotify(it) => requests.push(hands.point(view.to_guest(it.event_x, it.event_y))),
+            Event::MotionNotify(it) => requests.push(held_input.point(view.to_guest(it.event_x, it.event_y))),
             Event::ButtonPress(it) => {
-                requests.push(hands.button(it.detail, true, view.to_guest(it.event_x, it.event_y)))
+                requests.push(held_input.button(it.detail, true, view.to_guest(it.event_x, it.event_y)))
             }
             Event::ButtonRelease(it) => {
-                requests.push(hands.button(it.detail, false, view.to_guest(it.event_x, it.event_y)));
+                requests.push(held_input.button(it.detail, false, view.to_guest(it.event_x, it.event_y)));
             }
             // A window manager's grab of a click is no departure, and parking would spoil a double click.
             Event::LeaveNotify(it) if it.mode != NotifyMode::GRAB => self.park(),
             Event::KeyPress(it) => {
-                match hands.press(it.detail, keysym(&self.display.symbols(it.detail)?, it.state.into())) {
-                    Some(Deed::Send(request)) => requests.push(request),
-                    Some(Deed::Pan(across, down)) => self.look(view.panned(across, down))?,
-                    Some(Deed::Quit) => return Ok(ControlFlow::Break(())),
+                match held_input.press(it.detail, keysym(&self.display.symbols(it.detail)?, it.state.into())) {
+                    Some(KeyAction::Send(request)) => requests.push(request),
+                    Some(KeyAction::Pan(across, down)) => self.look(view.panned(across, down))?,
+                    Some(KeyAction::Quit) => return Ok(ControlFlow::Break(())),
                     None => {}
                 }
             }
-            Event::KeyRelease(it) => requests.extend(hands.release(it.detail)),
+            Event::KeyRelease(it) => requests.extend(held_input.release(it.detail)),
             // One of the desktop's shortcuts has the keyboard for a moment.
             Event::FocusOut(it) if [NotifyMode::GRAB, NotifyMode::UNGRAB].contains(&it.mode) => {
-                requests = hands.let_go()
+                requests = held_input.let_go()
             }
             Event::FocusOut(_) => {
                 self.leave();

@@ -10,9 +10,9 @@ mod link;
 mod mailbox;
 mod memory;
 mod pointer;
+mod presenter;
 pub(crate) mod screen;
 mod senses;
-mod theatre;
 
 use std::fs::TryLockError;
 use std::io;
@@ -26,9 +26,9 @@ use link::{Acknowledger, Command, News};
 use mailbox::{Mailbox, Message};
 use memory::Memory;
 use nisse_service::Client;
+use presenter::{Presenter, Request};
 use screen::Screen;
 use senses::Senses;
-use theatre::{Request, Theatre};
 
 /// The whole life of the companion process.
 ///
@@ -53,7 +53,7 @@ pub fn run(paths: Paths) -> io::Result<()> {
         acknowledger: Acknowledger::start(daemon.clone())?,
         memory: Memory::read(paths.companion_memory()),
         screen: screen::connect(false),
-        theatre: None,
+        presenter: None,
         news: News::default(),
         withdrawn: true,
         capture: false,
@@ -76,7 +76,7 @@ struct Companion {
     memory: Memory,
     screen: Box<dyn Screen>,
     /// None while only the tray is wanted.
-    theatre: Option<Theatre>,
+    presenter: Option<Presenter>,
     /// The daemon's last word, less a command that has been carried out since.
     news: News,
     /// The screen is locked or filled by one window, or that is not known yet.
@@ -104,9 +104,9 @@ impl Companion {
             if inputs.is_empty() {
                 mailbox.wait(self.screen.socket(), due)?;
             }
-            let Some(theatre) = &mut self.theatre else { continue };
+            let Some(presenter) = &mut self.presenter else { continue };
             for input in inputs {
-                match theatre.handle(input, self.screen.monitors(), Instant::now()) {
+                match presenter.handle(input, self.screen.monitors(), Instant::now()) {
                     Some(Request::OpenChat) => tray::open_chat(&self.daemon),
                     Some(Request::KeepPlace(place)) => self.memory.keep_place(place),
                     None => {}
@@ -117,14 +117,14 @@ impl Companion {
 
     fn adopt(&mut self, settings: &Settings) {
         let wanted = settings.character.enabled.then(|| Cast::of(&settings.character));
-        if wanted.as_ref() != self.theatre.as_ref().map(Theatre::cast) {
+        if wanted.as_ref() != self.presenter.as_ref().map(Presenter::cast) {
             // The old windows go with the old connection.
             self.screen = screen::connect(wanted.is_some());
             self.senses.follow(wanted.is_some());
             self.withdrawn = true;
-            self.theatre = wanted.map(|cast| {
+            self.presenter = wanted.map(|cast| {
                 let figure = cast.figure(|complaint| self.senses.notify_soon(complaint));
-                Theatre::new(cast, figure, self.memory.place(), Instant::now())
+                Presenter::new(cast, figure, self.memory.place(), Instant::now())
             });
         }
         self.capture |= settings.capture.enabled;
@@ -148,9 +148,9 @@ impl Companion {
 
     /// Brings the screen up to date, and says when that is next needed.
     fn perform(&mut self) -> io::Result<Option<Instant>> {
-        let Some(theatre) = &mut self.theatre else { return Ok(None) };
+        let Some(presenter) = &mut self.presenter else { return Ok(None) };
         if self.withdrawn || self.screen.monitors().is_empty() {
-            theatre.withdraw(&mut *self.screen)?;
+            presenter.withdraw(&mut *self.screen)?;
             if let Some(command) = self.news.command.take_if(|_| !self.withdrawn) {
                 // One that fails stays queued, and the next long poll offers it again.
                 if command.text.as_deref().is_none_or(|text| self.senses.notify(text)) {
@@ -159,7 +159,7 @@ impl Companion {
             }
             return Ok(None);
         }
-        let (begun, due) = theatre.perform(&mut self.news, &mut *self.screen, Instant::now())?;
+        let (begun, due) = presenter.perform(&mut self.news, &mut *self.screen, Instant::now())?;
         if let Some(command) = begun {
             self.screen.catch_up()?;
             self.settle(&command);

@@ -108,8 +108,10 @@ fn shortened(text: &str, most: usize) -> String {
 
 /// With no notification server there is nowhere left to say it, so a failure is dropped.
 pub fn notify(summary: &str, body: &str) {
-    if let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() {
-        let _ = runtime.block_on(nisse_sense::notify(summary, &shortened(body, NOTIFIED)));
+    if let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build()
+        && let Err(error) = runtime.block_on(nisse_sense::notify(summary, &shortened(body, NOTIFIED)))
+    {
+        tracing::warn!(%error, "cannot notify");
     }
 }
 

@@ -1,5 +1,5 @@
 //! The overlay's parts that need no display.
 
 mod cutout;
-mod hands;
+mod held_input;
 mod protocol;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use nisse_store::{Hold, HoldReason, RunKind, Stamp, Store};
 
-use super::{Entry, Skip};
+use super::Entry;
 use crate::error::Result;
+use crate::skip::Skip;
 
 /// After this many failures, a file is left alone until it changes.
 const ATTEMPTS: u32 = 2;
@@ -49,8 +50,10 @@ impl Holds {
         }
         for file in undone {
             let hold = Hold { path: file.path.clone(), stamp: file.stamp, reason: HoldReason::Undone };
-            if self.0.get(&file.path) != Some(&hold) {
-                let _ = store.hold_undone(&file.path, file.stamp);
+            if self.0.get(&file.path) != Some(&hold)
+                && let Err(error) = store.hold_undone(&file.path, file.stamp)
+            {
+                tracing::warn!(%error, "cannot note that a file was put back");
             }
             current.insert(file.path.clone(), hold);
         }

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use nisse_work::WORKER_NAME;
 
-use super::Skip;
 use crate::content::open;
+use crate::skip::Skip;
 
 const F_SETSIG: libc::c_int = 10;
 

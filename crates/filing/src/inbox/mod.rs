@@ -7,7 +7,6 @@ mod in_use;
 mod mentions;
 mod neighbours;
 mod references;
-mod skip;
 mod unsuitable;
 
 use std::collections::HashSet;
@@ -24,10 +23,10 @@ pub(crate) use self::endings::{Name, Need};
 pub(crate) use self::in_use::{OpenFiles, Usage};
 use self::neighbours::Neighbours;
 pub(crate) use self::references::References;
-pub use self::skip::Skip;
 use crate::error::{Doing, Error, Result};
 use crate::moves::check_destination;
 use crate::report::Report;
+use crate::skip::Skip;
 use crate::undo::resolve;
 
 /// Files above this size go last: copying one to another disk may take longer than the owner stays away.

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 
 use super::bundles::stems;
 use super::endings::Name;
-use super::skip::Skip;
+use crate::skip::Skip;
 
 /// What browsers, download managers, torrent clients and sync tools add to an unfinished file's name.
 const UNFINISHED: &[&str] = &[

@@ -10,8 +10,9 @@ use nisse_work::Crew;
 use super::bundles::{Groups, groups};
 use super::endings::Name;
 use super::mentions::{Named, Search};
-use super::{Bundle, Entry, Skip, Survey};
+use super::{Bundle, Entry, Survey};
 use crate::error::{Doing, Result};
+use crate::skip::Skip;
 
 /// A file that names more than this many is a listing or a data set's index. To file them all as one would be wrong.
 const MOST_NAMED: usize = 100;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use nisse_settings::{CategoryName, Settings};
-use nisse_store::{Filing, Intent, Purpose, Source, Verdict};
+use nisse_store::{DecidedBy, Filing, Intent, Purpose, Verdict};
 use nisse_work::{Crew, Priority};
 
 use super::{folder_for, is_at_its_place, known_categories};
@@ -20,7 +20,7 @@ pub(super) fn owners_verdict(old: &Verdict, category: &str) -> Verdict {
         category: category.to_owned(),
         confidence: 1.0,
         needs_look: false,
-        source: Source::Owner,
+        source: DecidedBy::Owner,
         grounds,
         ..old.clone()
     }

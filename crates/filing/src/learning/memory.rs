@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use nisse_settings::Settings;
-use nisse_store::{Lesson, Source};
+use nisse_store::{DecidedBy, Lesson};
 
 use super::{Likeness, Ruling};
 
@@ -110,7 +110,7 @@ impl Memory {
             false => format!("It is like {name} and other files in your folder {}.", lesson.category),
         };
         let confidence = (0.55 + f64::from(margin) * 1.5).min(0.97);
-        Some(Ruling { category: lesson.category.clone(), confidence, source: Source::Learned, ground })
+        Some(Ruling { category: lesson.category.clone(), confidence, source: DecidedBy::Learned, ground })
     }
 
     /// The latest correction of this type of file, or the category that has several and most of them. One picture says little

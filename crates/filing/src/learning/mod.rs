@@ -20,6 +20,6 @@ pub(crate) use self::memory::Memory;
 pub(crate) struct Ruling {
     pub(crate) category: String,
     pub(crate) confidence: f64,
-    pub(crate) source: nisse_store::Source,
+    pub(crate) source: nisse_store::DecidedBy,
     pub(crate) ground: String,
 }

@@ -27,7 +27,8 @@ pub use self::mounts::unplugged_disks;
 use self::stage::Staged;
 pub(crate) use self::stage::check_crossing;
 use crate::error::{Doing, Error, Result};
-use crate::inbox::{OpenFiles, Skip, Usage};
+use crate::inbox::{OpenFiles, Usage};
+use crate::skip::Skip;
 
 /// The record of moves, and the only way to make one.
 pub struct Ledger {
@@ -44,8 +45,10 @@ pub(crate) struct Turn<'a> {
 impl Drop for Ledger {
     /// Whatever was moved reaches the ledger's backup. What cannot be saved now stays noted for the next time.
     fn drop(&mut self) {
-        if !std::thread::panicking() {
-            let _ = self.store.save_ledger();
+        if !std::thread::panicking()
+            && let Err(error) = self.store.save_ledger()
+        {
+            tracing::warn!(%error, "cannot back the ledger up");
         }
     }
 }
@@ -112,7 +115,9 @@ impl Ledger {
         if !copies.is_empty() {
             drop(copies);
             // If this fails too, the next turn sweeps them.
-            let _ = self.recover();
+            if self.recover().is_err() {
+                tracing::warn!("cannot finish an earlier move");
+            }
         }
         result
     }
@@ -136,7 +141,9 @@ impl Ledger {
             let (from, to) = (made.to.clone(), made.from.clone());
             let purpose = if made.purpose == Purpose::File { Purpose::Retreat } else { Purpose::Refile };
             let back = [Intent { filing: made.filing, purpose, from, to, staged: None, stamp }];
-            let _ = self.relocate(&Crew::new(Priority::Normal), |turn, staged| turn.write_down(&back, staged));
+            if self.relocate(&Crew::new(Priority::Normal), |turn, staged| turn.write_down(&back, staged)).is_err() {
+                tracing::warn!("cannot take back a move of a set");
+            }
         }
     }
 

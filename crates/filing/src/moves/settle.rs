@@ -12,7 +12,7 @@ use super::disk::{drop_second_name, folder_of, look, rename, stamp, sync_folder_
 use super::{Turn, crash};
 use crate::content::identical;
 use crate::error::{Doing, Error, Result};
-use crate::inbox::Skip;
+use crate::skip::Skip;
 
 impl Turn<'_> {
     /// Makes the moves in order. At the first that fails, gives how many were made, and abandons the rest.
@@ -92,10 +92,14 @@ fn perform(intent: &Intent) -> Result<Stamp> {
         }
     } else {
         // A rename is atomic, so a power cut can at worst take it back.
-        let _ = sync_folder_of(&intent.to);
+        if sync_folder_of(&intent.to).is_err() {
+            tracing::warn!("cannot sync a folder after a move");
+        }
     }
     crash::point();
-    let _ = sync_folder_of(&intent.from);
+    if sync_folder_of(&intent.from).is_err() {
+        tracing::warn!("cannot sync a folder after a move");
+    }
     Ok(stamp(&intent.to).ok().flatten().unwrap_or(intent.stamp))
 }
 

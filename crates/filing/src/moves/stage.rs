@@ -18,7 +18,8 @@ use super::disk::{folder_of, look};
 use super::{Turn, crash};
 use crate::content::{PIECE, identical, open};
 use crate::error::{Doing, Error, Result};
-use crate::inbox::{OpenFiles, Skip, Usage};
+use crate::inbox::{OpenFiles, Usage};
+use crate::skip::Skip;
 
 const BLOCK: u64 = 512;
 /// Syncing this often keeps the kernel from having seconds of writing left to do when the owner returns.
@@ -156,7 +157,9 @@ impl Staged {
             mode &= !0o070;
         }
         // FAT has no permissions to set, so what counts is what the copy then has.
-        let _ = self.file.set_permissions(Permissions::from_mode(mode));
+        if let Err(error) = self.file.set_permissions(Permissions::from_mode(mode)) {
+            tracing::warn!(%error, "cannot give a copy its original's mode");
+        }
         let opened_up = self.file.metadata()?.mode() & 0o044 & !mode & !out_of_reach(to, from, group);
         if opened_up != 0 && !self.is_going_back() {
             return Err(io::Error::other("that disk would let other users read it; mount it with umask=077"));
@@ -184,10 +187,14 @@ fn copy_attributes(source: &File, before: &Metadata, copy: &File) -> io::Result<
     let _ = fremovexattr(copy, "system.posix_acl_access");
     let listed = flistxattr(source, &mut names[..]).unwrap_or(0);
     for name in names[..listed].split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
-        if let Ok(length) = fgetxattr(source, name, &mut value[..]) {
-            let _ = fsetxattr(copy, name, &value[..length], XattrFlags::empty());
+        if let Ok(length) = fgetxattr(source, name, &mut value[..])
+            && let Err(error) = fsetxattr(copy, name, &value[..length], XattrFlags::empty())
+        {
+            tracing::warn!(%error, "cannot give a copy one of its original's attributes");
         }
     }
-    let _ = fchown(copy, Some(before.uid()), Some(before.gid()));
+    if let Err(error) = fchown(copy, Some(before.uid()), Some(before.gid())) {
+        tracing::warn!(%error, "cannot give a copy its original's owner");
+    }
     copy.set_times(FileTimes::new().set_accessed(before.accessed()?).set_modified(before.modified()?))
 }

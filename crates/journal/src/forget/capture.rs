@@ -6,7 +6,7 @@ use std::ops::Range;
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use nisse_recall::Phrase;
-use nisse_store::{Passage, Record, Side, Store, Subject};
+use nisse_store::{Passage, Side, Source, Store};
 
 use crate::{Error, Result};
 
@@ -96,8 +96,8 @@ impl Segments {
         self.going.iter().map(|one| one.place.as_str()).collect()
     }
 
-    pub fn records(&self) -> impl Iterator<Item = Record> {
-        self.going.iter().filter_map(|one| one.id).map(Record::Segment)
+    pub fn ids(&self) -> impl Iterator<Item = i64> {
+        self.going.iter().filter_map(|one| one.id)
     }
 
     pub fn passages(&self) -> usize {
@@ -132,7 +132,7 @@ pub(super) fn said_in(
             if passage.ended < time.start || passage.at.instant >= time.end {
                 continue;
             }
-            let text = store.text_of(Subject::Passage(passage.id))?;
+            let text = store.text_of(Source::Passages.record(passage.id))?;
             for (number, _) in sides.iter().enumerate().filter(|(_, side)| side.is_none_or(|side| side == passage.side))
             {
                 let run = recent.entry(number).or_default();

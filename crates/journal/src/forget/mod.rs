@@ -155,7 +155,9 @@ impl Journal<'_> {
         let (traces, snapshot) = (self.remove_traces(media), self.refresh_snapshot());
         if had_backup {
             // If this fails, the daily job finds none and makes it.
-            let _ = self.store.back_up(&|| false);
+            if let Err(error) = self.store.back_up(&|| false) {
+                tracing::warn!(%error, "cannot back up after forgetting");
+            }
         }
         traces.and(snapshot)
     }

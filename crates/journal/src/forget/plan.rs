@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use jiff::{Timestamp, ToSpan};
 use nisse_recall::Phrase;
-use nisse_store::{Citation, Digest, Filing, FilingId, Message, Moment, Parcel, Record, Sight, Span, Store, Subject};
+use nisse_store::{Citation, Digest, Filing, FilingId, Message, Moment, Parcel, Record, Sight, Source, Span, Store};
 
 use super::capture::{Clue, Media, Segments, said_in};
 use super::{Forgetting, Forgotten, Uploaded, talk};
@@ -39,7 +39,12 @@ pub(super) struct Plan {
 
 fn merge(stretches: &mut Vec<[Timestamp; 2]>) {
     stretches.sort();
-    stretches.dedup_by(|next, one| (next[0] <= one[1]).then(|| one[1] = one[1].max(next[1])).is_some());
+    for [first, last] in std::mem::take(stretches) {
+        match stretches.last_mut() {
+            Some([_, end]) if first <= *end => *end = last.max(*end),
+            _ => stretches.push([first, last]),
+        }
+    }
 }
 
 /// The stretches are merged.
@@ -119,7 +124,7 @@ impl Plan {
             .commands()?
             .into_iter()
             .filter(|command| named(command.queued_at, command.text.as_deref().unwrap_or_default()));
-        going.extend(commands.map(|command| Record::Command(command.id)));
+        going.extend(commands.map(|command| Source::Commands.record(command.id)));
         self.talk = going;
         Ok(())
     }
@@ -200,7 +205,7 @@ impl Plan {
         if !focused && !saved && open.is_empty() || self.phrase.is_none() && focused {
             return Ok(focused);
         }
-        let text = store.text_of(Subject::Moment(moment.id))?;
+        let text = store.text_of(Source::Moments.record(moment.id))?;
         let shown = focused
             || open.contains(&true) && !text.is_empty()
             || self.is_named_in(prose)
@@ -219,7 +224,7 @@ impl Plan {
                     .into_iter()
                     .find(|path| phrase.is_in(&path.file_name().unwrap_or_default().to_string_lossy()));
                 self.names_kept.extend(named.map(|path| path.display().to_string()));
-                let (verdict, text) = (&file.verdict, store.text_of(Subject::Filing(*id))?);
+                let (verdict, text) = (&file.verdict, store.text_of(id.record())?);
                 let mut drawn =
                     [&verdict.title, &verdict.summary].into_iter().chain(&verdict.grounds).chain(&file.reason);
                 let holds = phrase.is_in(&text)
@@ -233,11 +238,24 @@ impl Plan {
         Ok(())
     }
 
+    /// The rows of a source that go whole. Every source has its arm here.
+    fn going(&self, source: Source) -> Vec<i64> {
+        match source {
+            Source::Documents => self.documents.iter().map(|filing| filing.id.0).collect(),
+            Source::Moments => self.moments.iter().copied().collect(),
+            Source::Digests => self.digests.clone(),
+            Source::Missions => self.missions.clone(),
+            Source::Segments => self.segments.ids().collect(),
+            Source::Messages | Source::Commands => self.talk.iter().filter_map(|record| record.id_in(source)).collect(),
+            // Only the forgotten time is cut out of them.
+            Source::Spans => Vec::new(),
+            // They go with their segments.
+            Source::Passages => Vec::new(),
+        }
+    }
+
     fn records(&self) -> Vec<Record> {
-        let moments = self.moments.iter().copied().map(Record::Moment);
-        let digests = self.digests.iter().copied().map(Record::Digest);
-        let missions = self.missions.iter().copied().map(Record::Mission);
-        moments.chain(digests).chain(missions).chain(self.talk.iter().copied()).chain(self.segments.records()).collect()
+        Source::ALL.iter().flat_map(|source| self.going(*source).into_iter().map(|id| source.record(id))).collect()
     }
 
     /// Notes what is about to go, so that no restore and no new filing brings it back.
@@ -251,7 +269,6 @@ impl Plan {
     pub fn carry_out(&self, store: &Store) -> nisse_store::Result<()> {
         self.records().into_iter().try_for_each(|record| store.erase(record))?;
         self.spans.iter().try_for_each(|span| store.cut_span(span, &self.time))?;
-        self.documents.iter().try_for_each(|filing| store.erase_document(filing.id))?;
         for Moment { id, others, herald, .. } in &self.amended {
             store.amend_moment(*id, |moment| {
                 (moment.others, moment.herald, moment.wants_herald) = (others.clone(), herald.clone(), false)
@@ -297,7 +314,7 @@ impl Plan {
             spans: self.spans.len(),
             digests: self.digests.len(),
             missions: self.missions.len(),
-            messages: self.talk.iter().filter(|record| matches!(record, Record::Message(_))).count(),
+            messages: self.going(Source::Messages).len(),
             documents: self.documents.len(),
             segments: self.segments.places().len(),
             passages: self.segments.passages(),

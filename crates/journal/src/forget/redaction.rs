@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use nisse_privacy::{redact, redact_recognised};
-use nisse_store::{Citation, FilingId, Note, Origin, Subject};
+use nisse_store::{Citation, FilingId, Note, Origin, Source};
 
 use super::{Media, talk};
 use crate::Result;
@@ -19,14 +19,14 @@ impl Journal<'_> {
         for id in store.journal_entries()? {
             let Some((entry, _)) = store.entry(id)? else { continue };
             let is_recognised = matches!(entry.origin, Origin::Moment | Origin::Screenshot);
-            let (title, text) =
-                (redact(&entry.title), if is_recognised { redact_recognised } else { redact }(&entry.text));
+            let title = redact(&entry.title);
+            let text = if is_recognised { redact_recognised(&entry.text) } else { redact(&entry.text) };
             if title == entry.title && text == entry.text {
                 continue;
             }
             times.insert(entry.at);
             // A model that saw the screen may have quoted the secret without its label.
-            if let Subject::Moment(moment) = entry.subject {
+            if let Some(moment) = entry.subject.id_in(Source::Moments) {
                 store.amend_moment(moment, |moment| moment.prose = None)?;
             }
             nisse_recall::reindex(store, id, &title, &text)?;

@@ -1,6 +1,6 @@
 //! Works out which of the conversations' messages, and of the character's commands, a forgetting touches.
 
-use nisse_store::{CONTEXT, Citation, Message, Record, Result, Speaker, Store};
+use nisse_store::{CONTEXT, Citation, Message, Record, Result, Source, Speaker, Store};
 
 /// The messages that `is_it` picks or that cite what `is_gone`; and if `thorough`, what a model wrote with any of
 /// those before it.
@@ -18,13 +18,13 @@ pub(crate) fn messages(
             let has_seen =
                 message.speaker == Speaker::Model && last_gone.is_some_and(|gone| number <= gone + CONTEXT + 1);
             if thorough && has_seen || is_it(message) || message.sources.iter().any(&is_gone) {
-                going.push(Record::Message(message.id));
+                going.push(Source::Messages.record(message.id));
                 last_gone = Some(number);
             }
         }
     }
     // A command does not say which answer it came from.
     let private = store.commands()?.into_iter().filter(|command| command.private && !going.is_empty());
-    let private: Vec<Record> = private.map(|command| Record::Command(command.id)).collect();
+    let private: Vec<Record> = private.map(|command| Source::Commands.record(command.id)).collect();
     Ok([going, private].concat())
 }

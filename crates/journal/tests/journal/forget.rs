@@ -1,6 +1,6 @@
 use jiff::{Timestamp, ToSpan};
 use nisse_journal::{Forgetting, add_mission};
-use nisse_store::{Activity, Entry, LocalTime, Moment, Note, OpenApp, Origin, Parcel, Record, Sight, Subject, Upload};
+use nisse_store::{Activity, Entry, LocalTime, Moment, Note, OpenApp, Origin, Parcel, Sight, Source, Upload};
 
 use crate::support::{House, NoMedia, window};
 
@@ -23,8 +23,14 @@ fn work(house: &mut House, activity: Activity, others: &[(&str, bool)], text: &s
         .add_moment(&Moment { herald, ..Moment::new(at, activity.clone(), others.collect(), Sight::Read) })
         .unwrap();
     let Activity { app, app_id, title, .. } = activity.clone();
-    let entry =
-        Entry { subject: Subject::Moment(id), origin: Origin::Moment, at: at.instant, app, title, text: text.into() };
+    let entry = Entry {
+        subject: Source::Moments.record(id),
+        origin: Origin::Moment,
+        at: at.instant,
+        app,
+        title,
+        text: text.into(),
+    };
     nisse_recall::index(&house.store, &entry, &app_id).unwrap();
     house.spend(activity, 1);
     id
@@ -75,7 +81,7 @@ fn moments(house: &House) -> Vec<Moment> {
 #[test]
 fn deleting_a_row_is_not_enough_and_a_forgetting_that_was_cut_short_is_finished() {
     let house = morning();
-    house.store.erase(Record::Moment(32)).unwrap();
+    house.store.erase(Source::Moments.record(32)).unwrap();
     assert!(!house.traces("yttrium").is_empty());
     house.store.set_note(Note::ScrubOwed, Some(Timestamp::now())).unwrap();
     house.journal().finish_forgetting(&NoMedia).unwrap();
@@ -103,7 +109,10 @@ fn an_app_goes_from_wherever_it_could_be_seen() {
         assert!(house.traces(word).is_empty(), "{word}: {:?}", house.traces(word));
     }
     let last = moments(&house).pop().unwrap();
-    assert_eq!((house.store.text_of(Subject::Moment(last.id)).unwrap().as_str(), last.others.len()), ("kept", 0));
+    assert_eq!(
+        (house.store.text_of(Source::Moments.record(last.id)).unwrap().as_str(), last.others.len()),
+        ("kept", 0)
+    );
 }
 
 #[test]

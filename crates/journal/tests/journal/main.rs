@@ -2,4 +2,5 @@
 
 mod forget;
 mod recorder;
+mod sources;
 mod support;

@@ -70,7 +70,7 @@ pub enum Service {
 
 /// What a worker process does.
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Trade {
+pub enum WorkerKind {
     Read,
     Chat,
     Download,

@@ -18,7 +18,7 @@ use nisse_service::Feature;
 use nisse_settings::{CategoryName, Period, When};
 
 pub use self::character::{Ask, Character, Say};
-pub use self::daemon::{Config, Run, Service, Trade};
+pub use self::daemon::{Config, Run, Service, WorkerKind};
 pub use self::filing::{Eval, Log, Rules, Tidy, Undo};
 pub use self::guest::{Guest, Iso};
 pub use self::journal::{Bounds, DayPart, Enable, Forget, Jobs, Journal, Mission, Recall};
@@ -41,6 +41,9 @@ Examples:
   nisse undo                         put the last run back"
 )]
 pub struct Cli {
+    /// Log what nisse does, with none of your titles, file names or texts
+    #[arg(long, global = true, display_order = 900)]
+    pub verbose: bool,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -169,7 +172,13 @@ pub enum Command {
     #[command(subcommand)]
     Service(Service),
     /// Check what works here, and say how to mend the rest
-    Doctor(Format),
+    Doctor {
+        /// Print what a bug report needs, with nothing of yours in it
+        #[arg(long, conflicts_with = "json")]
+        report: bool,
+        #[command(flatten)]
+        format: Format,
+    },
     /// Back the database up now, and list the backups
     Backup(Format),
     /// Print the API's bearer token
@@ -206,7 +215,7 @@ Examples:
     #[command(hide = true)]
     Worker {
         #[arg(default_value = "read")]
-        trade: Trade,
+        kind: WorkerKind,
     },
 }
 

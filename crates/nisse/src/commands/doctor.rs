@@ -31,6 +31,23 @@ const LOOKING_TIME: Duration = Duration::from_secs(45);
 type Check = anyhow::Result<String>;
 
 pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
+    let findings = examine(home);
+    for finding in &findings {
+        if format.json { say_json(finding) } else { say(line(finding)) }
+    }
+    Ok(super::exit_code(findings.iter().all(|finding| finding.level != Level::Failure)))
+}
+
+pub fn line(Finding { check, level, message }: &Finding) -> String {
+    let mark = match level {
+        Level::Ok => "ok",
+        Level::Warning => "warn",
+        Level::Failure => "FAIL",
+    };
+    format!("{mark:<4}  {check:<8}  {message}")
+}
+
+pub fn examine(home: &Home) -> Vec<Finding> {
     let (loaded, settings) = (home.settings(), home.settings_in_force());
     let file = loaded.map(|_| home.paths.config_file().display().to_string()).map_err(Into::into);
     let checks = [
@@ -56,16 +73,7 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
         Ok(message) => Finding { check: check.to_owned(), level: Level::Ok, message },
         Err(error) => Finding { check: check.to_owned(), level: if_wrong, message: format!("{error:#}") },
     });
-    let findings: Vec<Finding> = findings.collect();
-    for finding in &findings {
-        let mark = ["ok", "warn", "FAIL"][finding.level as usize];
-        if format.json {
-            say_json(finding)
-        } else {
-            say(format_args!("{mark:<4}  {:<8}  {}", finding.check, finding.message))
-        }
-    }
-    Ok(super::exit_code(findings.iter().all(|finding| finding.level != Level::Failure)))
+    findings.collect()
 }
 
 fn inboxes(settings: &Settings) -> Check {

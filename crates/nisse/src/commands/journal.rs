@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use nisse_journal::{Block, Day, Report, Said, Told, brief};
+use nisse_journal::{Block, Day, Said, TimeReport, Told, brief};
 use nisse_sense::ExtensionState;
 use nisse_service::operations::{DayRequest, Days, RunJob};
 use nisse_service::{Service, call};
@@ -106,7 +106,7 @@ fn block(block: &Block) {
     say(format_args!("{}–{}  {length:>10}  {what}{title}", block.from.clock(), block.to.clock()));
 }
 
-fn show_report(report: &Report, days: &str) {
+fn show_report(report: &TimeReport, days: &str) {
     say(format_args!("{days}: {} at the machine", brief(report.seconds)));
     let longest = report.apps.first().map_or(1, |app| app.seconds.max(1));
     for app in &report.apps {

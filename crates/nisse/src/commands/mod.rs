@@ -1,6 +1,7 @@
 //! The commands that do one thing and end.
 
 pub mod backup;
+pub mod bug_report;
 mod capture;
 pub mod character;
 pub mod config;

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use nisse_capture::Shelf;
 use nisse_settings::Paths;
-use nisse_store::{Activity, Doing, Entry, LocalTime, Origin, Parcel, Passage, Side, Store, Subject, Upload};
+use nisse_store::{Activity, Doing, Entry, LocalTime, Origin, Parcel, Passage, Side, Source, Store, Upload};
 use serde_json::{Value, json};
 
 use crate::desktops::inside;
@@ -67,7 +67,7 @@ impl Tapes {
         let (at, segment) = (at(clock), self.store.segment_covering(at(clock)).unwrap().unwrap().id);
         let passage =
             Passage { id: 0, segment, at: LocalTime::new(at, &TimeZone::system()), ended: at + 2.seconds(), side };
-        let (subject, text) = (Subject::Passage(self.store.add_passage(&passage).unwrap()), words.to_owned());
+        let (subject, text) = (Source::Passages.record(self.store.add_passage(&passage).unwrap()), words.to_owned());
         let entry = Entry { subject, origin: Origin::Speech, at, app: String::new(), title: String::new(), text };
         nisse_recall::index(&self.store, &entry, "").unwrap();
         self.store.set_unheard(segment, None).unwrap();
@@ -169,7 +169,7 @@ fn a_folder_that_a_kill_left_set_aside_does_not_come_back_and_is_destroyed() {
     let tapes = Tapes::new();
     let segment = tapes.store.segment_at("20260314/desk/091500_300").unwrap().unwrap();
     Shelf::new(&tapes.paths).set_aside(&[&segment.place]).unwrap();
-    tapes.store.erase(nisse_store::Record::Segment(segment.id)).unwrap();
+    tapes.store.erase(nisse_store::Source::Segments.record(segment.id)).unwrap();
     assert!(tapes.take_stock() == 0 && tapes.holds("media of 091500"));
     tapes.scratch.run(&["jobs", "run", "upkeep"]);
     assert!(!tapes.holds("media of 091500"));

@@ -22,6 +22,7 @@ mod jobs;
 mod journal;
 mod learning;
 mod limits;
+mod logging;
 mod media;
 mod off;
 mod offline;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use nisse_store::{Activity, Doing, Entry, LocalTime, Moment, Note, Origin, Sight, Standing, Store, Subject};
+use nisse_store::{Activity, Doing, Entry, LocalTime, Moment, Note, Origin, Sight, Source, Standing, Store};
 use serde_json::json;
 
 use crate::servers::{Act, stand_in};
@@ -33,7 +33,8 @@ impl Scratch {
             Activity { doing: Doing::Window, app: "Barn".into(), app_id: "barn".into(), title: title.into() };
         let span = store.begin_span(at, &activity).unwrap();
         store.extend_span(span, jiff::Timestamp::now() + jiff::SignedDuration::from_millis(5), false).unwrap();
-        let subject = Subject::Moment(store.add_moment(&Moment::new(at, activity, Vec::new(), Sight::Read)).unwrap());
+        let subject =
+            Source::Moments.record(store.add_moment(&Moment::new(at, activity, Vec::new(), Sight::Read)).unwrap());
         let entry = Entry {
             subject,
             origin: Origin::Moment,

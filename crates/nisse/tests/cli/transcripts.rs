@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use nisse_store::{Side, Store, Subject};
+use nisse_store::{Side, Source, Store};
 
 use crate::support::{Running, Scratch, eventually, speech_model};
 
@@ -55,7 +55,7 @@ fn store(scratch: &Scratch) -> Store {
 fn passages(scratch: &Scratch) -> Vec<(Side, i32, String)> {
     let store = store(scratch);
     let passages = store.passages(jiff::civil::date(2026, 3, 14)).unwrap().into_iter().map(|passage| {
-        let (at, text) = (passage.at.civil(), store.text_of(Subject::Passage(passage.id)).unwrap());
+        let (at, text) = (passage.at.civil(), store.text_of(Source::Passages.record(passage.id)).unwrap());
         (passage.side, i32::from(at.minute()) * 60 + i32::from(at.second()), text.to_lowercase())
     });
     passages.collect()

@@ -7,6 +7,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
+use procfs::FromRead;
+
 use crate::sysfs;
 
 /// The kernel keeps this much of a process's name.
@@ -37,9 +39,7 @@ pub(super) struct Stat {
 pub(super) fn stat(pid: u32) -> Option<Stat> {
     // `/proc` rounds down to hundredths of a second, so finer clocks are used where there are any.
     let own = cpu_clock(pid);
-    let mut line = [0; 1024];
-    let length = File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut line).ok()?;
-    let mut stat = parse(pid, &line[..length])?;
+    let mut stat = parse(File::open(format!("/proc/{pid}/stat")).ok()?)?;
     stat.usage.own = own.unwrap_or(stat.usage.own);
     if pid == std::process::id() {
         stat.usage.reaped = reaped_by_us().unwrap_or(stat.usage.reaped);
@@ -47,20 +47,19 @@ pub(super) fn stat(pid: u32) -> Option<Stat> {
     Some(stat)
 }
 
-fn parse(pid: u32, line: &[u8]) -> Option<Stat> {
-    // The name before this may hold anything, brackets and spaces too.
-    let after_name = &line[line.iter().rposition(|&byte| byte == b')')? + 1..];
-    let fields: Vec<_> = str::from_utf8(after_name).ok()?.split_ascii_whitespace().take(36).collect();
-    // Numbered as in proc_pid_stat(5).
-    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-    // Only a thread has no exit signal, which reads -1.
-    if *fields.first()? == "X" || field(38).is_none() {
+fn parse(line: impl Read) -> Option<Stat> {
+    let stat = procfs::process::Stat::from_read(line).ok()?;
+    // Only a thread has no exit signal.
+    if stat.state == 'X' || stat.exit_signal? < 0 {
         return None;
     }
     Some(Stat {
-        id: Id { pid, started: field(22)? },
-        parent: field(4)?.try_into().ok()?,
-        usage: Usage { own: ticks(field(14)? + field(15)?), reaped: ticks(field(16)? + field(17)?) },
+        id: Id { pid: stat.pid.try_into().ok()?, started: stat.starttime },
+        parent: stat.ppid.try_into().ok()?,
+        usage: Usage {
+            own: ticks(stat.utime + stat.stime),
+            reaped: ticks((stat.cutime + stat.cstime).try_into().ok()?),
+        },
     })
 }
 
@@ -100,7 +99,7 @@ pub(super) fn name(pid: u32) -> Option<String> {
 }
 
 pub(super) fn resident_bytes(pid: u32) -> Option<u64> {
-    let pages: u64 = sysfs::value(format!("/proc/{pid}/statm"))?.split(' ').nth(1)?.parse().ok()?;
+    let pages = procfs::process::StatM::from_file(format!("/proc/{pid}/statm")).ok()?.resident;
     Some(pages.saturating_mul(rustix::param::page_size() as u64))
 }
 
@@ -140,8 +139,8 @@ mod tests {
     fn a_name_cannot_pass_for_fields() {
         let line = b"7 (a) R 1 (\xff) S 42 7 7 0 -1 0 0 0 0 0 100 20 3 4 20 0 1 0 555 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 17";
         let usage = Usage { own: ticks(120), reaped: ticks(7) };
-        assert_eq!(parse(7, line), Some(Stat { id: Id { pid: 7, started: 555 }, parent: 42, usage }));
-        assert_eq!(parse(7, &line[..30]), None);
+        assert_eq!(parse(&line[..]), Some(Stat { id: Id { pid: 7, started: 555 }, parent: 42, usage }));
+        assert_eq!(parse(&line[..30]), None);
     }
 
     #[test]

@@ -47,6 +47,8 @@ impl Inhibitors {
             ask(self.session.as_ref().map(services::power_manager)),
         );
         self.x11 = x11;
+        let found = [&gnome, &mate, &logind, &on_x11, &power].map(Option::is_some);
+        tracing::trace!(?found, "inhibitors of GNOME, MATE, logind, X11 and the power manager");
         // Those that can give a name and a reason come first.
         gnome.or(mate).or(logind).or(on_x11).or(power)
     }
@@ -72,7 +74,8 @@ impl Inhibitors {
 }
 
 async fn ask(question: Option<impl Future<Output = Result<Option<String>, Error>>>) -> Option<String> {
-    within(TIMEOUT, question?).await.ok()?
+    let answer = within(TIMEOUT, question?).await;
+    answer.inspect_err(|error| tracing::trace!(%error, "a service does not tell its inhibitors")).ok()?
 }
 
 /// Other programs choose these words, and they end up on one line of a terminal.

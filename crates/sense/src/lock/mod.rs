@@ -28,7 +28,9 @@ fn follow_sources(closely: bool) -> watch::Receiver<bool> {
     follow::spawn(false, move |locked| async move {
         let mut sources = [Bus::Session.follow(), Bus::System.follow(), lockers::follow(closely)];
         loop {
-            follow::publish(&locked, sources.iter().any(|source| *source.borrow()));
+            let now = sources.each_ref().map(|source| *source.borrow());
+            tracing::debug!(screensaver = now[0], logind = now[1], locker = now[2], "locked");
+            follow::publish(&locked, now.contains(&true));
             let [savers, logind, lockers] = &mut sources;
             tokio::select! {
                 Ok(()) = savers.changed() => {}
@@ -55,7 +57,8 @@ where
         let mut retry = Backoff::new();
         loop {
             let since = Instant::now();
-            let Err(_) = listen(locked.clone()).await;
+            let Err(error) = listen(locked.clone()).await;
+            tracing::debug!(%error, "a source of the lock's state is lost");
             follow::publish(&locked, false);
             retry.lasted(since.elapsed());
             sleep(retry.next()).await;

@@ -23,7 +23,8 @@ impl Desktop {
     /// The error says, for the owner, what was tried and why it failed.
     pub async fn find() -> Result<Self, String> {
         let mut reasons = Vec::new();
-        let bus = within(TIMEOUT, bus::session()).await.ok();
+        let bus = within(TIMEOUT, bus::session()).await;
+        let bus = bus.inspect_err(|error| tracing::debug!(%error, "no session bus")).ok();
         if let Some(bus) = &bus {
             match within(TIMEOUT, Gnome::connect(bus)).await {
                 Ok(Some(gnome)) => return Ok(Self::Gnome(gnome)),
@@ -33,9 +34,11 @@ impl Desktop {
         }
         for session in session::candidates(bus.as_ref()).await {
             if let Some(desktop) = Self::connect(&session, &mut reasons).await {
+                tracing::debug!(source = %desktop.source(), passed_over = ?reasons, "input can be sensed");
                 return Ok(desktop);
             }
         }
+        tracing::debug!(?reasons, "no desktop tells of input");
         Err(session::explain(reasons))
     }
 

@@ -188,7 +188,11 @@ impl Follower {
         self.presence.send_if_modified(|presence| {
             let before = presence.clone();
             change(presence);
-            *presence != before
+            let changed = *presence != before;
+            if changed {
+                tracing::debug!(source = %presence.source, idle = presence.idle, note = presence.note, "presence");
+            }
+            changed
         });
     }
 }

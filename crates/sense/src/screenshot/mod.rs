@@ -37,11 +37,13 @@ impl fmt::Debug for Screenshot {
 /// [`Error::Refused`]. It blocks while it converts the pixels, so it belongs in a worker.
 pub async fn screenshot() -> Result<Screenshot, Error> {
     let bus = within(TIMEOUT, bus::session()).await;
-    match Server::find(bus.as_ref().ok()).await? {
-        Server::X11(display) => x11::take(display).await,
-        Server::Wayland(socket) => match screencopy::take(&socket).await? {
-            Some(screenshot) => Ok(screenshot),
-            None => portal::take(&bus?).await,
+    let (way, taken) = match Server::find(bus.as_ref().ok()).await? {
+        Server::X11(display) => ("X11", x11::take(display).await),
+        Server::Wayland(socket) => match screencopy::take(&socket).await.transpose() {
+            Some(taken) => ("screencopy", taken),
+            None => ("portal", portal::take(&bus?).await),
         },
-    }
+    };
+    tracing::debug!(way, ?taken, "screenshot");
+    taken
 }

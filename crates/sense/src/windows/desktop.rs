@@ -7,7 +7,7 @@ use zbus::Connection;
 
 use super::gnome::{self, Gnome};
 use super::kde::Kde;
-use super::report::Report;
+use super::report::Listing;
 use super::wlroots::Wlroots;
 use super::x11::X11;
 use super::{GLANCE, Seen, WindowSource};
@@ -29,7 +29,8 @@ pub(super) enum Desktop {
 impl Desktop {
     /// The error is worded for the owner.
     pub async fn find() -> Result<Self, Error> {
-        let bus = within(TIMEOUT, bus::session()).await.ok();
+        let bus = within(TIMEOUT, bus::session()).await;
+        let bus = bus.inspect_err(|error| tracing::debug!(%error, "no session bus")).ok();
         if let Some(bus) = &bus
             && let Some(gnome) = Gnome::with_extension(bus).await
         {
@@ -58,14 +59,14 @@ impl Desktop {
         }
     }
 
-    pub async fn look(self) -> Result<Report, Error> {
+    pub async fn look(self) -> Result<Listing, Error> {
         match self {
             Self::X11(x11, bus) => {
-                let report = Report::of(within(TIMEOUT, x11.look()).await?);
+                let report = Listing::of(within(TIMEOUT, x11.look()).await?);
                 let Some(bus) = bus else { return Ok(report) };
                 Ok(report.with_overview(gnome::overview_is_open(&bus).await))
             }
-            Self::Wlroots(wlroots) => Ok(Report::of(wlroots.look().await)),
+            Self::Wlroots(wlroots) => Ok(Listing::of(wlroots.look().await)),
             Self::Gnome(gnome) => gnome.look().await,
             Self::Kde(kde) => kde.look().await,
         }
@@ -98,7 +99,7 @@ async fn follow_with_overview(
             let _ = tokio::time::timeout(GLANCE, windows.changed()).await;
             let seen = windows.borrow_and_update().clone();
             if let Some(seen) = seen {
-                report(Report::of(seen).with_overview(gnome::overview_is_open(bus).await).windows);
+                report(Listing::of(seen).with_overview(gnome::overview_is_open(bus).await).windows);
             }
         }
     };

@@ -6,7 +6,7 @@ use std::convert::Infallible;
 use zbus::Connection;
 use zbus::zvariant::OwnedValue;
 
-use super::report::Report;
+use super::report::Listing;
 use super::{GLANCE, Seen};
 use crate::bus::{self, Object, Signals};
 use crate::error::{TIMEOUT, within};
@@ -45,9 +45,9 @@ impl Gnome {
         }))
     }
 
-    pub async fn look(&self) -> Result<Report, Error> {
+    pub async fn look(&self) -> Result<Listing, Error> {
         match within(TIMEOUT, WINDOWS.call::<_, String>(&self.0, "List", &())).await {
-            Ok(json) => Report::parse(&json),
+            Ok(json) => Listing::parse(&json),
             Err(Error::Bus(_)) => self.introspect().await.map_err(|_| Error::Unsupported("the extension has stopped")),
             Err(error) => Err(error),
         }
@@ -69,7 +69,7 @@ impl Gnome {
         }
     }
 
-    async fn introspect(&self) -> Result<Report, Error> {
+    async fn introspect(&self) -> Result<Listing, Error> {
         let listed: BTreeMap<u64, HashMap<String, OwnedValue>> =
             within(TIMEOUT, INTROSPECT.call(&self.0, "GetWindows", &())).await?;
         let windows = listed.values().map(|window| {
@@ -83,7 +83,7 @@ impl Gnome {
                 fullscreen: false,
             }
         });
-        Ok(Report::of(windows.collect()).with_overview(overview_is_open(&self.0).await))
+        Ok(Listing::of(windows.collect()).with_overview(overview_is_open(&self.0).await))
     }
 }
 

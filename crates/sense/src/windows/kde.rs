@@ -8,7 +8,7 @@ use futures_lite::StreamExt;
 use zbus::{Connection, MessageStream};
 
 use super::Seen;
-use super::report::Report;
+use super::report::Listing;
 use crate::bus::{self, DAEMON, Object};
 use crate::error::{TIMEOUT, within};
 use crate::{Error, sysfs};
@@ -50,7 +50,7 @@ impl Kde {
         Ok(Some(Self { bus: bus.clone(), kwin, messages, script }))
     }
 
-    pub async fn look(mut self) -> Result<Report, Error> {
+    pub async fn look(mut self) -> Result<Listing, Error> {
         let report = within(TIMEOUT, self.next()).await;
         drop(self.messages);
         unload(&self.bus, &self.script).await;
@@ -66,7 +66,7 @@ impl Kde {
         }
     }
 
-    async fn next(&mut self) -> Result<Report, Error> {
+    async fn next(&mut self) -> Result<Listing, Error> {
         loop {
             let message = self.messages.next().await.and_then(Result::ok).ok_or(Error::Closed)?;
             let header = message.header();
@@ -74,7 +74,7 @@ impl Kde {
             match member.as_str() {
                 "Report" if sender.as_str() == self.kwin => {
                     self.bus.reply(&header, &()).await?;
-                    return Report::parse(message.body().deserialize()?);
+                    return Listing::parse(message.body().deserialize()?);
                 }
                 "NameOwnerChanged" if sender.as_str() == DAEMON.service => return Err(Error::Closed),
                 _ => {}

@@ -87,8 +87,6 @@ struct Seen {
     title: String,
     focused: bool,
     visible: bool,
-    /// An extension that was installed by an older nisse does not tell.
-    #[serde(default)]
     fullscreen: bool,
 }
 
@@ -147,6 +145,7 @@ pub(crate) async fn monitors() -> Vec<Monitor> {
 
 impl Desk {
     fn of(source: WindowSource, mut seen: Vec<Seen>, apps: &mut Apps) -> Self {
+        tracing::debug!(%source, windows = seen.len(), focused = seen.iter().any(|seen| seen.focused), "windows");
         seen.sort();
         let window = |seen: Seen| {
             let app_id = one_line(&seen.app_id);
@@ -165,6 +164,7 @@ impl Desk {
     }
 
     fn unknown(note: String) -> Self {
+        tracing::debug!(note, "the windows are not known");
         Self { note: Some(note), ..Self::default() }
     }
 }

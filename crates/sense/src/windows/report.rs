@@ -6,7 +6,7 @@ use super::Seen;
 use crate::Error;
 
 #[derive(Deserialize)]
-pub(super) struct Report {
+pub(super) struct Listing {
     pub windows: Vec<Seen>,
     pub monitors: Vec<Monitor>,
 }
@@ -23,7 +23,7 @@ pub(crate) struct Monitor {
     pub in_use: bool,
 }
 
-impl Report {
+impl Listing {
     pub fn parse(json: &str) -> Result<Self, Error> {
         serde_json::from_str(json).map_err(|_| Error::protocol("the desktop's list of windows cannot be read"))
     }

@@ -10,7 +10,7 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, spawn_blocking};
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use crate::threads::lock;
 
 /// The wait before a recorder that has failed is started again.
@@ -44,7 +44,7 @@ impl CaptureLoop {
             self.leave(shared).await;
             if let Some(failure) = failure {
                 shared.recording.send_replace(nisse_capture::Recording::default());
-                shared.checked("capture", failure.map_err(|error| format!("capture has stopped: {error}")));
+                shared.checked(Part::Capture, failure.map_err(|error| format!("capture has stopped: {error}")));
                 tokio::time::sleep(RESTART).await;
             }
         }
@@ -75,12 +75,14 @@ fn hear(shared: &Shared, runtime: &Handle, announced: &Cell<bool>, event: Event)
         Event::Shelved => shared.tell_of_segment(),
         Event::Refused => {
             // So that a restart does not ask either.
-            let _ = nisse_settings::set(&shared.home.paths.config_file(), "capture.video", "false");
+            if nisse_settings::set(&shared.home.paths.config_file(), "capture.video", "false").is_err() {
+                tracing::warn!("cannot turn capture.video off");
+            }
             let again = "You declined to share it. `nisse config set capture.video true` asks again.";
             notify("nisse does not record the screen", again.to_owned());
         }
         Event::Status(now) => {
-            shared.set_problem("capture", now.problem.clone());
+            shared.set_problem(Part::Capture, now.problem.clone());
             let was = shared.recording.send_replace(now.clone());
             if (was.state, &was.reason) != (now.state, &now.reason) {
                 shared.bridge.stir();
@@ -125,5 +127,5 @@ async fn finish_leftovers(shared: &Arc<Shared>) -> Option<Duration> {
     let recovered = recovered.await.ok()?;
     shared.tell_of_segment();
     let recovered = recovered.map_err(|error| format!("cannot finish a segment that was left open: {error}"));
-    shared.checked("recovery", recovered).map_or(Some(60 * RESTART), |recovered| recovered.again_in)
+    shared.checked(Part::Recovery, recovered).map_or(Some(60 * RESTART), |recovered| recovered.again_in)
 }

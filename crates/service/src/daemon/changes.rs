@@ -10,7 +10,7 @@ use inotify::{Inotify, WatchMask, Watches};
 use tokio::io::unix::AsyncFd;
 use tokio::sync::watch;
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 
 /// Lets a burst of changes, such as an editor's save, finish before anything looks.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -28,8 +28,11 @@ impl Subscriber {
     /// end, or a download would wake us thousands of times. On failure, the filing thread's slow round still comes.
     pub fn subscribe(&mut self, folder: &Path) {
         let arrivals = WatchMask::CREATE | WatchMask::CLOSE_WRITE | WatchMask::ATTRIB | WatchMask::MOVE;
-        if let Some(watches) = &mut self.0 {
-            let _ = watches.add(folder, arrivals | WatchMask::DELETE | WatchMask::DELETE_SELF | WatchMask::MOVE_SELF);
+        if let Some(watches) = &mut self.0
+            && let Err(error) =
+                watches.add(folder, arrivals | WatchMask::DELETE | WatchMask::DELETE_SELF | WatchMask::MOVE_SELF)
+        {
+            tracing::warn!(%error, "cannot follow the changes in a folder");
         }
     }
 }
@@ -39,7 +42,7 @@ impl Changes {
         // SAFETY: an `Inotify` owns its one descriptor for as long as it lives.
         let inotify = Inotify::init().and_then(|inotify| Ok(unsafe { AsyncFd::register(inotify) }?));
         let inotify = inotify.map_err(|error| format!("new files are noticed late, as inotify failed: {error}"));
-        Self(shared.checked("inotify", inotify), watch::Sender::new(()))
+        Self(shared.checked(Part::Inotify, inotify), watch::Sender::new(()))
     }
 
     /// Changes whenever anything may have.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::Notify;
 use tokio::task::spawn_blocking;
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use crate::mending::{account, mend};
 
 /// The least time between two checks, each of which reads the whole database.
@@ -20,8 +20,10 @@ pub async fn keep(shared: &Arc<Shared>) {
     for aside in shared.home.backups().set_aside().into_iter().filter(|aside| aside.is_unannounced()) {
         tokio::spawn(async move {
             let body = format!("On this machine, {}.", account(&aside));
-            if nisse_sense::notify("nisse's database was damaged", &body).await.is_ok() {
-                let _ = aside.mark_announced();
+            if nisse_sense::notify("nisse's database was damaged", &body).await.is_ok()
+                && let Err(error) = aside.mark_announced()
+            {
+                tracing::warn!(%error, "cannot note that the damage was announced");
             }
         });
     }
@@ -31,7 +33,7 @@ pub async fn keep(shared: &Arc<Shared>) {
         }
         let shared = shared.clone();
         let replaced = spawn_blocking(move || {
-            let mended = shared.checked("damage", mend(&shared.home));
+            let mended = shared.checked(Part::Damage, mend(&shared.home));
             mended.is_some_and(|mended| mended || shared.store().is_replaced())
         });
         if replaced.await.unwrap_or(false) {

@@ -13,7 +13,8 @@ use nisse_store::RunKind;
 use super::Options;
 use super::changes::Subscriber;
 use super::pass_observer::PassObserver;
-use super::shared::Shared;
+use super::retry::Retry;
+use super::shared::{Part, Shared};
 use crate::notices::note;
 use crate::threads::contained;
 use crate::{embedding, pictures};
@@ -36,14 +37,6 @@ pub struct FilingLoop {
     /// How long until we ask again about an open file or a missing inbox, of which no event will tell.
     recheck: Duration,
     last_pass: Option<Instant>,
-}
-
-/// The files that a pass left in the inbox, how long they wait, and until when.
-#[derive(Default)]
-struct Retry {
-    files: Vec<PathBuf>,
-    pause: Duration,
-    until: Option<Instant>,
 }
 
 /// A model, and when and with which settings a download was last tried.
@@ -96,7 +89,7 @@ impl FilingLoop {
             self.work();
             Ok(())
         }) {
-            self.shared.set_problem("filing thread", Some(format!("filing was interrupted, as {bug}")));
+            self.shared.set_problem(Part::FilingThread, Some(format!("filing was interrupted, as {bug}")));
             self.shared.work.send_replace(Some(false));
             self.rest();
             let until = Instant::now() + SLOW_ROUND;
@@ -109,10 +102,12 @@ impl FilingLoop {
     fn work(&mut self) {
         let mut settings = self.shared.settings.borrow().clone();
         while !self.shared.crew.is_dismissed() {
-            // The change may be the cure for whatever failed.
-            if !Arc::ptr_eq(&std::mem::replace(&mut settings, self.shared.settings.borrow().clone()), &settings) {
+            let latest = self.shared.settings.borrow().clone();
+            if !Arc::ptr_eq(&latest, &settings) {
+                settings = latest;
+                // The change may be the cure for whatever failed.
                 self.retry = Retry::default();
-                self.shared.set_problem("chat", None);
+                self.shared.set_problem(Part::Chat, None);
             }
             let began = Instant::now();
             let round = self.look(&settings);
@@ -123,12 +118,15 @@ impl FilingLoop {
                 self.find_model(&settings.embedding, round.ready > 0);
                 self.find_picture_model(&settings.pictures, round.ready > 0);
             }
-            self.shared.work.send_if_modified(|work| work.replace(round.ready > 0) != *work);
+            super::publish(&self.shared.work, Some(round.ready > 0));
             if round.ready > 0 && !self.shared.crew.is_frozen() {
                 self.pass(round, settings.clone());
                 continue;
             }
-            self.last_pass.take_if(|at| at.elapsed() >= MINUTE).inspect(|_| self.rest());
+            if self.last_pass.is_some_and(|at| at.elapsed() >= MINUTE) {
+                self.last_pass = None;
+                self.rest();
+            }
             let workers_linger = self.last_pass.map_or(SLOW_ROUND, |at| MINUTE.saturating_sub(at.elapsed()));
             let _ = self.pokes.recv_timeout(round.wait.min(workers_linger));
             while self.shared.crew.is_frozen() && !self.shared.crew.is_dismissed() && Instant::now() < earliest {
@@ -139,7 +137,7 @@ impl FilingLoop {
 
     fn save_ledger(&self) {
         let saved = self.filer.ledger().store().save_ledger();
-        self.shared.checked("backup", saved.map_err(|error| format!("the ledger's backup is behind, as {error}")));
+        self.shared.checked(Part::Backup, saved.map_err(|error| format!("the ledger's backup is behind, as {error}")));
     }
 
     fn rest(&mut self) {
@@ -164,12 +162,13 @@ impl FilingLoop {
         }
         let all_ready = |round: &Round| round.surveys.iter().map(|(_, survey)| survey.ready_files()).sum::<usize>();
         let before = all_ready(&round);
-        if let Some(wait) = self.retry.waiting() {
+        if let Some(wait) = self.retry.waiting(Instant::now()) {
             round.surveys.iter_mut().for_each(|(_, survey)| survey.put_off(&self.retry.files));
             round.wait = round.wait.min(wait);
         }
         round.ready = all_ready(&round);
         let put_off = before - round.ready;
+        tracing::debug!(inboxes = round.surveys.len(), round.ready, put_off, "looked the inboxes over");
 
         let skips = || round.surveys.iter().flat_map(|(_, survey)| &survey.skipped).map(|(_, skip)| skip);
         let young = skips().filter_map(Skip::until);
@@ -189,9 +188,9 @@ impl FilingLoop {
         round.wait = soonest.into_iter().chain(unannounced.then_some(self.recheck)).fold(round.wait, Duration::min);
 
         if before == 0 {
-            self.shared.set_problem("filing", None);
+            self.shared.set_problem(Part::Filing, None);
         }
-        self.shared.set_problem("inbox", problem);
+        self.shared.set_problem(Part::Inbox, problem);
         let describe = |(inbox, survey): &(Inbox, Survey)| InboxStatus {
             folder: inbox.folder.display().to_string(),
             into: inbox.target.display().to_string(),
@@ -207,13 +206,13 @@ impl FilingLoop {
         let due = self.model.is_due(settings, needed);
         self.model.folder = embedding::find(settings).ok().flatten();
         if self.model.folder.is_some() {
-            self.shared.set_problem("model", None);
+            self.shared.set_problem(Part::Model, None);
         } else if due {
             let mut view = self.shared.view();
             (view.classifier, view.at_rest) = (Some("downloading"), "downloading the embedded model".to_owned());
             drop(view);
             self.model.folder = self.shared.checked(
-                "model",
+                Part::Model,
                 embedding::obtain(settings, embedding::download_aside).map_err(|why| embedding::falling_back(&why)),
             );
             self.model.tried = Some((settings.clone(), Instant::now()));
@@ -226,12 +225,12 @@ impl FilingLoop {
         self.picture_model.folder = pictures::find(settings).ok().flatten();
         if self.picture_model.folder.is_some() || !settings.enabled {
             self.picture_model.tried = None;
-            self.shared.set_problem("pictures", None);
+            self.shared.set_problem(Part::Pictures, None);
         } else if self.picture_model.is_due(settings, needed) {
             self.shared.view().at_rest = "downloading the picture model".to_owned();
             let obtained = pictures::obtain(settings, pictures::download_aside);
             let obtained = obtained.map_err(|why| pictures::falling_back(&why));
-            self.picture_model.folder = self.shared.checked("pictures", obtained).flatten();
+            self.picture_model.folder = self.shared.checked(Part::Pictures, obtained).flatten();
             self.picture_model.tried = Some((settings.clone(), Instant::now()));
             self.shared.poke();
         }
@@ -264,26 +263,8 @@ impl FilingLoop {
         self.last_pass = Some(Instant::now());
         self.shared.stirred.notify_one();
         if observer.problem.is_some() {
-            self.shared.set_problem("filing", observer.problem.take());
+            self.shared.set_problem(Part::Filing, observer.problem.take());
         }
-        self.retry.after_pass(std::mem::take(&mut observer.stayed));
-    }
-}
-
-impl Retry {
-    fn waiting(&self) -> Option<Duration> {
-        self.until?.checked_duration_since(Instant::now())
-    }
-
-    /// Each pass that leaves files behind doubles their wait, up to an hour.
-    fn after_pass(&mut self, stayed: Vec<PathBuf>) {
-        if self.waiting().is_none() {
-            *self = Self { pause: if stayed.is_empty() { Duration::ZERO } else { self.pause }, ..Self::default() };
-        }
-        if !stayed.is_empty() {
-            self.files.extend(stayed);
-            self.pause = (self.pause * 2).clamp(2 * SECOND, HOUR);
-            self.until = Some(Instant::now() + self.pause);
-        }
+        self.retry.after_pass(std::mem::take(&mut observer.stayed), Instant::now());
     }
 }

@@ -11,17 +11,17 @@ use nisse_sense::{Listen, Presence, Source, follow_presence};
 use nisse_work::{Conditions, Gate, Obstacle};
 use tokio::sync::watch;
 
+use super::absence::{self, Progress};
 use super::blocked::Blocked;
+use super::publish;
 use super::pulse::Gauge;
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use super::vitals;
 
 /// How often the CPU is sampled: while work runs or is about to, while only the load is in its way, and otherwise.
 const CLOSELY: Duration = Duration::from_millis(100);
 const OFTEN: Duration = Duration::from_millis(400);
 const SELDOM: Duration = Duration::from_secs(2);
-
-const UNSEEN_ABSENCE: Duration = Duration::from_secs(3 * 3600);
 
 /// What the loop holds only while there is work.
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Shift {
         // A server that goes on with a dropped request is no longer working for us.
         let serving = if self.open { shared.serving() } else { Vec::new() };
         let load = self.gauge.sample(exempt, &serving).map_err(|error| format!("cannot measure the CPU: {error}"));
-        self.cpu = shared.checked("cpu", load).flatten();
+        self.cpu = shared.checked(Part::Cpu, load).flatten();
     }
 }
 
@@ -75,16 +75,14 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
         // A job's work waits all day, so nothing is measured for it until the owner has left.
         let chance = here.idle || here.source == Source::Terminal || shift.as_ref().is_some_and(|shift| shift.open);
         let has_work = *chores.borrow_and_update() && chance || filing == Some(true);
-        wanted.send_if_modified(|current| std::mem::replace(current, has_work) != has_work);
-        listen.send_if_modified(|current| std::mem::replace(current, wish(&rules, has_work)) != *current);
-        // Terminals are looked at only while there is work. Until they have been, "not idle" is no sighting, and
-        // only a long time without work ends an absence.
-        let seen = match &shift {
-            _ if here.source != Source::Terminal => !here.idle,
-            Some(shift) => !here.idle && shift.cpu.is_some(),
-            None => last_worked.elapsed() > UNSEEN_ABSENCE,
+        publish(&wanted, has_work);
+        publish(&listen, wish(&rules, has_work));
+        let progress = match &shift {
+            None => Progress::NoWork(last_worked.elapsed()),
+            Some(shift) if shift.cpu.is_none() => Progress::Starting,
+            Some(_) => Progress::Measured,
         };
-        if seen {
+        if absence::has_ended(&here, progress) {
             shared.absence.fetch_add(1, Ordering::Relaxed);
         }
 
@@ -106,10 +104,12 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
             match (std::mem::replace(&mut shift.open, shift.obstacle.is_none()), &shift.obstacle) {
                 (true, Some(obstacle)) => {
                     shared.crew.freeze();
+                    tracing::debug!(obstacle = obstacle.word(), "the gate closes");
                     let (now, reason) = (Timestamp::now(), obstacle.to_string());
                     shared.with_store(move |store| store.add_yield(now, &reason));
                 }
                 (false, None) => {
+                    tracing::debug!("the gate opens");
                     shared.crew.thaw();
                     shared.poke();
                 }
@@ -120,7 +120,7 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
             shift = None;
         }
         let open = shift.as_ref().is_some_and(|shift| shift.open);
-        shared.gate_open.send_if_modified(|current| std::mem::replace(current, open) != open);
+        publish(&shared.gate_open, open);
         if let Some(filing) = filing {
             blocked.update(
                 shared,

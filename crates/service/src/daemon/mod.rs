@@ -1,6 +1,7 @@
 //! The daemon. One async thread senses and keeps the gate, so a freeze never waits for a disk; other threads file,
 //! write the journal's spans, record, sync, and run jobs.
 
+mod absence;
 mod blocked;
 mod capture;
 mod changes;
@@ -11,6 +12,7 @@ mod memory;
 mod pass_observer;
 mod pulse;
 mod remarks;
+mod retry;
 mod schedule;
 mod shared;
 mod spans;
@@ -33,10 +35,12 @@ use nisse_filing::Inbox;
 use nisse_settings::{Settings, open_lock, write_atomically};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::watch;
 
 use self::memory::return_memory;
 pub use self::pulse::{Beat, Pulse};
 pub(crate) use self::schedule::run as run_job;
+use self::shared::Part;
 pub(crate) use self::shared::Shared;
 use crate::notices::note;
 use crate::{Home, Service, Token};
@@ -101,6 +105,15 @@ fn start_again(program: Option<PathBuf>) -> anyhow::Error {
     let program = program.filter(|path| path.exists()).unwrap_or("/proc/self/exe".into());
     let error = Command::new(program).args(std::env::args_os().skip(1)).exec();
     anyhow::Error::new(error).context("cannot start again on the new database; run nisse again")
+}
+
+/// Wakes the receivers only for a real change.
+fn publish<T: PartialEq>(sender: &watch::Sender<T>, now: T) {
+    sender.send_if_modified(|value| {
+        let changed = *value != now;
+        *value = now;
+        changed
+    });
 }
 
 fn claim(home: &Home) -> anyhow::Result<File> {
@@ -193,12 +206,12 @@ async fn answer(
                 let wanted = settings.borrow_and_update().web.listen;
                 if configured.is_some_and(|current| current != wanted) {
                     let bound = bind(shared, wanted).await;
-                    if let Some(listener) = shared.checked("listen", bound) {
+                    if let Some(listener) = shared.checked(Part::Listening, bound) {
                         configured = Some(wanted);
                         return listener;
                     }
                 } else {
-                    shared.set_problem("listen", None);
+                    shared.set_problem(Part::Listening, None);
                 }
                 let _ = settings.changed().await;
             }

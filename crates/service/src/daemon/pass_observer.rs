@@ -9,7 +9,7 @@ use nisse_filing::{Observer, Report};
 use nisse_settings::{Server, Settings};
 use nisse_store::Outcome;
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use crate::notices::{note, report_line};
 
 pub struct PassObserver<'a> {
@@ -44,7 +44,7 @@ impl Observer for PassObserver<'_> {
     }
 
     fn consulted(&mut self, problem: Option<&str>) {
-        self.shared.set_problem("chat", problem.map(str::to_owned));
+        self.shared.set_problem(Part::Chat, problem.map(str::to_owned));
         if problem.is_some() {
             self.shared.view().serving.clear();
         }

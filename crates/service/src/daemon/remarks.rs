@@ -9,7 +9,7 @@ use nisse_sense::{Listen, Source, follow_presence};
 use nisse_settings::Settings;
 use tokio::sync::watch;
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use crate::remarks::{Input, why_resting};
 use crate::threads::lock;
 
@@ -45,7 +45,7 @@ pub async fn rest(shared: &Arc<Shared>, why: Option<&'static str>) {
     let rest = move || {
         let settings = shared.settings.borrow().clone();
         let why = why.or_else(|| why_resting(&shared.store(), &settings).ok()?);
-        shared.checked("remarks", why.map_or(Ok(()), |why| shared.jobs.remarks.rest(&settings, why)));
+        shared.checked(Part::Remarks, why.map_or(Ok(()), |why| shared.jobs.remarks.rest(&settings, why)));
     };
     let _ = tokio::task::spawn_blocking(rest).await;
 }

@@ -12,7 +12,7 @@ use nisse_store::{JobRun, Note};
 use tokio::task::{Id, JoinSet};
 
 use super::changes::Subscriber;
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use super::turns::{TURN, Turns};
 use crate::jobs::{Circumstances, Due, Job, Manner};
 use crate::notices::note;
@@ -65,7 +65,7 @@ pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
             running.insert(job.name, (runs.spawn_blocking(move || run(&shared, job, manner)).id(), gated));
         }
         let chores = plan.iter().any(|(_, due)| due.waits_for_gate()) || running.values().any(|(_, gated)| *gated);
-        shared.chores.send_if_modified(|current| std::mem::replace(current, chores) != chores);
+        super::publish(&shared.chores, chores);
 
         let wait = Duration::try_from(next.duration_since(Timestamp::now())).unwrap_or_default();
         tokio::select! {
@@ -104,7 +104,7 @@ async fn plan(shared: &Arc<Shared>, settings: Arc<Settings>, known: Circumstance
             store.set_note(Note::ScreenshotsSeen, None)?;
         }
         let plan = Job::ALL.into_iter().map(|job| inner.jobs.due(job, store, &settings, known).map(|due| (job, due)));
-        Ok(Some(inner.checked("schedule", plan.collect::<anyhow::Result<Vec<_>>>()).unwrap_or_default()))
+        Ok(Some(inner.checked(Part::Schedule, plan.collect::<anyhow::Result<Vec<_>>>()).unwrap_or_default()))
     });
     plan.await.ok().flatten().unwrap_or(Some(Vec::new()))
 }

@@ -57,6 +57,31 @@ pub struct Shared {
     store: Mutex<Store>,
 }
 
+/// A part of the daemon that can have a problem. `status` lists them in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Backup,
+    Capture,
+    Chat,
+    Companion,
+    Cpu,
+    Damage,
+    Filing,
+    FilingThread,
+    Inbox,
+    Inotify,
+    Ledger,
+    Listening,
+    Model,
+    Pictures,
+    Recovery,
+    Remarks,
+    Schedule,
+    Settings,
+    Spans,
+    Sync,
+}
+
 /// What the parts tell `status`.
 #[derive(Default)]
 pub struct View {
@@ -76,7 +101,7 @@ pub struct View {
     /// How windows are sensed, without the windows.
     pub windows: Desk,
     pub classifier: Option<&'static str>,
-    pub problems: BTreeMap<&'static str, String>,
+    pub problems: BTreeMap<Part, String>,
 }
 
 impl Shared {
@@ -120,7 +145,7 @@ impl Shared {
         let (_turn, last) = (lock(&READING), self.settings.borrow().clone());
         let (settings, mistake) = Settings::in_force(&self.home.paths.config_file(), &last);
         let advice = "until that is mended the rest applies, and any recording that it may concern is off";
-        self.set_problem("settings", mistake.map(|mistake| format!("{mistake}; {advice}")));
+        self.set_problem(Part::Settings, mistake.map(|mistake| format!("{mistake}; {advice}")));
         if settings != *last {
             self.settings.send_replace(Arc::new(settings));
         }
@@ -187,24 +212,24 @@ impl Shared {
         let shared = self.clone();
         tokio::task::spawn_blocking(move || {
             let result = change(&shared.store());
-            shared.checked("ledger", result)
+            shared.checked(Part::Ledger, result)
         })
     }
 
     /// Shows a problem in `status`, and logs it once, or takes it away.
-    pub fn set_problem(&self, subject: &'static str, problem: Option<String>) {
+    pub fn set_problem(&self, part: Part, problem: Option<String>) {
         match problem {
-            Some(problem) if self.view().problems.insert(subject, problem.clone()).as_ref() != Some(&problem) => {
+            Some(problem) if self.view().problems.insert(part, problem.clone()).as_ref() != Some(&problem) => {
                 note(format_args!("nisse: {problem}"));
             }
             Some(_) => {}
-            None => drop(self.view().problems.remove(subject)),
+            None => drop(self.view().problems.remove(&part)),
         }
     }
 
-    /// The value, with the subject's problem set or cleared accordingly.
-    pub fn checked<T>(&self, subject: &'static str, result: Result<T, impl Display>) -> Option<T> {
-        self.set_problem(subject, result.as_ref().err().map(|error| format!("{error:#}")));
+    /// The value, with the part's problem set or cleared accordingly.
+    pub fn checked<T>(&self, part: Part, result: Result<T, impl Display>) -> Option<T> {
+        self.set_problem(part, result.as_ref().err().map(|error| format!("{error:#}")));
         result.ok()
     }
 }

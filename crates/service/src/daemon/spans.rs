@@ -12,7 +12,7 @@ use nisse_sense::{ClockChanges, Desk, Inhibitors, Listen, Source, follow_lock, f
 use nisse_store::Doing;
 use tokio::sync::{oneshot, watch};
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use crate::threads::contained;
 
 /// Changes that may wait while the database is busy.
@@ -41,7 +41,7 @@ impl SpanLoop {
             let (changes, receiver) = sync_channel(BACKLOG);
             let scribe = shared.clone();
             let thread = std::thread::Builder::new().name("spans".to_owned()).spawn(move || write(&scribe, &receiver));
-            shared.checked("spans", thread);
+            shared.checked(Part::Spans, thread);
             tokio::select! {
                 never = follow(shared, self.0.insert(changes)) => match never {},
                 _ = settings.wait_for(|settings| !settings.journal.enabled) => {}
@@ -73,7 +73,7 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
     let mut stillness: Option<(Instant, bool)> = None;
     loop {
         let (current, clocks) = (settings.borrow_and_update().clone(), Clocks::now());
-        listen.send_if_modified(|listen| std::mem::replace(listen, wish(&current)) != *listen);
+        super::publish(&listen, wish(&current));
         let (here, locked, windows) =
             (presence.borrow_and_update().clone(), *lock.borrow_and_update(), desk.borrow_and_update().clone());
         let paused_until = pause.borrow_and_update().filter(|until| *until > clocks.wall);
@@ -91,7 +91,7 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
             _ => Seen::Desk(windows),
         };
         let present = matches!(seen, Seen::Desk(_));
-        shared.present.send_if_modified(|current| std::mem::replace(current, present) != present);
+        super::publish(&shared.present, present);
         // If the backlog is full, the next heartbeat says the same.
         let _ = changes.try_send((clocks, seen, None));
 
@@ -128,7 +128,7 @@ fn write(shared: &Shared, changes: &Receiver<Change>) {
             };
             Ok(recorder.observe(store, activity, clocks, settings.journal.away_after.0, &TimeZone::system())?)
         });
-        shared.checked("spans", written.map_err(|error| format!("the journal has a gap, as {error}")));
+        shared.checked(Part::Spans, written.map_err(|error| format!("the journal has a gap, as {error}")));
         drop(waiting);
     }
 }

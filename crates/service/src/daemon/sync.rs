@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use nisse_capture::Mode;
-use nisse_capture::sync::{Courier, Error, Standing, device, has_server, load_account, status_event};
+use nisse_capture::sync::{Error, Standing, SyncSchedule, device, has_server, load_account, status_event};
 use nisse_filing::count;
 use nisse_solstone::Client;
 use nisse_store::Stamp;
 use tokio::sync::watch;
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use crate::threads::contained;
 
 /// The server shows a machine as connected for 30 seconds after it has heard from it.
@@ -32,10 +32,10 @@ pub async fn keep(shared: &Arc<Shared>, mut news: watch::Receiver<()>) -> Infall
             }
         }
         let (wake, wakes) = sync_channel(1);
-        let (reachable, courier) = (watch::Sender::new(false), shared.clone());
+        let (reachable, schedule) = (watch::Sender::new(false), shared.clone());
         let heeded = reachable.subscribe();
         let thread = std::thread::Builder::new().name("sync".to_owned());
-        shared.checked("sync", thread.spawn(move || carry(&courier, &wakes, &reachable)));
+        shared.checked(Part::Sync, thread.spawn(move || carry(&schedule, &wakes, &reachable)));
         tokio::select! {
             () = follow(shared, &mut news, || { let _ = wake.try_send(()); }) => {}
             never = announce(shared, heeded) => match never {},
@@ -68,21 +68,21 @@ fn pause_left(shared: &Shared) -> Option<Duration> {
 
 /// Makes the passes, until nobody is left to wake it.
 fn carry(shared: &Shared, wakes: &Receiver<()>, reachable: &watch::Sender<bool>) {
-    let (mut courier, mut retries) = (None, shared.settings.borrow().solstone.clone());
+    let (mut schedule, mut retries) = (None, shared.settings.borrow().solstone.clone());
     let mut held_up = false;
     loop {
         let settings = shared.settings.borrow().clone();
         let tend = || -> anyhow::Result<Duration> {
-            let courier = match &mut courier {
-                Some(courier) => courier,
-                None => courier.insert(Courier::new(shared.home.paths.clone(), shared.home.store()?)?),
+            let schedule = match &mut schedule {
+                Some(schedule) => schedule,
+                None => schedule.insert(SyncSchedule::new(shared.home.paths.clone(), shared.home.store()?)?),
             };
             if std::mem::replace(&mut retries, settings.solstone.clone()) != retries {
-                courier.hurry();
+                schedule.hurry();
             }
             // Or a lasting fault would be cleared, and logged again, at every try.
             if !held_up {
-                show(shared, courier, reachable)?;
+                show(shared, schedule, reachable)?;
             }
             if let Some(left) = pause_left(shared) {
                 return Ok(left.min(PAUSE_CHECK));
@@ -93,31 +93,31 @@ fn carry(shared: &Shared, wakes: &Receiver<()>, reachable: &watch::Sender<bool>)
                     && *shared.forgetting.borrow() == 0
                     && Arc::ptr_eq(&shared.settings.borrow(), &settings)
             };
-            let rest = courier.tend(&settings, &go_on)?;
-            show(shared, courier, reachable)?;
-            courier.store().rest()?;
+            let rest = schedule.tend(&settings, &go_on)?;
+            show(shared, schedule, reachable)?;
+            schedule.store().rest()?;
             Ok(rest)
         };
         let tended = contained(tend);
         held_up = tended.is_err();
         let rest = tended.unwrap_or_else(|error| {
             let disconnected = matches!(error.downcast_ref(), Some(Error::NoServer));
-            shared.set_problem("sync", (!disconnected).then(|| format!("sync is held up: {error}")));
+            shared.set_problem(Part::Sync, (!disconnected).then(|| format!("sync is held up: {error}")));
             LULL
         });
         if wakes.recv_timeout(rest) == Err(RecvTimeoutError::Disconnected) {
-            return shared.set_problem("sync", None);
+            return shared.set_problem(Part::Sync, None);
         }
     }
 }
 
 /// Tells `status` what is wrong, and the events whether to go on.
-fn show(shared: &Shared, courier: &Courier, reachable: &watch::Sender<bool>) -> Result<(), Error> {
-    let (report, refused) = Standing::in_brief(&shared.home.paths, courier.store())?;
+fn show(shared: &Shared, schedule: &SyncSchedule, reachable: &watch::Sender<bool>) -> Result<(), Error> {
+    let (report, refused) = Standing::in_brief(&shared.home.paths, schedule.store())?;
     let refused = (refused > 0).then(|| {
         format!("the solstone server has refused {}; `nisse solstone status` says why", count(refused, "segment"))
     });
-    shared.set_problem("sync", report.problem().or(refused));
+    shared.set_problem(Part::Sync, report.problem().or(refused));
     reachable.send_replace(!report.breaker.is_open());
     Ok(())
 }

@@ -12,7 +12,7 @@ use nisse_settings::{Settings, open_lock};
 use nisse_store::CommandState;
 use tokio::sync::watch;
 
-use super::shared::Shared;
+use super::shared::{Part, Shared};
 use crate::detached;
 use crate::myself;
 
@@ -44,14 +44,16 @@ async fn keep_companion(shared: &Arc<Shared>) -> Infallible {
                 .await
                 .unwrap_or_else(|panic| Err(panic.into()));
             let ended = shared.checked(
-                "companion",
+                Part::Companion,
                 ended.map_err(|error| format!("cannot start the figure and the tray icon: {error}")),
             );
             // The owner has quit it. It stays away until they turn something on or off, or log out.
             if let Some((_, shown)) = ended.filter(|(end, _)| end.success()) {
                 for (feature, _) in [("journal", shown[1]), ("capture", shown[2])].iter().filter(|(_, on)| *on) {
                     let how = format!("`nisse pause` or `nisse disable {feature}` stops it.");
-                    let _ = nisse_sense::notify(&format!("nisse's {feature} is still on"), &how).await;
+                    if let Err(error) = nisse_sense::notify(&format!("nisse's {feature} is still on"), &how).await {
+                        tracing::warn!(%error, "cannot notify");
+                    }
                 }
                 tokio::select! {
                     _ = settings.wait_for(|settings| wanted(settings) != shown) => {}

@@ -58,6 +58,8 @@ impl JobRunner {
         };
         let run =
             JobRun { at, milliseconds: began.elapsed().as_millis().try_into().unwrap_or(u32::MAX), failed, outcome };
+        // A failure's words may name a file.
+        tracing::debug!(job = job.name, run.milliseconds, outcome = if failed { "failed" } else { &run.outcome });
         lock(&self.last_runs).insert(job.name, JobRun { outcome: String::new(), ..run });
         let caught_fire = store.is_ok_and(|store| store.add_job_run(job.name, &run).unwrap_or(false));
         Some(Ended { run, caught_fire })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
-use nisse_journal::{Day, Forgetting, Forgotten, Report};
+use nisse_journal::{Day, Forgetting, Forgotten, TimeReport};
 use nisse_settings::When;
 use nisse_store::Mission;
 use nisse_work::{Crew, Priority};
@@ -70,7 +70,7 @@ pub struct Days {
 }
 
 impl Request for Days {
-    type Answer = Report;
+    type Answer = TimeReport;
     const ROUTE: Route = Route::get("/api/report", "The time by app for a day or a week");
 }
 

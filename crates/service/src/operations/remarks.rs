@@ -1,6 +1,6 @@
 //! The remarks' state, their diagnostics and their tests.
 
-use nisse_talk::remarks::{Diagnostics, Remark, Report, Trial};
+use nisse_talk::remarks::{Diagnostics, Remark, RemarksReport, Trial};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ pub(super) fn register(registry: &mut impl Registry) {
 pub struct GetRemarks {}
 
 impl Request for GetRemarks {
-    type Answer = Report;
+    type Answer = RemarksReport;
     const ROUTE: Route = Route::get("/api/remarks", "How the remarks stand");
 }
 

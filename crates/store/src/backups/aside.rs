@@ -128,8 +128,11 @@ impl Backups {
         let has_pages = self.database.metadata().is_ok_and(|file| file.len() > 0);
         let Some(Ok(old)) = has_pages.then(|| open(&self.database)) else { return };
         let _ = old.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
-        if version(&old, "main") == Ok(VERSION) && matches!(examine_ledger(&old, "main"), Ok(None)) {
-            let _ = self.update_ledger();
+        if version(&old, "main") == Ok(VERSION)
+            && matches!(examine_ledger(&old, "main"), Ok(None))
+            && let Err(error) = self.update_ledger()
+        {
+            tracing::warn!(%error, "cannot update the ledger's backup");
         }
     }
 

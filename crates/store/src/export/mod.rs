@@ -2,7 +2,7 @@
 
 mod sheets;
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
@@ -11,10 +11,10 @@ use jiff::tz::Offset;
 use rusqlite::Row;
 use serde_json::{Map, Value, json};
 
-pub use self::sheets::SHEETS;
 use crate::columns::to_time;
 use crate::database::{Result, Store};
 use crate::local_time::LocalTime;
+use crate::sources::Source;
 
 /// One kind of thing, as it is exported.
 pub struct Sheet {
@@ -23,13 +23,13 @@ pub struct Sheet {
     /// What a line of it is.
     pub about: &'static str,
     /// The query, from after `FROM`.
-    rows: &'static str,
+    pub(crate) rows: &'static str,
     /// Each field's public name, its `table.column`, and how it is written.
-    fields: &'static [(&'static str, &'static str, Form)],
+    pub(crate) fields: &'static [(&'static str, &'static str, Form)],
 }
 
 #[derive(Clone, Copy)]
-enum Form {
+pub(crate) enum Form {
     Plain,
     Flag,
     /// Text that is JSON already.
@@ -46,6 +46,12 @@ enum Form {
 }
 
 impl Sheet {
+    /// Every kind of thing that is exported.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        let sources = Source::ALL.iter().map(|source| &source.declared().sheet);
+        sheets::BEFORE_SOURCES.iter().chain(sources).chain(sheets::AFTER_SOURCES)
+    }
+
     /// The fields of each line.
     pub fn field_names(&self) -> impl Iterator<Item = &'static str> {
         self.fields.iter().map(|(name, ..)| *name)
@@ -76,7 +82,7 @@ impl Sheet {
                 }
                 (_, Integer(number)) => json!(number),
                 (_, Real(number)) => json!(number),
-                (Form::Hex, Blob(bytes)) => json!(hex(bytes)),
+                (Form::Hex, Blob(bytes)) => json!(hex::encode(bytes)),
                 (Form::Json, Text(bytes)) => {
                     serde_json::from_slice(bytes).unwrap_or_else(|_| json!(String::from_utf8_lossy(bytes)))
                 }
@@ -93,15 +99,8 @@ impl Sheet {
 
 /// A field for a path or a text; and if that is not UTF-8, `NAME_hex` with its true bytes.
 pub fn text_fields(name: &str, bytes: &[u8]) -> impl Iterator<Item = (String, Value)> {
-    let exact = str::from_utf8(bytes).is_err().then(|| (format!("{name}_hex"), json!(hex(bytes))));
+    let exact = str::from_utf8(bytes).is_err().then(|| (format!("{name}_hex"), json!(hex::encode(bytes))));
     [(name.to_owned(), json!(String::from_utf8_lossy(bytes)))].into_iter().chain(exact)
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
 }
 
 impl Store {
@@ -120,18 +119,21 @@ impl Store {
         flow.break_value().map_or(read.map_err(E::from), Err)
     }
 
-    /// Each day that has a span, a moment, a digest, speech or a segment, in order.
+    /// Each day of the journal, and each that has a segment, in order.
     pub fn days_with_anything(&self) -> Result<Vec<Date>> {
-        let sql = "SELECT day FROM spans UNION SELECT day FROM moments UNION SELECT day FROM digests
-                   UNION SELECT day FROM passages UNION SELECT day FROM segments ORDER BY day";
-        Ok(self.all(sql, [], |row| row.get::<_, String>(0))?.iter().filter_map(|day| day.parse().ok()).collect())
+        let recorded = self.all("SELECT DISTINCT day FROM segments", [], |row| row.get::<_, String>(0))?;
+        let recorded = recorded.iter().filter_map(|day| day.parse().ok());
+        let days: BTreeSet<Date> = self.journal_days()?.into_iter().chain(recorded).collect();
+        Ok(days.into_iter().collect())
     }
 
     /// Each `table.column` that is neither exported nor known to be derived or internal. There should be none.
     pub fn unexported_columns(&self) -> Result<Vec<String>> {
         let sql = "SELECT t.name, t.name || '.' || c.name FROM pragma_table_list t, pragma_table_xinfo(t.name) c
                    WHERE t.schema = 'main' AND t.type IN ('table', 'virtual') AND t.name NOT GLOB 'sqlite_*'";
-        let exported: Vec<String> = SHEETS.iter().flat_map(Sheet::columns).collect();
+        let references = Source::ALL.iter().filter_map(|source| source.declared().index.column());
+        let references = references.map(|column| format!("entries.{column}"));
+        let exported: Vec<String> = Sheet::all().flat_map(Sheet::columns).chain(references).collect();
         let is_known = |name: &String| {
             exported.contains(name) || sheets::DERIVED.iter().chain(sheets::INTERNAL).any(|known| known == name)
         };

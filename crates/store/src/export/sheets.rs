@@ -1,6 +1,6 @@
 //! What becomes of each column in an export. Sheets and fields are public names: add to them, and rename none.
 
-use super::Form::{FileTime, Flag, Hex, Json, Local, Path, Plain, Time};
+use super::Form::{FileTime, Flag, Hex, Json, Path, Plain, Time};
 use super::Sheet;
 
 /// Tables and columns that are made from what is exported, or from the owner's files.
@@ -12,9 +12,6 @@ pub(super) const DERIVED: &[&str] = &[
     "vector_model",
     "entries.id",
     "entries.origin",
-    "entries.moment",
-    "entries.span",
-    "entries.passage",
     "entries.at",
     "entries.app",
     "entries.app_key",
@@ -51,8 +48,8 @@ pub(super) const INTERNAL: &[&str] = &[
     "remark_memory.id",
 ];
 
-/// Every kind of thing that is exported.
-pub const SHEETS: &[Sheet] = &[
+/// The sheets that come before those of the sources.
+pub(super) const BEFORE_SOURCES: &[Sheet] = &[
     Sheet {
         name: "runs",
         about: "A `tidy`, or an absence in which files were filed",
@@ -128,142 +125,10 @@ pub const SHEETS: &[Sheet] = &[
         rows: "yields ORDER BY id",
         fields: &[("id", "yields.id", Plain), ("at", "yields.at", Time), ("reason", "yields.reason", Plain)],
     },
-    Sheet {
-        name: "documents",
-        about: "A filed file's text, as recall has it",
-        rows: "documents LEFT JOIN entries ON entries.id = -documents.filing
-               LEFT JOIN entry_texts ON entry_texts.id = entries.id ORDER BY documents.filing",
-        fields: &[
-            ("filing", "documents.filing", Plain),
-            ("standing", "documents.standing", Plain),
-            ("title", "entries.title", Plain),
-            ("text", "entry_texts.text", Plain),
-        ],
-    },
-    Sheet {
-        name: "spans",
-        about: "A stretch of time with one window in front, or a gap",
-        rows: "spans ORDER BY id",
-        fields: &[
-            ("id", "spans.id", Plain),
-            ("day", "spans.day", Plain),
-            ("from", "spans.at", Local),
-            ("to", "spans.ended", Local),
-            ("ongoing", "spans.ongoing", Flag),
-            ("doing", "spans.doing", Plain),
-            ("app", "spans.app", Plain),
-            ("app_id", "spans.app_id", Plain),
-            ("title", "spans.title", Plain),
-        ],
-    },
-    Sheet {
-        name: "moments",
-        about: "An entry of the journal, with the screen's text",
-        rows: "moments LEFT JOIN entries ON entries.moment = moments.id
-               LEFT JOIN entry_texts ON entry_texts.id = entries.id ORDER BY moments.id",
-        fields: &[
-            ("id", "moments.id", Plain),
-            ("day", "moments.day", Plain),
-            ("time", "moments.at", Local),
-            ("doing", "moments.doing", Plain),
-            ("app", "moments.app", Plain),
-            ("app_id", "moments.app_id", Plain),
-            ("title", "moments.title", Plain),
-            ("others", "moments.others", Json),
-            ("sight", "moments.sight", Plain),
-            ("prose", "moments.prose", Plain),
-            ("note", "moments.note", Plain),
-            ("herald", "moments.herald", Plain),
-            ("text", "entry_texts.text", Plain),
-        ],
-    },
-    Sheet {
-        name: "digests",
-        about: "A digest of some hours",
-        rows: "digests ORDER BY id",
-        fields: &[
-            ("id", "digests.id", Plain),
-            ("day", "digests.day", Plain),
-            ("time", "digests.at", Local),
-            ("since", "digests.since", Local),
-            ("description", "digests.text", Plain),
-        ],
-    },
-    Sheet {
-        name: "missions",
-        about: "Something that you meant to get done",
-        rows: "missions ORDER BY id",
-        fields: &[
-            ("id", "missions.id", Plain),
-            ("text", "missions.text", Plain),
-            ("priority", "missions.priority", Plain),
-            ("done_at", "missions.done_at", Time),
-        ],
-    },
-    Sheet {
-        name: "segments",
-        about: "A segment of capture",
-        rows: "segments ORDER BY id",
-        fields: &[
-            ("id", "segments.id", Plain),
-            ("folder", "segments.place", Plain),
-            ("day", "segments.day", Plain),
-            ("time", "segments.at", Local),
-            ("seconds", "segments.seconds", Plain),
-            ("bytes", "segments.bytes", Plain),
-            ("unheard_from_ms", "segments.unheard_from", Plain),
-            ("delivery", "segments.delivery", Plain),
-            ("refusal", "segments.refusal", Plain),
-        ],
-    },
-    Sheet {
-        name: "passages",
-        about: "A stretch of speech, with its words",
-        rows: "passages LEFT JOIN entries ON entries.passage = passages.id
-               LEFT JOIN entry_texts ON entry_texts.id = entries.id ORDER BY passages.id",
-        fields: &[
-            ("id", "passages.id", Plain),
-            ("segment", "passages.segment", Plain),
-            ("day", "passages.day", Plain),
-            ("time", "passages.at", Local),
-            ("until", "passages.ended", Local),
-            ("side", "passages.side", Plain),
-            ("text", "entry_texts.text", Plain),
-        ],
-    },
-    Sheet {
-        name: "messages",
-        about: "A question or an answer",
-        rows: "messages ORDER BY conversation, id",
-        fields: &[
-            ("id", "messages.id", Plain),
-            ("conversation", "messages.conversation", Plain),
-            ("at", "messages.at", Time),
-            ("speaker", "messages.speaker", Plain),
-            ("text", "messages.text", Plain),
-            ("sources", "messages.sources", Json),
-            ("note", "messages.note", Plain),
-            ("request", "messages.request", Plain),
-            ("guarded", "messages.guarded", Flag),
-        ],
-    },
-    Sheet {
-        name: "commands",
-        about: "Something for the character to say or do",
-        rows: "commands ORDER BY id",
-        fields: &[
-            ("id", "commands.id", Plain),
-            ("kind", "commands.kind", Plain),
-            ("text", "commands.text", Plain),
-            ("animation", "commands.animation", Plain),
-            ("private", "commands.private", Flag),
-            ("remark", "commands.remark", Flag),
-            ("state", "commands.state", Plain),
-            ("queued_at", "commands.queued_at", Time),
-            ("expires_at", "commands.expires_at", Time),
-            ("applied_at", "commands.applied_at", Time),
-        ],
-    },
+];
+
+/// Those that follow them.
+pub(super) const AFTER_SOURCES: &[Sheet] = &[
     Sheet {
         name: "remarks",
         about: "What the remark rules remember",

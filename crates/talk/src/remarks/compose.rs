@@ -63,13 +63,17 @@ impl Author for ModelAuthor<'_> {
         let reply = self.chat.ask(|url| Ok(ChatRequest::for_json(url, &name, prompt, schema, TOKENS)))?;
         let usage = self.chat.take_usage();
         // A counter that cannot be written is no reason to lose the remark.
-        let _ = self.store.count_model_use(ModelKind::Chat, usage.milliseconds, usage.tokens);
+        if let Err(error) = self.store.count_model_use(ModelKind::Chat, usage.milliseconds, usage.tokens) {
+            tracing::warn!(%error, "cannot count the model's use");
+        }
         Ok(reply.map_err(|why| why.to_string()))
     }
 
     fn likeness(&mut self, text: &str, others: &[String]) -> Result<Option<f32>, Interrupted> {
         let likeness = self.indexer.likeness(text, others);
-        let _ = self.indexer.count_usage(self.store);
+        if let Err(error) = self.indexer.count_usage(self.store) {
+            tracing::warn!(%error, "cannot count the model's use");
+        }
         match likeness {
             Err(nisse_recall::Error::Interrupted(interrupted)) => Err(interrupted),
             // The check by words has been passed, and has to do.

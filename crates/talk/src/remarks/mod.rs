@@ -22,6 +22,6 @@ pub use facts::{Facts, Focus};
 pub use house::{Error, House};
 pub use memory::{Memory, Said, Spell};
 pub use remarker::{Leave, Remarker, Round, Trial};
-pub use report::{Diagnostics, Report};
+pub use report::{Diagnostics, RemarksReport};
 pub use rules::{Hold, Occasion, Verdict, judge};
 pub use sample::{BridgeHealth, Disk, Process, Sample, Vm};

@@ -15,8 +15,7 @@ use super::sample::{Process, Sample};
 
 /// How the remarks stand. The live state file holds the same.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "RemarksReport")]
-pub struct Report {
+pub struct RemarksReport {
     /// Whether they are on.
     pub enabled: bool,
     /// Why no samples are being taken, if none are.
@@ -69,7 +68,7 @@ impl Diagnostics {
     }
 }
 
-impl Report {
+impl RemarksReport {
     pub(super) fn new(
         settings: &Settings,
         memory: &Memory,

@@ -3,7 +3,7 @@
 use anyhow::Context;
 use jiff::civil::Date;
 use nisse_journal::{day_in_markdown, escaped};
-use nisse_store::{LocalTime, SHEETS, Sheet, Store};
+use nisse_store::{LocalTime, Sheet, Store};
 use serde_json::Value;
 
 use super::folder::{Folder, Out};
@@ -20,7 +20,7 @@ fn readme(out: &mut Out) -> anyhow::Result<()> {
     let (version, now) = (env!("CARGO_PKG_VERSION"), LocalTime::now().civil().strftime("%Y-%m-%d %H:%M"));
     out.line(format_args!("# An export from nisse\n\nnisse {version} wrote this on {now}.\n"))?;
     out.line(include_str!("readme.md").trim_end())?;
-    SHEETS.iter().try_for_each(|sheet| {
+    Sheet::all().try_for_each(|sheet| {
         let fields: Vec<_> = sheet.field_names().map(|name| format!("`{name}`")).collect();
         out.line(format_args!("| `{}.jsonl` | {} | {} |", sheet.name, sheet.about, fields.join(", ")))
     })
@@ -69,7 +69,7 @@ fn day(store: &Store, date: Date, folder: &Folder) -> anyhow::Result<()> {
 }
 
 fn sheet(name: &str) -> anyhow::Result<&'static Sheet> {
-    SHEETS.iter().find(|sheet| sheet.name == name).with_context(|| format!("there is no sheet of {name}"))
+    Sheet::all().find(|sheet| sheet.name == name).with_context(|| format!("there is no sheet of {name}"))
 }
 
 fn time(line: &Value) -> String {

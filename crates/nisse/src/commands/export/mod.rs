@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use nisse_capture::Shelf;
-use nisse_store::{LocalTime, SHEETS, Segment, Store, text_fields};
+use nisse_store::{LocalTime, Segment, Sheet, Store, text_fields};
 use serde_json::{Map, Value, json};
 
 use self::folder::Folder;
@@ -43,7 +43,7 @@ fn write(home: &Home, store: &Store, folder: &Folder, media: bool) -> anyhow::Re
 }
 
 fn write_rows(store: &Store, folder: &Folder) -> anyhow::Result<Vec<Segment>> {
-    for sheet in SHEETS {
+    for sheet in Sheet::all() {
         folder.write(format!("{}.jsonl", sheet.name), |out| store.export(sheet, |line| out.line(line)))?;
     }
     markdown::write(store, folder)?;

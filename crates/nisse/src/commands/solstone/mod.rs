@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use indicatif::DecimalBytes;
 use nisse_capture::Shelf;
-use nisse_capture::sync::{self, Amount, Breaker, Courier, Error, Standing};
+use nisse_capture::sync::{self, Amount, Breaker, Error, Standing, SyncSchedule};
 use nisse_filing::count;
 use serde_json::json;
 
@@ -64,10 +64,10 @@ fn amount(Amount { segments, bytes }: Amount) -> String {
 
 /// Fails unless the server is known to hold everything that was here.
 fn sync_now(home: &Home) -> anyhow::Result<ExitCode> {
-    let mut courier = Courier::new(home.paths.clone(), home.store()?)?;
-    let tally = courier.sync_now(&home.settings()?, &|| note("Waiting for the pass that is under way."));
+    let mut schedule = SyncSchedule::new(home.paths.clone(), home.store()?)?;
+    let tally = schedule.sync_now(&home.settings()?, &|| note("Waiting for the pass that is under way."));
     sync::nudge(&home.paths);
-    let (tally, standing) = (tally?, Standing::read(&home.paths, courier.store())?);
+    let (tally, standing) = (tally?, Standing::read(&home.paths, schedule.store())?);
     say(format_args!(
         "Sent {}, found {} already on the server, and removed {} past the retention.",
         count(tally.sent, "segment"),

@@ -18,7 +18,7 @@ use super::draft::without_names;
 use super::facts::Facts;
 use super::house::{Error, House};
 use super::memory::{Memory, Said};
-use super::report::Report;
+use super::report::RemarksReport;
 use super::rules::Occasion;
 use super::sample::Sample;
 
@@ -98,10 +98,15 @@ impl Remarker {
     }
 
     /// How things stand. `resting` says why no samples are being taken.
-    pub fn report(&self, store: &Store, settings: &Settings, resting: Option<&str>) -> nisse_store::Result<Report> {
+    pub fn report(
+        &self,
+        store: &Store,
+        settings: &Settings,
+        resting: Option<&str>,
+    ) -> nisse_store::Result<RemarksReport> {
         let live = self.live(store)?;
         let last = if resting.is_none() { (live.sample.clone(), live.held.clone()) } else { (None, None) };
-        Ok(Report::new(settings, &live.memory, resting, last))
+        Ok(RemarksReport::new(settings, &live.memory, resting, last))
     }
 
     fn publish(&self, store: &Store, settings: &Settings, resting: Option<&str>) -> Result<(), Error> {

@@ -11,7 +11,7 @@ use nisse_store::{Delivery, Store};
 use super::account::{fingerprint, load_account};
 use super::pass::{Pass, Setback, Tally};
 use super::round::{Round, expired};
-use super::{Report, Result};
+use super::{Result, SyncReport};
 use crate::Shelf;
 
 /// How often to look for media that has grown old, when nothing else happens.
@@ -20,7 +20,7 @@ const REST: Duration = Duration::from_secs(3600);
 const TURN: Duration = Duration::from_secs(5);
 
 /// Takes segments to the server.
-pub struct Courier {
+pub struct SyncSchedule {
     paths: Paths,
     store: Store,
     /// The failed attempts at segments that still wait.
@@ -30,8 +30,8 @@ pub struct Courier {
     retry_at: Option<Instant>,
 }
 
-impl Courier {
-    /// A courier, with every segment on the disk known to it.
+impl SyncSchedule {
+    /// One with every segment on the disk known to it.
     pub fn new(paths: Paths, store: Store) -> Result<Self> {
         Shelf::new(&paths).take_stock(&store)?;
         Ok(Self { paths, store, attempts: HashMap::new(), failures: 0, retry_at: None })
@@ -100,25 +100,25 @@ impl Courier {
     }
 
     /// The account's fingerprint and its report. A new server is not known to hold anything.
-    fn report(&mut self) -> Result<(String, Report)> {
+    fn report(&mut self) -> Result<(String, SyncReport)> {
         let account = fingerprint(&self.paths)?;
-        if let Some(report) = Report::load(&self.paths, &account) {
+        if let Some(report) = SyncReport::load(&self.paths, &account) {
             return Ok((account, report));
         }
         [Delivery::Confirmed, Delivery::Refused].into_iter().try_for_each(|old| self.store.redeliver(old))?;
-        Report::default().save(&self.paths, &account)?;
+        SyncReport::default().save(&self.paths, &account)?;
         (self.attempts, self.failures, self.retry_at) = (HashMap::new(), 0, None);
-        Ok((account, Report::default()))
+        Ok((account, SyncReport::default()))
     }
 
     fn pass(
         &mut self,
         account: &str,
-        report: Report,
+        report: SyncReport,
         settings: &Settings,
         max_attempts: u32,
         go_on: &dyn Fn() -> bool,
-    ) -> Result<(Tally, Report)> {
+    ) -> Result<(Tally, SyncReport)> {
         let (paths, store, attempts) = (&self.paths, &self.store, &mut self.attempts);
         let go_on = || go_on() && fingerprint(paths).is_ok_and(|now| now == account);
         let pass = Pass::new(store, Shelf::new(paths), load_account(paths)?, &go_on);

@@ -25,9 +25,9 @@ const MAX_COMPLAINT_BYTES: usize = 4096;
 
 /// A running pipeline. Clones share it.
 #[derive(Clone)]
-pub(super) struct Camera(Arc<Mutex<Option<Child>>>);
+pub(super) struct RunningPipeline(Arc<Mutex<Option<Child>>>);
 
-impl Camera {
+impl RunningPipeline {
     /// Kills it, which loses nothing that it has encoded.
     pub fn stop(&self) {
         self.child().take();
@@ -38,8 +38,8 @@ impl Camera {
     }
 }
 
-pub(super) struct Reel {
-    pub camera: Camera,
+pub(super) struct DelayedWriter {
+    pub camera: RunningPipeline,
     video: Receiver,
     complaints: Receiver,
     file: File,
@@ -48,12 +48,12 @@ pub(super) struct Reel {
     newest: Vec<u8>,
 }
 
-impl Reel {
+impl DelayedWriter {
     pub fn start(mut command: Command, crew: &Crew, file: File) -> io::Result<Self> {
         let ((video, stdout), (complaints, stderr)) = (io::pipe()?, io::pipe()?);
         command.stdout(stdout).stderr(stderr);
         let (video, complaints) = (Receiver::from_owned_fd(video.into())?, Receiver::from_owned_fd(complaints.into())?);
-        let camera = Camera(Arc::new(Mutex::new(Some(crew.spawn(command, OnYield::End)?))));
+        let camera = RunningPipeline(Arc::new(Mutex::new(Some(crew.spawn(command, OnYield::End)?))));
         Ok(Self { camera, video, complaints, file, held: VecDeque::new(), newest: Vec::new() })
     }
 

@@ -11,44 +11,44 @@ use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::Instant;
 
 use super::plan::Plan;
-use super::reel::Reel;
 use super::screen::Sight;
 use super::share::Share;
-use crate::audio::{Ears, Progress};
+use super::video_task::VideoTask;
+use crate::audio::{AudioRecorder, Progress};
 use crate::draft::Draft;
 use crate::shelf::Shelf;
 
 /// The open segment.
-pub(super) struct Take {
+pub(super) struct OpenSegment {
     pub draft: Draft,
     pub plan: Plan,
     pub began: Instant,
-    pub reel: Option<Reel>,
+    pub video_task: Option<VideoTask>,
 }
 
-pub(super) struct Takes {
+pub(super) struct Segmenter {
     paths: Paths,
     crew: Crew,
-    pub open: Option<Take>,
+    pub open: Option<OpenSegment>,
     /// With what they were last told to listen to.
-    ears: Option<(Ears, Sound)>,
+    audio_recorder: Option<(AudioRecorder, Sound)>,
     /// Segments on their way to the shelf. Each says whether it held anything.
     pub closing: JoinSet<Result<bool, String>>,
 }
 
-impl Takes {
+impl Segmenter {
     pub fn new(paths: Paths) -> Self {
-        Self { paths, crew: Crew::new(Priority::Normal), open: None, ears: None, closing: JoinSet::new() }
+        Self { paths, crew: Crew::new(Priority::Normal), open: None, audio_recorder: None, closing: JoinSet::new() }
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        self.ears.as_ref().map(|(ears, _)| ears.progress())
+        self.audio_recorder.as_ref().map(|(audio_recorder, _)| audio_recorder.progress())
     }
 
     /// Follows a change of device within the segment.
     pub async fn listen_to(&mut self, sound: &Sound) {
-        if let Some((ears, known)) = self.ears.as_mut().filter(|(_, known)| known != sound) {
-            ears.listen_to(sound).await;
+        if let Some((audio_recorder, known)) = self.audio_recorder.as_mut().filter(|(_, known)| known != sound) {
+            audio_recorder.listen_to(sound).await;
             known.clone_from(sound);
         }
     }
@@ -61,11 +61,11 @@ impl Takes {
         sight: watch::Receiver<Sight>,
     ) -> Result<(), String> {
         let (began, draft) = (Instant::now(), Draft::begin(&Shelf::new(&self.paths), stream, LocalTime::now()));
-        let mut take = Take { draft: draft.map_err(|error| error.to_string())?, plan, began, reel: None };
+        let mut take = OpenSegment { draft: draft.map_err(|error| error.to_string())?, plan, began, video_task: None };
         let folder = take.draft.folder.clone();
         if let Some(cast) = share.cast().filter(|_| plan.video) {
             match cast.film(&folder, &self.crew).await {
-                Ok(film) => take.reel = Some(Reel::roll(film, sight)),
+                Ok(film) => take.video_task = Some(VideoTask::roll(film, sight)),
                 Err(why) => {
                     share.lose(why.to_string());
                     take.plan.video = false;
@@ -73,17 +73,17 @@ impl Takes {
             }
         }
         let mut last = self.open.replace(take);
-        last.iter_mut().flat_map(|last| &mut last.reel).for_each(Reel::stop);
+        last.iter_mut().flat_map(|last| &mut last.video_task).for_each(VideoTask::stop);
         let heard = async {
             if !plan.audio {
                 return self.stop_listening().await;
             }
-            if self.ears.is_none() {
-                self.ears = Some((Ears::open(self.crew.clone())?, Sound::default()));
+            if self.audio_recorder.is_none() {
+                self.audio_recorder = Some((AudioRecorder::open(self.crew.clone())?, Sound::default()));
             }
             self.listen_to(sound).await;
-            match &mut self.ears {
-                Some((ears, _)) => ears.begin(&folder, plan.split).await,
+            match &mut self.audio_recorder {
+                Some((audio_recorder, _)) => audio_recorder.begin(&folder, plan.split).await,
                 None => Ok(()),
             }
         };
@@ -95,26 +95,26 @@ impl Takes {
     /// Ends the open segment, if there is one.
     pub async fn end(&mut self) -> Result<(), String> {
         let (mut last, now) = (self.open.take(), Instant::now());
-        last.iter_mut().flat_map(|last| &mut last.reel).for_each(Reel::stop);
+        last.iter_mut().flat_map(|last| &mut last.video_task).for_each(VideoTask::stop);
         let heard = self.stop_listening().await;
         self.shelve(last, now);
         heard.map_err(|error| format!("cannot finish the sound: {error}"))
     }
 
     async fn stop_listening(&mut self) -> std::io::Result<()> {
-        match self.ears.take() {
-            Some((ears, _)) => ears.end().await,
+        match self.audio_recorder.take() {
+            Some((audio_recorder, _)) => audio_recorder.end().await,
             None => Ok(()),
         }
     }
 
-    fn shelve(&mut self, take: Option<Take>, ended: Instant) {
-        let Some(Take { draft, began, reel, .. }) = take else { return };
+    fn shelve(&mut self, take: Option<OpenSegment>, ended: Instant) {
+        let Some(OpenSegment { draft, began, video_task, .. }) = take else { return };
         let (length, database): (Duration, _) = (ended - began, self.paths.database());
         self.closing.spawn_local(async move {
-            if let Some(mut reel) = reel {
-                reel.ended().await;
-                if reel.is_torn {
+            if let Some(mut video_task) = video_task {
+                video_task.ended().await;
+                if video_task.is_torn {
                     // It stays open, for recovery to mend once there is room.
                     return Err("the disk is full".to_owned());
                 }

@@ -12,7 +12,7 @@ use crate::video::{Film, Stream};
 /// How long the last frames wait for the news of a window, at the end of a film.
 const LATE_NEWS: Duration = Duration::from_millis(1200);
 
-pub(super) struct Reel {
+pub(super) struct VideoTask {
     pub streams: Vec<Stream>,
     /// Once it has ended: a full disk has left a file unmended.
     pub is_torn: bool,
@@ -20,7 +20,7 @@ pub(super) struct Reel {
     task: Option<JoinHandle<(Option<String>, bool)>>,
 }
 
-impl Reel {
+impl VideoTask {
     pub fn roll(film: Film, sight: watch::Receiver<Sight>) -> Self {
         let (stop, stopped) = oneshot::channel();
         let streams = film.streams().to_vec();

@@ -17,7 +17,7 @@ const MAX_LEAD: u64 = 2 * SECOND;
 const LONGEST_TICK: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
-pub(super) struct Weave {
+pub(super) struct Aligner {
     clock: Duration,
     /// The time of the first sample in each lane.
     taken: u64,
@@ -39,7 +39,7 @@ struct Drift {
     least_late: i64,
 }
 
-impl Weave {
+impl Aligner {
     pub fn tick(&mut self, elapsed: Duration) {
         self.clock += elapsed.min(LONGEST_TICK);
     }
@@ -109,17 +109,17 @@ mod tests {
     const STEP: Duration = Duration::from_millis(250);
 
     /// Each quarter of a second, `gives` says how many samples come from the first side. They count up from 1.
-    fn woven(steps: usize, mut gives: impl FnMut(usize) -> usize) -> (Weave, Vec<i16>) {
-        let (mut weave, mut out, mut counter) = (Weave::default(), Vec::new(), (1..=i16::MAX).cycle());
+    fn woven(steps: usize, mut gives: impl FnMut(usize) -> usize) -> (Aligner, Vec<i16>) {
+        let (mut aligner, mut out, mut counter) = (Aligner::default(), Vec::new(), (1..=i16::MAX).cycle());
         for step in 0..steps {
-            weave.tick(STEP);
-            weave.hear(0, &counter.by_ref().take(gives(step)).collect::<Vec<_>>());
-            let [heard, missing] = weave.take(weave.settled());
+            aligner.tick(STEP);
+            aligner.hear(0, &counter.by_ref().take(gives(step)).collect::<Vec<_>>());
+            let [heard, missing] = aligner.take(aligner.settled());
             assert!(missing.len() == heard.len() && missing.iter().all(|sample| *sample == 0));
             out.extend(heard);
         }
-        assert_eq!(out.len() as u64, weave.settled());
-        (weave, out)
+        assert_eq!(out.len() as u64, aligner.settled());
+        (aligner, out)
     }
 
     #[test]
@@ -131,8 +131,8 @@ mod tests {
     #[test]
     fn a_fast_or_a_slow_device_stays_with_the_clock() {
         for each in [3996, 4004] {
-            let (weave, out) = woven(2400, |_| each);
-            assert!(weave.reach(0).abs_diff(weave.now()) < 2 * SLACK, "{each}");
+            let (aligner, out) = woven(2400, |_| each);
+            assert!(aligner.reach(0).abs_diff(aligner.now()) < 2 * SLACK, "{each}");
             assert!(out.iter().filter(|sample| **sample == 0).count() < out.len() / 500, "{each}");
         }
     }
@@ -145,10 +145,10 @@ mod tests {
 
     #[test]
     fn neither_a_flood_nor_hours_away_take_much_room() {
-        let (mut weave, _) = woven(40, |_| 100_000);
-        assert!(weave.reach(0) <= weave.now() + MAX_LEAD);
-        weave.tick(Duration::from_secs(8 * 3600));
-        weave.hear(1, &[1; 4000]);
-        assert!(weave.take(weave.now())[1].len() <= 16 * RATE);
+        let (mut aligner, _) = woven(40, |_| 100_000);
+        assert!(aligner.reach(0) <= aligner.now() + MAX_LEAD);
+        aligner.tick(Duration::from_secs(8 * 3600));
+        aligner.hear(1, &[1; 4000]);
+        assert!(aligner.take(aligner.now())[1].len() <= 16 * RATE);
     }
 }

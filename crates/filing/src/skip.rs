@@ -63,7 +63,7 @@ pub enum Skip {
 }
 
 impl Skip {
-    pub(super) fn for_type(name: &OsStr, metadata: &Metadata) -> Option<Self> {
+    pub(crate) fn for_type(name: &OsStr, metadata: &Metadata) -> Option<Self> {
         match metadata.file_type() {
             _ if name.as_encoded_bytes().starts_with(b".") => Some(Self::Hidden),
             kind if kind.is_symlink() => Some(Self::Link),

@@ -31,20 +31,20 @@ pub(super) type Request = (Order, oneshot::Sender<io::Result<()>>);
 
 /// Records the microphone and the speakers. No device is open but between [`begin`](Self::begin) and
 /// [`end`](Self::end). Dropping it closes the files and ends its children.
-pub struct Ears {
+pub struct AudioRecorder {
     requests: mpsc::Sender<Request>,
     progress: watch::Receiver<Progress>,
     /// A byte on the pipe announces a request, and closing it ends the thread.
     thread: Option<(PipeWriter, JoinHandle<()>)>,
 }
 
-impl Ears {
+impl AudioRecorder {
     /// Starts the thread. Its children will belong to `crew`, which must never be frozen.
     pub fn open(crew: Crew) -> io::Result<Self> {
         let ((bell, ringer), (requests, inbox)) = (io::pipe()?, mpsc::channel(1));
         let (report, progress) = watch::channel(Progress::default());
         let listen = move || Listener::new(crew, report).serve(&bell, inbox);
-        let thread = thread::Builder::new().name("ears".to_owned()).spawn(listen)?;
+        let thread = thread::Builder::new().name("audio".to_owned()).spawn(listen)?;
         Ok(Self { requests, progress, thread: Some((ringer, thread)) })
     }
 
@@ -85,7 +85,7 @@ impl Ears {
     }
 }
 
-impl Drop for Ears {
+impl Drop for AudioRecorder {
     fn drop(&mut self) {
         if let Some((ringer, thread)) = self.thread.take() {
             drop(ringer);

@@ -17,7 +17,7 @@ pub(super) enum Request {
     KeepPlace(Point),
 }
 
-pub(super) struct Theatre {
+pub(super) struct Presenter {
     cast: Cast,
     director: Director,
     pointer: Pointer,
@@ -27,7 +27,7 @@ pub(super) struct Theatre {
     drawn: Option<(Monitor, Area)>,
 }
 
-impl Theatre {
+impl Presenter {
     pub fn new(cast: Cast, figure: Box<dyn Figure>, place: Option<Point>, now: Instant) -> Self {
         Self { cast, director: Director::new(figure, now), pointer: Pointer::default(), place, drawn: None }
     }

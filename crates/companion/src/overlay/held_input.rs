@@ -45,7 +45,7 @@ pub fn keysym(row: &[u32], state: u16) -> u32 {
 
 /// What comes of a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum KeyAction {
     /// It goes to the guest.
     Send(Request),
     /// Show another part of a screen that does not fit, in this direction.
@@ -56,7 +56,7 @@ pub enum Deed {
 
 /// What the owner holds down.
 #[derive(Debug, Default)]
-pub struct Hands {
+pub struct HeldInput {
     /// By keycode, so that a key is released as the symbol that it was pressed as.
     keys: BTreeMap<u8, u32>,
     buttons: u8,
@@ -65,7 +65,7 @@ pub struct Hands {
     clicked: bool,
 }
 
-impl Hands {
+impl HeldInput {
     /// The pointer is at this place on the guest's screen.
     pub fn point(&mut self, place: (u16, u16)) -> Request {
         self.place = place;
@@ -91,14 +91,14 @@ impl Hands {
     }
 
     /// A key goes down.
-    pub fn press(&mut self, keycode: u8, keysym: u32) -> Option<Deed> {
+    pub fn press(&mut self, keycode: u8, keysym: u32) -> Option<KeyAction> {
         if self.keys.values().any(|held| *held == HOST_KEY) {
             return match keysym {
-                0x51 | 0x71 => Some(Deed::Quit),
-                0xff51 => Some(Deed::Pan(-1, 0)),
-                0xff52 => Some(Deed::Pan(0, -1)),
-                0xff53 => Some(Deed::Pan(1, 0)),
-                0xff54 => Some(Deed::Pan(0, 1)),
+                0x51 | 0x71 => Some(KeyAction::Quit),
+                0xff51 => Some(KeyAction::Pan(-1, 0)),
+                0xff52 => Some(KeyAction::Pan(0, -1)),
+                0xff53 => Some(KeyAction::Pan(1, 0)),
+                0xff54 => Some(KeyAction::Pan(0, 1)),
                 _ => None,
             };
         }
@@ -106,7 +106,7 @@ impl Hands {
             return None;
         }
         let keysym = *self.keys.entry(keycode).or_insert(keysym);
-        (keysym != HOST_KEY).then_some(Deed::Send(Request::Key(keysym, true)))
+        (keysym != HOST_KEY).then_some(KeyAction::Send(Request::Key(keysym, true)))
     }
 
     /// A key comes up.

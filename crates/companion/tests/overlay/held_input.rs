@@ -1,7 +1,7 @@
 //! Keys and buttons.
 
 use nisse_companion::overlay::rfb::Request::{Key, Pointer};
-use nisse_companion::overlay::{Deed, Hands, keysym};
+use nisse_companion::overlay::{HeldInput, KeyAction, keysym};
 
 #[test]
 fn a_keysym_follows_the_layout_and_the_modifiers() {
@@ -17,13 +17,13 @@ fn a_keysym_follows_the_layout_and_the_modifiers() {
 
 #[test]
 fn keys_wait_for_a_click_and_nothing_stays_held() {
-    let mut hands = Hands::default();
-    hands.button(4, true, (1, 2));
-    hands.button(4, false, (1, 2));
-    assert_eq!((hands.press(38, 0x41), hands.release(38)), (None, None));
-    assert_eq!(hands.button(3, true, (5, 6)), Pointer(4, 5, 6));
-    assert_eq!(hands.press(38, 0x41), Some(Deed::Send(Key(0x41, true))));
-    assert_eq!((hands.press(105, 0xffe4), hands.press(24, 0x71)), (None, Some(Deed::Quit)));
-    assert_eq!(hands.leave(), [Key(0x41, false), Pointer(0, 5, 6)]);
-    assert_eq!((hands.leave(), hands.press(38, 0x61)), (Vec::new(), None));
+    let mut held_input = HeldInput::default();
+    held_input.button(4, true, (1, 2));
+    held_input.button(4, false, (1, 2));
+    assert_eq!((held_input.press(38, 0x41), held_input.release(38)), (None, None));
+    assert_eq!(held_input.button(3, true, (5, 6)), Pointer(4, 5, 6));
+    assert_eq!(held_input.press(38, 0x41), Some(KeyAction::Send(Key(0x41, true))));
+    assert_eq!((held_input.press(105, 0xffe4), held_input.press(24, 0x71)), (None, Some(KeyAction::Quit)));
+    assert_eq!(held_input.leave(), [Key(0x41, false), Pointer(0, 5, 6)]);
+    assert_eq!((held_input.leave(), held_input.press(38, 0x61)), (Vec::new(), None));
 }

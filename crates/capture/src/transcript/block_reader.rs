@@ -29,7 +29,7 @@ pub(super) struct Block {
     pub echo: Vec<f32>,
 }
 
-pub(super) struct Tape {
+pub(super) struct BlockReader {
     folder: PathBuf,
     files: Vec<(&'static str, usize, FlacChannelReader<BufReader<File>>)>,
     /// Each side as it was recorded, from the start of the next block's lead.
@@ -41,7 +41,7 @@ pub(super) struct Tape {
     pub damage: Option<String>,
 }
 
-impl Tape {
+impl BlockReader {
     pub(super) fn new(folder: &Path) -> Self {
         let (mut files, mut damage) = (Vec::new(), None);
         let names = if folder.join(FILES[0].0).is_file() { &FILES[..1] } else { &FILES[1..] };

@@ -7,7 +7,7 @@ use super::flac::Flac;
 use super::gate::{Meter, judge};
 use super::{Progress, SPLIT, STEREO, cannot, mend};
 
-pub(super) struct Tape {
+pub(super) struct AudioFiles {
     folder: PathBuf,
     /// One in stereo, or one for each side.
     files: Vec<(PathBuf, Flac)>,
@@ -16,17 +16,18 @@ pub(super) struct Tape {
     failure: Option<io::Error>,
 }
 
-impl Tape {
+impl AudioFiles {
     pub fn create(folder: &Path, split: bool) -> io::Result<Self> {
         let (names, channels) = if split { (&SPLIT[..], 1) } else { (&[STEREO][..], 2) };
-        let mut tape = Self { folder: folder.to_owned(), files: Vec::new(), meters: Default::default(), failure: None };
+        let mut audio_files =
+            Self { folder: folder.to_owned(), files: Vec::new(), meters: Default::default(), failure: None };
         for path in names.iter().map(|name| folder.join(name)) {
             match Flac::create(&path, channels).map_err(cannot("create", &path)) {
-                Ok(file) => tape.files.push((path, file)),
-                Err(error) => return tape.close().and(Err(error)),
+                Ok(file) => audio_files.files.push((path, file)),
+                Err(error) => return audio_files.close().and(Err(error)),
             }
         }
-        Ok(tape)
+        Ok(audio_files)
     }
 
     /// Takes as much of the microphone as of the speakers. A failure shows in [`Self::progress`].
