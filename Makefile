@@ -7,9 +7,11 @@ PYTHON := bench scripts crates/*/tests
 MINGW := i686-w64-mingw32-gcc -Wall -Wextra -Werror -static-libgcc
 # For what writes into the checkout, which the tests' user may not.
 AS_MYSELF := --config 'target."cfg(target_os = \"linux\")".runner = "env"'
+QUICK_SUITES := acs formats journal labelled overlay processes recognised remarks words
+QUICK_COMMANDS := api bridge export facts help off recall sets tidy undo
 PROGRAMS := guest/SOLCHAT.EXE guest/SOLCLIP.EXE
 
-.PHONY: run test test-tools test-programs lint lint-dependencies openapi build install uninstall package
+.PHONY: run check test test-tools test-programs lint lint-dependencies openapi build install uninstall package
 .PHONY: guest guest-rig lint-guest test-guest fuzz train vocabulary bench
 
 ## The demo; with INBOX=DIR, the daemon on a real folder.
@@ -19,6 +21,13 @@ ifdef INBOX
 else
 	$(NISSE) demo
 endif
+
+## What needs no root, desktop, Wine or model server, and is quick.
+check:
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --features nisse-fuzz/libfuzzer --locked -- -D warnings
+	cargo test --workspace --locked --lib --bins $(addprefix --test ,$(QUICK_SUITES))
+	cargo test --workspace --locked --test cli -- $(addsuffix ::,$(QUICK_COMMANDS))
 
 test:
 	scripts/setup run
