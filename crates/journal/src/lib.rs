@@ -32,7 +32,7 @@ use std::path::{Path, PathBuf};
 pub use camera::serve_camera;
 pub use describe::Told;
 pub use figures::brief;
-pub use forget::{Forgetting, Forgotten, Media, Uploaded};
+pub use forget::{Forgetting, Forgotten, Media, MediaError, Uploaded};
 pub use journal::{Journal, Workers};
 pub use memory::Memory;
 pub use mission::add_mission;
@@ -65,7 +65,7 @@ pub enum Error {
     Capture(String),
     /// Capture's folders could not be used.
     #[error("{0}")]
-    Media(String),
+    Media(MediaError),
     /// A model gave no reply.
     #[error("the model {0} was not used, as {1}")]
     Model(String, String),

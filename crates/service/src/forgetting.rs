@@ -6,7 +6,7 @@ use crate::Error;
 use jiff::Timestamp;
 use nisse_capture::{Footage, Shelf};
 use nisse_filing::{Ledger, unplugged_disks};
-use nisse_journal::{Forgetting, Forgotten, Journal, Media};
+use nisse_journal::{Forgetting, Forgotten, Journal, Media, MediaError};
 use nisse_recall::Phrase;
 use nisse_settings::Paths;
 use nisse_store::{Filing, State};
@@ -105,22 +105,22 @@ impl Folders {
 }
 
 impl Media for Folders {
-    fn folders(&self, time: &Range<Timestamp>) -> Result<Vec<(String, Range<Timestamp>)>, String> {
+    fn folders(&self, time: &Range<Timestamp>) -> Result<Vec<(String, Range<Timestamp>)>, MediaError> {
         let is_spared =
             |one: &Footage| one.is_open() && self.spared_from.is_some_and(|from| one.time.start.as_second() >= from);
-        let footage = self.shelf.footage(time).map_err(|error| error.to_string())?;
+        let footage = self.shelf.footage(time)?;
         Ok(footage.into_iter().filter(|one| !is_spared(one)).map(|one| (one.place, one.time)).collect())
     }
 
-    fn has_video(&self, place: &str) -> Result<bool, String> {
-        self.shelf.has_video(place).map_err(|error| error.to_string())
+    fn has_video(&self, place: &str) -> Result<bool, MediaError> {
+        Ok(self.shelf.has_video(place)?)
     }
 
-    fn set_aside(&self, places: &[&str]) -> Result<(), String> {
-        self.shelf.set_aside(places).map_err(|error| error.to_string())
+    fn set_aside(&self, places: &[&str]) -> Result<(), MediaError> {
+        Ok(self.shelf.set_aside(places)?)
     }
 
-    fn destroy(&self) -> Result<(), String> {
-        self.shelf.destroy_set_aside().map_err(|error| error.to_string())
+    fn destroy(&self) -> Result<(), MediaError> {
+        Ok(self.shelf.destroy_set_aside()?)
     }
 }

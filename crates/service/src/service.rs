@@ -88,7 +88,7 @@ impl Service {
     /// Has the daemon's schedule look again.
     pub(crate) fn wake_schedule(&self) {
         if let Some(daemon) = &self.daemon {
-            daemon.stirred.notify_one();
+            daemon.schedule.wake();
         }
     }
 

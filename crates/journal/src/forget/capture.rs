@@ -15,16 +15,19 @@ const ACROSS: usize = 4;
 /// Nor does it run across a longer pause.
 const PAUSE: SignedDuration = SignedDuration::from_secs(30);
 
-/// Capture's folders, each named `DAY/STREAM/NAME`. An error is a sentence for the owner.
+/// Capture's own error, which the journal cannot name.
+pub type MediaError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Capture's folders, each named `DAY/STREAM/NAME`.
 pub trait Media {
     /// The folders that overlap a time, in any state, each with the time that it covers.
-    fn folders(&self, time: &Range<Timestamp>) -> Result<Vec<(String, Range<Timestamp>)>, String>;
+    fn folders(&self, time: &Range<Timestamp>) -> Result<Vec<(String, Range<Timestamp>)>, MediaError>;
     /// Whether a folder holds video.
-    fn has_video(&self, place: &str) -> Result<bool, String>;
+    fn has_video(&self, place: &str) -> Result<bool, MediaError>;
     /// Puts folders where nothing but [`Media::destroy`] finds them.
-    fn set_aside(&self, places: &[&str]) -> Result<(), String>;
+    fn set_aside(&self, places: &[&str]) -> Result<(), MediaError>;
     /// Deletes what has been set aside, by this process or by one that was killed.
-    fn destroy(&self) -> Result<(), String>;
+    fn destroy(&self) -> Result<(), MediaError>;
 }
 
 /// What picks the segments, within a time.

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use nisse_store::{Note, Parcel};
 use serde::{Deserialize, Serialize};
 
-pub use self::capture::Media;
+pub use self::capture::{Media, MediaError};
 use self::plan::Plan;
 use crate::journal::Journal;
 use crate::{Error, Result};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use nisse_journal::{Clocks, Forgetting, Forgotten, Journal, Media, Memory, Recorder, Workers};
+use nisse_journal::{Clocks, Forgetting, Forgotten, Journal, Media, MediaError, Memory, Recorder, Workers};
 use nisse_settings::{Paths, Settings};
 use nisse_store::{Activity, Doing, Span, Store};
 use nisse_work::{Crew, Priority};
@@ -23,19 +23,19 @@ pub fn window(app: &str, title: &str) -> Activity {
 pub struct NoMedia;
 
 impl Media for NoMedia {
-    fn folders(&self, _: &Range<Timestamp>) -> Result<Vec<(String, Range<Timestamp>)>, String> {
+    fn folders(&self, _: &Range<Timestamp>) -> Result<Vec<(String, Range<Timestamp>)>, MediaError> {
         Ok(Vec::new())
     }
 
-    fn has_video(&self, _: &str) -> Result<bool, String> {
+    fn has_video(&self, _: &str) -> Result<bool, MediaError> {
         Ok(false)
     }
 
-    fn set_aside(&self, _: &[&str]) -> Result<(), String> {
+    fn set_aside(&self, _: &[&str]) -> Result<(), MediaError> {
         Ok(())
     }
 
-    fn destroy(&self) -> Result<(), String> {
+    fn destroy(&self) -> Result<(), MediaError> {
         Ok(())
     }
 }

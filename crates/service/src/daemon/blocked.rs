@@ -32,7 +32,7 @@ impl Blocked {
     pub fn update(&mut self, shared: &Arc<Shared>, obstacle: Option<&Obstacle>, patience: Duration) {
         let before = (self.since, self.notified);
         if let Some((since, cause)) = self.step(obstacle, patience, Timestamp::now()) {
-            let files = count(shared.view().waiting, "download");
+            let files = count(shared.filing.progress().waiting, "download");
             let body = format!(
                 "{files} waiting since {}: {cause}. `nisse status` says more, and `nisse tidy` files a folder now.",
                 local_time(since)

@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use nisse_capture::{Controls, Event, Mode, Shelf};
+use nisse_capture::{Controls, Event, Mode, Recording, Shelf, Waiting};
 use tokio::runtime::Handle;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::shared::{Part, Shared};
@@ -15,6 +15,35 @@ use crate::threads::lock;
 
 /// The wait before a recorder that has failed is started again.
 const RESTART: Duration = Duration::from_secs(10);
+
+/// What this loop lets the others know and ask.
+#[derive(Default)]
+pub struct CaptureState {
+    recording: watch::Sender<Recording>,
+    shelved: watch::Sender<u64>,
+    /// The way to the recorder, while there is one.
+    cutter: Mutex<Option<mpsc::Sender<Waiting>>>,
+}
+
+impl CaptureState {
+    pub fn recording(&self) -> watch::Receiver<Recording> {
+        self.recording.subscribe()
+    }
+
+    /// Goes up with each segment that becomes whole.
+    pub fn shelved(&self) -> watch::Receiver<u64> {
+        self.shelved.subscribe()
+    }
+
+    /// Ends the open segment, if there is one, and waits until it is on the shelf.
+    pub fn cut_segment(&self) {
+        let (waiting, shelved) = std::sync::mpsc::channel();
+        let cutter = lock(&self.cutter).clone();
+        if cutter.is_some_and(|cutter| cutter.blocking_send(waiting).is_ok()) {
+            let _ = shelved.recv_timeout(Duration::from_secs(30));
+        }
+    }
+}
 
 /// The recorder's thread, while there is one.
 #[derive(Default)]
@@ -27,7 +56,7 @@ impl CaptureLoop {
         loop {
             let _ = settings.wait_for(|settings| settings.capture.enabled).await;
             let (cutter, cuts) = mpsc::channel(8);
-            *lock(&shared.cutter) = Some(cutter);
+            *lock(&shared.capture.cutter) = Some(cutter);
             let controls = Controls { settings: settings.clone(), paused_until: shared.paused_until.subscribe(), cuts };
             let (inner, runtime) = (shared.clone(), Handle::current());
             let thread = self.0.insert(spawn_blocking(move || {
@@ -43,7 +72,7 @@ impl CaptureLoop {
             self.0.take_if(|_| failure.is_some());
             self.leave(shared).await;
             if let Some(failure) = failure {
-                shared.recording.send_replace(nisse_capture::Recording::default());
+                shared.capture.recording.send_replace(Recording::default());
                 shared.checked(Part::Capture, failure.map_err(|error| format!("capture has stopped: {error}")));
                 tokio::time::sleep(RESTART).await;
             }
@@ -52,7 +81,7 @@ impl CaptureLoop {
 
     /// Ends the open segment, and the recorder.
     pub async fn leave(&mut self, shared: &Shared) {
-        *lock(&shared.cutter) = None;
+        *lock(&shared.capture.cutter) = None;
         if let Some(thread) = &mut self.0 {
             let _ = thread.await;
         }
@@ -62,8 +91,8 @@ impl CaptureLoop {
 
 impl Shared {
     fn tell_of_segment(&self) {
-        self.shelved.send_modify(|count| *count += 1);
-        self.stirred.notify_one();
+        self.capture.shelved.send_modify(|count| *count += 1);
+        self.schedule.wake();
     }
 }
 
@@ -83,7 +112,7 @@ fn hear(shared: &Shared, runtime: &Handle, announced: &Cell<bool>, event: Event)
         }
         Event::Status(now) => {
             shared.set_problem(Part::Capture, now.problem.clone());
-            let was = shared.recording.send_replace(now.clone());
+            let was = shared.capture.recording.send_replace(now.clone());
             if (was.state, &was.reason) != (now.state, &now.reason) {
                 shared.bridge.stir();
             }
@@ -102,7 +131,7 @@ fn hear(shared: &Shared, runtime: &Handle, announced: &Cell<bool>, event: Event)
 
 /// At the start, and whenever capture goes on after a stop: a full disk may leave a segment open, or without its row.
 async fn recover(shared: Arc<Shared>) {
-    let mut recording = shared.recording.subscribe();
+    let mut recording = shared.capture.recording();
     loop {
         let again_in = finish_leftovers(&shared).await;
         let resumed = async {

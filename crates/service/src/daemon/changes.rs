@@ -67,8 +67,8 @@ impl Changes {
             }
             self.subscriber().subscribe(&shared.home.paths.solstone());
             self.1.send_replace(());
-            shared.poke();
-            shared.stirred.notify_one();
+            shared.filing.wake();
+            shared.schedule.wake();
             if self.next().await.is_none() {
                 tokio::time::sleep(POLL).await;
             }

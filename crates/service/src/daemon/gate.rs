@@ -1,8 +1,8 @@
 //! Keeps the gate: hands it what the senses say, and freezes or thaws the workers accordingly.
 
 use std::convert::Infallible;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::{Cpu, GateState, GateStatus, Input};
@@ -17,11 +17,35 @@ use super::publish;
 use super::pulse::Gauge;
 use super::shared::{Part, Shared};
 use super::vitals;
+use crate::threads::lock;
 
 /// How often the CPU is sampled: while work runs or is about to, while only the load is in its way, and otherwise.
 const CLOSELY: Duration = Duration::from_millis(100);
 const OFTEN: Duration = Duration::from_millis(400);
 const SELDOM: Duration = Duration::from_secs(2);
+
+/// What this loop lets the others know.
+#[derive(Default)]
+pub struct GateLoopState {
+    open: watch::Sender<bool>,
+    absence: AtomicU64,
+    status: Mutex<GateStatus>,
+}
+
+impl GateLoopState {
+    pub fn open(&self) -> watch::Receiver<bool> {
+        self.open.subscribe()
+    }
+
+    /// Goes up each time that the owner is seen.
+    pub fn absence(&self) -> u64 {
+        self.absence.load(Ordering::Relaxed)
+    }
+
+    pub fn status(&self) -> GateStatus {
+        lock(&self.status).clone()
+    }
+}
 
 /// What the loop holds only while there is work.
 #[derive(Default)]
@@ -56,14 +80,14 @@ impl Shift {
 
 pub async fn keep(shared: &Arc<Shared>) -> Infallible {
     let (mut settings, mut work, mut pause) =
-        (shared.settings.subscribe(), shared.work.subscribe(), shared.paused_until.subscribe());
+        (shared.settings.subscribe(), shared.filing.work(), shared.paused_until.subscribe());
     let wish = |rules: &nisse_settings::Gate, wanted| Listen {
         idle_after: Duration::from_secs(rules.idle_seconds.into()),
         wanted,
     };
     let listen = watch::Sender::new(wish(&settings.borrow().gate, false));
     let mut presence = follow_presence(listen.subscribe());
-    let (wanted, mut chores) = (watch::Sender::new(false), shared.chores.subscribe());
+    let (wanted, mut chores) = (watch::Sender::new(false), shared.schedule.chores());
     let mut vitals = vitals::follow(wanted.subscribe());
     let mut blocked = Blocked::recall(shared).await;
     let mut shift: Option<Shift> = None;
@@ -83,7 +107,7 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
             Some(_) => Progress::Measured,
         };
         if absence::has_ended(&here, progress) {
-            shared.absence.fetch_add(1, Ordering::Relaxed);
+            shared.gate.absence.fetch_add(1, Ordering::Relaxed);
         }
 
         if has_work {
@@ -111,7 +135,7 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
                 (false, None) => {
                     tracing::debug!("the gate opens");
                     shared.crew.thaw();
-                    shared.poke();
+                    shared.filing.wake();
                 }
                 _ => {}
             }
@@ -120,7 +144,7 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
             shift = None;
         }
         let open = shift.as_ref().is_some_and(|shift| shift.open);
-        publish(&shared.gate_open, open);
+        publish(&shared.gate.open, open);
         if let Some(filing) = filing {
             blocked.update(
                 shared,
@@ -128,7 +152,7 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
                 rules.notify_blocked_after.0,
             );
         }
-        shared.view().gate = status(shift.as_ref(), here, filing == Some(true));
+        *lock(&shared.gate.status) = status(shift.as_ref(), here, filing == Some(true));
 
         let next_sample = shift.as_ref().map(Shift::next_sample);
         tokio::select! {

@@ -9,10 +9,8 @@ mod damage;
 mod filing;
 mod gate;
 mod memory;
-mod pass_observer;
 mod pulse;
 mod remarks;
-mod retry;
 mod schedule;
 mod shared;
 mod spans;
@@ -139,12 +137,12 @@ async fn live(home: Home, settings: Settings, options: Options, server: impl Ser
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let token = home.token()?;
     let address = listen.unwrap_or(settings.web.listen);
-    let (shared, pokes) = Shared::new(home, settings, demo)?;
+    let (shared, wakes) = Shared::new(home, settings, demo)?;
     let listener = bind(&shared, address).await?;
     let changes = changes::Changes::new(&shared);
 
     let (ended, mut filing) = tokio::sync::oneshot::channel();
-    let filing_loop = filing::FilingLoop::new(shared.clone(), options, pokes, changes.subscriber())?;
+    let filing_loop = filing::FilingLoop::new(shared.clone(), options, wakes, changes.subscriber())?;
     std::thread::Builder::new().name("filing".to_owned()).spawn(move || {
         filing_loop.run();
         let _ = ended.send(());
@@ -187,7 +185,7 @@ async fn bind(shared: &Shared, address: SocketAddr) -> anyhow::Result<TcpListene
     let file = shared.home.paths.daemon_url();
     write_atomically(&file, url.as_bytes()).with_context(|| format!("cannot write {}", file.display()))?;
     note(format_args!("nisse is listening on {url}"));
-    shared.view().url = Some(url);
+    *crate::threads::lock(&shared.url) = Some(url);
     Ok(listener)
 }
 

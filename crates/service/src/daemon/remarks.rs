@@ -51,7 +51,7 @@ pub async fn rest(shared: &Arc<Shared>, why: Option<&'static str>) {
 }
 
 async fn follow_gate(shared: &Shared) -> Infallible {
-    let mut gate = shared.gate_open.subscribe();
+    let mut gate = shared.gate.open();
     loop {
         let open = *gate.borrow_and_update();
         {

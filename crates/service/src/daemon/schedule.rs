@@ -1,14 +1,15 @@
 //! The one schedule: starts each job when it is due, on a thread that lasts as long as the run.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use nisse_sense::ClockChanges;
 use nisse_settings::{Server, Settings};
 use nisse_store::{JobRun, Note};
+use tokio::sync::{Notify, watch};
 use tokio::task::{Id, JoinSet};
 
 use super::changes::Subscriber;
@@ -16,15 +17,43 @@ use super::shared::{Part, Shared};
 use super::turns::{TURN, Turns};
 use crate::jobs::{Circumstances, Due, Job, Manner};
 use crate::notices::note;
+use crate::threads::lock;
 
 /// The longest time between two looks. Nothing announces a new time zone, or a job put back in service.
 const SLOW_ROUND: Duration = Duration::from_secs(600);
 
+/// What this loop lets the others know and ask.
+#[derive(Default)]
+pub struct ScheduleState {
+    chores: watch::Sender<bool>,
+    /// Whether a job waits for its turn behind another.
+    job_kept_waiting: AtomicBool,
+    serving: Mutex<Vec<u32>>,
+    waker: Notify,
+}
+
+impl ScheduleState {
+    /// Whether a job waits for the gate, or runs behind it.
+    pub fn chores(&self) -> watch::Receiver<bool> {
+        self.chores.subscribe()
+    }
+
+    /// The processes of a shared model server, while it works for a job.
+    pub fn serving(&self) -> Vec<u32> {
+        lock(&self.serving).clone()
+    }
+
+    /// Has the schedule look again.
+    pub fn wake(&self) {
+        self.waker.notify_one();
+    }
+}
+
 /// Ends when a newer nisse has migrated the database.
 pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
-    let (mut settings, mut filing) = (shared.settings.subscribe(), shared.work.subscribe());
+    let (mut settings, mut filing) = (shared.settings.subscribe(), shared.filing.work());
     let (mut pause, mut present, mut gate) =
-        (shared.paused_until.subscribe(), shared.present.subscribe(), shared.gate_open.subscribe());
+        (shared.paused_until.subscribe(), shared.spans.present(), shared.gate.open());
     let (mut clock, mut started, mut turns) = (ClockChanges::new().ok(), Timestamp::now(), Turns::default());
     // Each run, and whether it is behind the gate.
     let (mut runs, mut running) = (JoinSet::new(), BTreeMap::<&str, (Id, bool)>::new());
@@ -45,7 +74,7 @@ pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
         let idle: Vec<_> = plan.iter().filter(|(job, _)| !running.contains_key(job.name)).copied().collect();
         let in_turn = turns.next(&idle).filter(|_| may_work && running.values().all(|(_, gated)| !gated));
         let kept_waiting = idle.iter().any(|(job, due)| due.waits_for_gate() && Some(*job) != in_turn);
-        shared.job_kept_waiting.store(kept_waiting, Ordering::Relaxed);
+        shared.schedule.job_kept_waiting.store(kept_waiting, Ordering::Relaxed);
 
         let mut next = paused_until.unwrap_or(Timestamp::MAX).min(now + SLOW_ROUND);
         for (job, due) in idle {
@@ -65,7 +94,7 @@ pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
             running.insert(job.name, (runs.spawn_blocking(move || run(&shared, job, manner)).id(), gated));
         }
         let chores = plan.iter().any(|(_, due)| due.waits_for_gate()) || running.values().any(|(_, gated)| *gated);
-        super::publish(&shared.chores, chores);
+        super::publish(&shared.schedule.chores, chores);
 
         let wait = Duration::try_from(next.duration_since(Timestamp::now())).unwrap_or_default();
         tokio::select! {
@@ -82,7 +111,7 @@ pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
             Ok(()) = pause.changed() => {}
             Ok(()) = present.changed() => {}
             Ok(()) = gate.changed() => {}
-            () = shared.stirred.notified() => {}
+            () = shared.schedule.waker.notified() => {}
             Some(()) = async { clock.as_mut()?.next().await; Some(()) } => {}
             () = tokio::time::sleep(wait) => {}
         }
@@ -116,19 +145,19 @@ pub fn run(shared: &Shared, job: Job, manner: Manner) -> Option<JobRun> {
     let carry_on = || {
         let paused = shared.paused_until.borrow().is_some_and(|until| until > Timestamp::now());
         // Downloads come first.
-        let gives_way = *shared.work.borrow() == Some(true)
-            || began.elapsed() > TURN && shared.job_kept_waiting.load(Ordering::Relaxed);
+        let gives_way = *shared.filing.work().borrow() == Some(true)
+            || began.elapsed() > TURN && shared.schedule.job_kept_waiting.load(Ordering::Relaxed);
         !paused && Arc::ptr_eq(&shared.settings.borrow(), &settings) && !(gated && gives_way)
     };
     if gated {
         let port =
             job.model(&settings).filter(|model| model.server == Server::Shared).and_then(|model| model.local_port());
         let serving = port.map(nisse_sense::listeners).unwrap_or_default();
-        shared.view().serving_jobs = serving;
+        *lock(&shared.schedule.serving) = serving;
     }
     let ended = shared.jobs.run(job, &settings, manner, &carry_on);
     if gated {
-        shared.view().serving_jobs.clear();
+        lock(&shared.schedule.serving).clear();
     }
     super::return_memory();
     let ended = ended?;

@@ -1,22 +1,23 @@
-//! What the daemon's parts share.
+//! What the daemon's loops share: what is the whole daemon's, and what each lets the others read.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use crate::{GateStatus, InboxStatus};
 use jiff::Timestamp;
-use nisse_capture::{Recording, Waiting};
-use nisse_filing::Inbox;
-use nisse_sense::Desk;
 use nisse_settings::Settings;
 use nisse_store::{Note, Store};
 use nisse_talk::Bridge;
 use nisse_work::{Crew, Priority};
-use tokio::sync::{Notify, mpsc, watch};
+use tokio::sync::watch;
 
+use super::capture::CaptureState;
+use super::filing::FilingState;
+use super::gate::GateLoopState;
+use super::schedule::ScheduleState;
+use super::spans::SpanState;
+use super::sync::SyncState;
 use crate::home::Home;
 use crate::jobs::JobRunner;
 use crate::notices::note;
@@ -27,32 +28,21 @@ pub struct Shared {
     pub crew: Crew,
     /// The settings in force.
     pub settings: watch::Sender<Arc<Settings>>,
-    /// Whether there is anything to file; unknown until the inboxes have been looked over once.
-    pub work: watch::Sender<Option<bool>>,
-    /// Whether a job waits for the gate, or runs behind it.
-    pub chores: watch::Sender<bool>,
-    /// Whether one waits for its turn behind another.
-    pub job_kept_waiting: AtomicBool,
-    pub gate_open: watch::Sender<bool>,
-    /// Whether the journal finds the owner at the machine.
-    pub present: watch::Sender<bool>,
-    pub recording: watch::Sender<Recording>,
-    /// Goes up with each segment that becomes whole.
-    pub shelved: watch::Sender<u64>,
-    /// How many forgettings are under way. Nothing is uploaded meanwhile.
-    pub forgetting: watch::Sender<u32>,
-    /// The way to the recorder, while there is one.
-    pub cutter: Mutex<Option<mpsc::Sender<Waiting>>>,
-    /// Tells the schedule to look again.
-    pub stirred: Notify,
+    pub paused_until: watch::Sender<Option<Timestamp>>,
     pub jobs: Arc<JobRunner>,
     pub bridge: Arc<Bridge>,
     pub demo: bool,
-    pub paused_until: watch::Sender<Option<Timestamp>>,
-    /// Goes up each time that the owner is seen.
-    pub absence: AtomicU64,
-    poke: SyncSender<()>,
-    view: Mutex<View>,
+    pub url: Mutex<Option<String>>,
+
+    // Only its own loop can change each of these.
+    pub filing: FilingState,
+    pub gate: GateLoopState,
+    pub schedule: ScheduleState,
+    pub spans: SpanState,
+    pub capture: CaptureState,
+    pub sync: SyncState,
+
+    problems: Mutex<BTreeMap<Part, String>>,
     /// For the API and the gate. The filing thread has its own connection.
     store: Mutex<Store>,
 }
@@ -82,60 +72,33 @@ pub enum Part {
     Sync,
 }
 
-/// What the parts tell `status`.
-#[derive(Default)]
-pub struct View {
-    pub url: Option<String>,
-    pub gate: GateStatus,
-    /// Why there is nothing to do.
-    pub at_rest: String,
-    pub inboxes: Vec<InboxStatus>,
-    /// The same, for a dry run.
-    pub surveyed: Vec<Inbox>,
-    pub waiting: usize,
-    pub in_hand: Option<String>,
-    /// The processes of a shared model server, while it works for us.
-    pub serving: Vec<u32>,
-    /// The same for a job.
-    pub serving_jobs: Vec<u32>,
-    /// How windows are sensed, without the windows.
-    pub windows: Desk,
-    pub classifier: Option<&'static str>,
-    pub problems: BTreeMap<Part, String>,
-}
-
 impl Shared {
     /// The shared state, and where the filing thread hears that it should look again.
     pub fn new(home: Home, settings: Settings, demo: bool) -> anyhow::Result<(Arc<Self>, Receiver<()>)> {
         let store = home.store()?;
         let crew = Crew::new(Priority::Background);
         crew.freeze();
-        let (poke, pokes) = sync_channel(1);
+        let (filing, wakes) = FilingState::new();
         let jobs = Arc::new(JobRunner::new(home.paths.clone()));
         let shared = Self {
+            home,
+            crew,
+            settings: watch::Sender::new(Arc::new(settings)),
+            paused_until: watch::Sender::new(store.note(Note::PausedUntil)?),
             bridge: jobs.remarks.bridge.clone(),
             jobs,
             demo,
-            home,
-            chores: watch::Sender::new(false),
-            job_kept_waiting: AtomicBool::new(false),
-            gate_open: watch::Sender::new(false),
-            present: watch::Sender::new(false),
-            recording: watch::Sender::default(),
-            shelved: watch::Sender::default(),
-            forgetting: watch::Sender::default(),
-            cutter: Mutex::default(),
-            stirred: Notify::new(),
-            crew,
-            settings: watch::Sender::new(Arc::new(settings)),
-            work: watch::Sender::new(None),
-            paused_until: watch::Sender::new(store.note(Note::PausedUntil)?),
-            absence: AtomicU64::new(0),
-            poke,
-            view: Mutex::new(View { at_rest: "starting".to_owned(), ..View::default() }),
+            url: Mutex::default(),
+            filing,
+            gate: GateLoopState::default(),
+            schedule: ScheduleState::default(),
+            spans: SpanState::default(),
+            capture: CaptureState::default(),
+            sync: SyncState::default(),
+            problems: Mutex::default(),
             store: Mutex::new(store),
         };
-        Ok((Arc::new(shared), pokes))
+        Ok((Arc::new(shared), wakes))
     }
 
     /// Reads the settings again: a command may come before the news that they have changed.
@@ -161,43 +124,22 @@ impl Shared {
 
     /// Keeps uploads back during a forgetting, and has the loops look again after it.
     pub fn while_forgetting<T>(&self, forget: impl FnOnce() -> T) -> T {
-        self.forgetting.send_modify(|count| *count += 1);
-        let forgotten = forget();
-        self.forgetting.send_modify(|count| *count -= 1);
+        let forgotten = self.sync.hold_during(forget);
         super::return_memory();
         self.bridge.stir();
-        self.stirred.notify_one();
+        self.schedule.wake();
         forgotten
-    }
-
-    /// Ends the open segment, if there is one, and waits until it is on the shelf.
-    pub fn cut_segment(&self) {
-        let (waiting, shelved) = std::sync::mpsc::channel();
-        let cutter = lock(&self.cutter).clone();
-        if cutter.is_some_and(|cutter| cutter.blocking_send(waiting).is_ok()) {
-            let _ = shelved.recv_timeout(std::time::Duration::from_secs(30));
-        }
-    }
-
-    /// Wakes the filing thread.
-    pub fn poke(&self) {
-        let _ = self.poke.try_send(());
     }
 
     /// Tells the filing thread to end.
     pub fn dismiss(&self) {
         self.crew.dismiss();
-        self.poke();
-    }
-
-    pub fn view(&self) -> MutexGuard<'_, View> {
-        lock(&self.view)
+        self.filing.wake();
     }
 
     /// The processes of shared model servers that are working for us.
     pub fn serving(&self) -> Vec<u32> {
-        let view = self.view();
-        [&view.serving[..], &view.serving_jobs].concat()
+        [self.filing.progress().serving, self.schedule.serving()].concat()
     }
 
     pub fn store(&self) -> MutexGuard<'_, Store> {
@@ -218,13 +160,18 @@ impl Shared {
 
     /// Shows a problem in `status`, and logs it once, or takes it away.
     pub fn set_problem(&self, part: Part, problem: Option<String>) {
-        match problem {
-            Some(problem) if self.view().problems.insert(part, problem.clone()).as_ref() != Some(&problem) => {
-                note(format_args!("nisse: {problem}"));
-            }
-            Some(_) => {}
-            None => drop(self.view().problems.remove(&part)),
+        let Some(problem) = problem else {
+            lock(&self.problems).remove(&part);
+            return;
+        };
+        let before = lock(&self.problems).insert(part, problem.clone());
+        if before.as_ref() != Some(&problem) {
+            note(format_args!("nisse: {problem}"));
         }
+    }
+
+    pub fn problems(&self) -> Vec<String> {
+        lock(&self.problems).values().cloned().collect()
     }
 
     /// The value, with the part's problem set or cleared accordingly.

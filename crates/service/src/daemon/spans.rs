@@ -1,8 +1,8 @@
 //! While the journal is on, senses what the owner is doing, and has a thread write the spans.
 
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -13,7 +13,7 @@ use nisse_store::Doing;
 use tokio::sync::{oneshot, watch};
 
 use super::shared::{Part, Shared};
-use crate::threads::contained;
+use crate::threads::{contained, lock};
 
 /// Changes that may wait while the database is busy.
 const BACKLOG: usize = 256;
@@ -28,6 +28,25 @@ enum Seen {
 
 /// A change, and who is waiting for it to be written.
 type Change = (Clocks, Seen, Option<oneshot::Sender<()>>);
+
+/// What this loop lets the others know.
+#[derive(Default)]
+pub struct SpanState {
+    present: watch::Sender<bool>,
+    sensing: Mutex<Desk>,
+}
+
+impl SpanState {
+    /// Whether the journal finds the owner at the machine.
+    pub fn present(&self) -> watch::Receiver<bool> {
+        self.present.subscribe()
+    }
+
+    /// How windows are sensed, without the windows.
+    pub fn sensing(&self) -> Desk {
+        lock(&self.sensing).clone()
+    }
+}
 
 /// The thread that writes the spans, while there is one.
 #[derive(Default)]
@@ -46,8 +65,8 @@ impl SpanLoop {
                 never = follow(shared, self.0.insert(changes)) => match never {},
                 _ = settings.wait_for(|settings| !settings.journal.enabled) => {}
             }
-            shared.present.send_replace(false);
-            shared.view().windows = Desk::default();
+            shared.spans.present.send_replace(false);
+            *lock(&shared.spans.sensing) = Desk::default();
             self.leave().await;
         }
     }
@@ -67,7 +86,8 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
     let wish =
         |settings: &nisse_settings::Settings| Listen { idle_after: settings.journal.away_after.0, wanted: false };
     let listen = watch::Sender::new(wish(&settings.borrow()));
-    let (mut presence, mut desk, mut lock) = (follow_presence(listen.subscribe()), follow_windows(), follow_lock());
+    let (mut presence, mut desk, mut screen_lock) =
+        (follow_presence(listen.subscribe()), follow_windows(), follow_lock());
     let (mut clock, mut inhibitors) = (ClockChanges::new().ok(), Inhibitors::new());
     // Since when there has been no input, and whether a film or a call explains that.
     let mut stillness: Option<(Instant, bool)> = None;
@@ -75,13 +95,13 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
         let (current, clocks) = (settings.borrow_and_update().clone(), Clocks::now());
         super::publish(&listen, wish(&current));
         let (here, locked, windows) =
-            (presence.borrow_and_update().clone(), *lock.borrow_and_update(), desk.borrow_and_update().clone());
+            (presence.borrow_and_update().clone(), *screen_lock.borrow_and_update(), desk.borrow_and_update().clone());
         let paused_until = pause.borrow_and_update().filter(|until| *until > clocks.wall);
         stillness = here.idle.then(|| stillness.unwrap_or((Instant::now(), current.gate.respect_inhibitors)));
         if let Some((since, absorbed @ true)) = &mut stillness {
             *absorbed = !locked && since.elapsed() < LONGEST_FILM && inhibitors.current().await.is_some();
         }
-        shared.view().windows = Desk { windows: Vec::new(), ..windows.clone() };
+        *lock(&shared.spans.sensing) = Desk { windows: Vec::new(), ..windows.clone() };
         let seen = match stillness {
             _ if here.source == Source::Terminal => Seen::Nothing,
             _ if paused_until.is_some() => Seen::Gap(Doing::Paused),
@@ -91,7 +111,7 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
             _ => Seen::Desk(windows),
         };
         let present = matches!(seen, Seen::Desk(_));
-        super::publish(&shared.present, present);
+        super::publish(&shared.spans.present, present);
         // If the backlog is full, the next heartbeat says the same.
         let _ = changes.try_send((clocks, seen, None));
 
@@ -99,7 +119,7 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
         tokio::select! {
             Ok(()) = desk.changed() => {}
             Ok(()) = presence.changed() => {}
-            Ok(()) = lock.changed() => {}
+            Ok(()) = screen_lock.changed() => {}
             Ok(()) = pause.changed() => {}
             Ok(()) = settings.changed() => {}
             Some(()) = async { clock.as_mut()?.next().await; Some(()) } => {}

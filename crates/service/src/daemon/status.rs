@@ -2,21 +2,22 @@
 
 use super::Shared;
 use crate::operations::recorded_status;
+use crate::threads::lock;
 use crate::{Error, GateState, JournalStatus, Status};
 
 impl Shared {
     pub(crate) fn status(&self) -> Result<Status, Error> {
         let settings = self.settings.borrow().clone();
         let recorded = recorded_status(&self.store(), &settings)?;
-        let view = self.view();
-        let mut gate = view.gate.clone();
+        let (filing, sensing) = (self.filing.progress(), self.spans.sensing());
+        let mut gate = self.gate.status();
         if gate.state == GateState::Resting {
-            gate.reason = if recorded.paused { "paused".to_owned() } else { view.at_rest.clone() };
+            gate.reason = if recorded.paused { "paused".to_owned() } else { filing.at_rest };
         }
         let journal = JournalStatus {
-            present: *self.present.borrow(),
-            source: view.windows.source.map(|source| source.to_string()),
-            note: view.windows.note.clone(),
+            present: *self.spans.present().borrow(),
+            source: sensing.source.map(|source| source.to_string()),
+            note: sensing.note,
             pictures_waiting: self.jobs.memory.pictures(),
             ..recorded.journal
         };
@@ -24,15 +25,15 @@ impl Shared {
             running: true,
             demo: self.demo,
             pid: Some(std::process::id()),
-            url: view.url.clone(),
+            url: lock(&self.url).clone(),
             gate,
-            inboxes: view.inboxes.clone(),
-            waiting: view.waiting,
-            in_hand: view.in_hand.clone(),
-            classifier: view.classifier.map(str::to_owned),
+            inboxes: filing.inboxes,
+            waiting: filing.waiting,
+            in_hand: filing.in_hand,
+            classifier: filing.classifier.map(str::to_owned),
             journal,
-            capture: self.recording.borrow().clone(),
-            problems: view.problems.values().cloned().chain(recorded.problems).collect(),
+            capture: self.capture.recording().borrow().clone(),
+            problems: self.problems().into_iter().chain(recorded.problems).collect(),
             ..recorded
         })
     }

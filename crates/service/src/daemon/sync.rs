@@ -23,6 +23,23 @@ const LULL: Duration = Duration::from_secs(60);
 /// The end of a pause is a time of day, which a suspend brings nearer than any timer knows.
 const PAUSE_CHECK: Duration = Duration::from_secs(300);
 
+/// What holds sync back.
+#[derive(Default)]
+pub struct SyncState {
+    /// How many forgettings are under way.
+    forgetting: watch::Sender<u32>,
+}
+
+impl SyncState {
+    /// Uploads nothing while something is forgotten.
+    pub fn hold_during<T>(&self, forget: impl FnOnce() -> T) -> T {
+        self.forgetting.send_modify(|count| *count += 1);
+        let forgotten = forget();
+        self.forgetting.send_modify(|count| *count -= 1);
+        forgotten
+    }
+}
+
 /// `news` changes when the account's folder may have.
 pub async fn keep(shared: &Arc<Shared>, mut news: watch::Receiver<()>) -> Infallible {
     loop {
@@ -32,10 +49,10 @@ pub async fn keep(shared: &Arc<Shared>, mut news: watch::Receiver<()>) -> Infall
             }
         }
         let (wake, wakes) = sync_channel(1);
-        let (reachable, schedule) = (watch::Sender::new(false), shared.clone());
+        let (reachable, inner) = (watch::Sender::new(false), shared.clone());
         let heeded = reachable.subscribe();
         let thread = std::thread::Builder::new().name("sync".to_owned());
-        shared.checked(Part::Sync, thread.spawn(move || carry(&schedule, &wakes, &reachable)));
+        shared.checked(Part::Sync, thread.spawn(move || carry(&inner, &wakes, &reachable)));
         tokio::select! {
             () = follow(shared, &mut news, || { let _ = wake.try_send(()); }) => {}
             never = announce(shared, heeded) => match never {},
@@ -46,8 +63,8 @@ pub async fn keep(shared: &Arc<Shared>, mut news: watch::Receiver<()>) -> Infall
 /// Wakes the thread when there may be something for it to do, until the account is gone.
 async fn follow(shared: &Shared, news: &mut watch::Receiver<()>, wake: impl Fn()) {
     let (mut settings, mut pause) = (shared.settings.subscribe(), shared.paused_until.subscribe());
-    let (mut shelved, paths) = (shared.shelved.subscribe(), &shared.home.paths);
-    let mut forgetting = shared.forgetting.subscribe();
+    let (mut shelved, paths) = (shared.capture.shelved(), &shared.home.paths);
+    let mut forgetting = shared.sync.forgetting.subscribe();
     let stamp = || paths.solstone().metadata().ok().map(|found| Stamp::of(&found));
     let mut seen = stamp();
     while has_server(paths) {
@@ -90,7 +107,7 @@ fn carry(shared: &Shared, wakes: &Receiver<()>, reachable: &watch::Sender<bool>)
             // New settings may keep what the old ones would remove. Each change also wakes this thread again.
             let go_on = || {
                 pause_left(shared).is_none()
-                    && *shared.forgetting.borrow() == 0
+                    && *shared.sync.forgetting.borrow() == 0
                     && Arc::ptr_eq(&shared.settings.borrow(), &settings)
             };
             let rest = schedule.tend(&settings, &go_on)?;
@@ -124,7 +141,7 @@ fn show(shared: &Shared, schedule: &SyncSchedule, reachable: &watch::Sender<bool
 
 /// Sends status events while capture is on. Each has a thread of the pool to itself, and one is sent at a time.
 async fn announce(shared: &Arc<Shared>, mut reachable: watch::Receiver<bool>) -> Infallible {
-    let mut recording = shared.recording.subscribe();
+    let mut recording = shared.capture.recording();
     loop {
         if reachable.wait_for(|reachable| *reachable).await.is_err() {
             return std::future::pending().await;

@@ -235,7 +235,7 @@ impl Request for MakePreview {
 
 impl Operation for MakePreview {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
-        let (settings, inboxes) = ((*service.settings()).clone(), service.running_daemon()?.view().surveyed.clone());
+        let (settings, inboxes) = ((*service.settings()).clone(), service.running_daemon()?.filing.progress().surveyed);
         let model = embedding::find(&settings.embedding).ok().flatten();
         let picture_model = pictures::find(&settings.pictures).ok().flatten();
         let setup = Setup { settings, model, picture_model, dry_run: true };

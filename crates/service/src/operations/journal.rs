@@ -92,8 +92,9 @@ impl Operation for Forgetting {
             forget(&service.jobs.journal(&store, &settings, &crew), &self, &folders)
         };
         match &service.daemon {
-            Some(daemon) => daemon
-                .while_forgetting(|| run(Folders::beside_recorder(service.paths(), &self, || daemon.cut_segment()))),
+            Some(daemon) => daemon.while_forgetting(|| {
+                run(Folders::beside_recorder(service.paths(), &self, || daemon.capture.cut_segment()))
+            }),
             None => run(Folders::new(service.paths())),
         }
     }

@@ -1,5 +1,9 @@
 //! The filing thread: looks the inboxes over, says whether there is work, and files while the gate is open.
 
+mod pass_observer;
+mod retry;
+mod state;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -10,10 +14,11 @@ use nisse_filing::{Error, Filer, Inbox, Setup, Skip, Survey, count};
 use nisse_settings::{Embedding, Pictures, Settings};
 use nisse_store::RunKind;
 
+use self::pass_observer::PassObserver;
+use self::retry::Retry;
+pub use self::state::FilingState;
 use super::Options;
 use super::changes::Subscriber;
-use super::pass_observer::PassObserver;
-use super::retry::Retry;
 use super::shared::{Part, Shared};
 use crate::notices::note;
 use crate::threads::contained;
@@ -29,7 +34,7 @@ pub struct FilingLoop {
     shared: Arc<Shared>,
     filer: Filer,
     options: Options,
-    pokes: Receiver<()>,
+    wakes: Receiver<()>,
     subscriber: Subscriber,
     model: Model<Embedding>,
     picture_model: Model<Pictures>,
@@ -66,14 +71,14 @@ impl FilingLoop {
     pub fn new(
         shared: Arc<Shared>,
         options: Options,
-        pokes: Receiver<()>,
+        wakes: Receiver<()>,
         subscriber: Subscriber,
     ) -> Result<Self, Error> {
         Ok(Self {
             filer: shared.home.filer(shared.crew.clone(), RunKind::Absence)?,
             shared,
             options,
-            pokes,
+            wakes,
             subscriber,
             model: Model::default(),
             picture_model: Model::default(),
@@ -90,11 +95,11 @@ impl FilingLoop {
             Ok(())
         }) {
             self.shared.set_problem(Part::FilingThread, Some(format!("filing was interrupted, as {bug}")));
-            self.shared.work.send_replace(Some(false));
+            self.shared.filing.work.send_replace(Some(false));
             self.rest();
             let until = Instant::now() + SLOW_ROUND;
             while !self.shared.crew.is_dismissed() && Instant::now() < until {
-                let _ = self.pokes.recv_timeout(until.saturating_duration_since(Instant::now()));
+                let _ = self.wakes.recv_timeout(until.saturating_duration_since(Instant::now()));
             }
         }
     }
@@ -118,7 +123,7 @@ impl FilingLoop {
                 self.find_model(&settings.embedding, round.ready > 0);
                 self.find_picture_model(&settings.pictures, round.ready > 0);
             }
-            super::publish(&self.shared.work, Some(round.ready > 0));
+            super::publish(&self.shared.filing.work, Some(round.ready > 0));
             if round.ready > 0 && !self.shared.crew.is_frozen() {
                 self.pass(round, settings.clone());
                 continue;
@@ -128,9 +133,9 @@ impl FilingLoop {
                 self.rest();
             }
             let workers_linger = self.last_pass.map_or(SLOW_ROUND, |at| MINUTE.saturating_sub(at.elapsed()));
-            let _ = self.pokes.recv_timeout(round.wait.min(workers_linger));
+            let _ = self.wakes.recv_timeout(round.wait.min(workers_linger));
             while self.shared.crew.is_frozen() && !self.shared.crew.is_dismissed() && Instant::now() < earliest {
-                let _ = self.pokes.recv_timeout(earliest.saturating_duration_since(Instant::now()));
+                let _ = self.wakes.recv_timeout(earliest.saturating_duration_since(Instant::now()));
             }
         }
     }
@@ -196,9 +201,10 @@ impl FilingLoop {
             into: inbox.target.display().to_string(),
             left_alone: survey.skipped.len(),
         };
-        let mut view = self.shared.view();
-        view.surveyed = round.surveys.iter().map(|(inbox, _)| inbox.clone()).collect();
-        (view.inboxes, view.waiting, view.at_rest) = (round.surveys.iter().map(describe).collect(), before, at_rest);
+        let mut progress = self.shared.filing.edit();
+        progress.surveyed = round.surveys.iter().map(|(inbox, _)| inbox.clone()).collect();
+        (progress.inboxes, progress.waiting, progress.at_rest) =
+            (round.surveys.iter().map(describe).collect(), before, at_rest);
         round
     }
 
@@ -208,17 +214,18 @@ impl FilingLoop {
         if self.model.folder.is_some() {
             self.shared.set_problem(Part::Model, None);
         } else if due {
-            let mut view = self.shared.view();
-            (view.classifier, view.at_rest) = (Some("downloading"), "downloading the embedded model".to_owned());
-            drop(view);
+            let mut progress = self.shared.filing.edit();
+            (progress.classifier, progress.at_rest) =
+                (Some("downloading"), "downloading the embedded model".to_owned());
+            drop(progress);
             self.model.folder = self.shared.checked(
                 Part::Model,
                 embedding::obtain(settings, embedding::download_aside).map_err(|why| embedding::falling_back(&why)),
             );
             self.model.tried = Some((settings.clone(), Instant::now()));
-            self.shared.poke();
+            self.shared.filing.wake();
         }
-        self.shared.view().classifier = Some(if self.model.folder.is_some() { "embedded" } else { "fallback" });
+        self.shared.filing.edit().classifier = Some(if self.model.folder.is_some() { "embedded" } else { "fallback" });
     }
 
     fn find_picture_model(&mut self, settings: &Pictures, needed: bool) {
@@ -227,12 +234,12 @@ impl FilingLoop {
             self.picture_model.tried = None;
             self.shared.set_problem(Part::Pictures, None);
         } else if self.picture_model.is_due(settings, needed) {
-            self.shared.view().at_rest = "downloading the picture model".to_owned();
+            self.shared.filing.edit().at_rest = "downloading the picture model".to_owned();
             let obtained = pictures::obtain(settings, pictures::download_aside);
             let obtained = obtained.map_err(|why| pictures::falling_back(&why));
             self.picture_model.folder = self.shared.checked(Part::Pictures, obtained).flatten();
             self.picture_model.tried = Some((settings.clone(), Instant::now()));
-            self.shared.poke();
+            self.shared.filing.wake();
         }
     }
 
@@ -261,7 +268,7 @@ impl FilingLoop {
             note(format_args!("Filed {}.", count(observer.moved, "file")));
         }
         self.last_pass = Some(Instant::now());
-        self.shared.stirred.notify_one();
+        self.shared.schedule.wake();
         if observer.problem.is_some() {
             self.shared.set_problem(Part::Filing, observer.problem.take());
         }

@@ -3,13 +3,12 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use nisse_filing::{Observer, Report};
 use nisse_settings::{Server, Settings};
 use nisse_store::Outcome;
 
-use super::shared::{Part, Shared};
+use crate::daemon::shared::{Part, Shared};
 use crate::notices::{note, report_line};
 
 pub struct PassObserver<'a> {
@@ -30,23 +29,24 @@ impl<'a> PassObserver<'a> {
 
 impl Observer for PassObserver<'_> {
     fn in_hand(&mut self, file: &Path) {
-        self.shared.view().in_hand = Some(file.display().to_string());
+        self.shared.filing.edit().in_hand = Some(file.display().to_string());
     }
 
     fn consulting(&mut self) {
         let model = &self.settings.model;
-        if let Some(port) =
-            model.local_port().filter(|_| model.server == Server::Shared && self.shared.view().serving.is_empty())
+        if let Some(port) = model
+            .local_port()
+            .filter(|_| model.server == Server::Shared && self.shared.filing.edit().serving.is_empty())
         {
             let serving = nisse_sense::listeners(port);
-            self.shared.view().serving = serving;
+            self.shared.filing.edit().serving = serving;
         }
     }
 
     fn consulted(&mut self, problem: Option<&str>) {
         self.shared.set_problem(Part::Chat, problem.map(str::to_owned));
         if problem.is_some() {
-            self.shared.view().serving.clear();
+            self.shared.filing.edit().serving.clear();
         }
     }
 
@@ -62,12 +62,12 @@ impl Observer for PassObserver<'_> {
             Some(_) => self.moved += 1,
             None => self.stayed.push(report.from),
         }
-        let mut view = self.shared.view();
-        view.waiting = view.waiting.saturating_sub(1);
+        let mut progress = self.shared.filing.edit();
+        progress.waiting = progress.waiting.saturating_sub(1);
     }
 
     fn absence(&self) -> u64 {
-        self.shared.absence.load(Ordering::Relaxed)
+        self.shared.gate.absence()
     }
 
     fn carry_on(&self) -> bool {
@@ -79,7 +79,7 @@ impl Observer for PassObserver<'_> {
 
 impl Drop for PassObserver<'_> {
     fn drop(&mut self) {
-        let mut view = self.shared.view();
-        (view.in_hand, view.serving) = (None, Vec::new());
+        let mut progress = self.shared.filing.edit();
+        (progress.in_hand, progress.serving) = (None, Vec::new());
     }
 }
