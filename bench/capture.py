@@ -107,9 +107,9 @@ def measured(name: str, heads: list[int], folder: Path, costs: list[float]) -> I
     grown = {file: size - before.get(file, 0) for file, size in written().items()}
     video, audio = (sum(size for file, size in grown.items() if file.endswith(kind)) for kind in [".webm", ".flac"])
     assert sum(size > 0 for size in grown.values()) == MONITORS + 1, grown
-    memory = sum(megabytes(pid, "VmRSS") for head in heads for pid in [head, *descendants(head)])
+    memory = sum(megabytes(pid, "RssAnon") for head in heads for pid in [head, *descendants(head)])
     print(
-        f"{name}: {used:.2f} s of CPU in {SECONDS} s ({used / SECONDS:.1%} of a core), {memory:.0f} MB RSS in all; "
+        f"{name}: {used:.2f} s of CPU in {SECONDS} s ({used / SECONDS:.1%} of a core), {memory:.0f} MB private in all; "
         f"wrote {video / 1e6:.2f} MB of video and {audio / 1e6:.2f} MB of audio"
     )
     costs.append(used)
@@ -135,7 +135,7 @@ def footprint(daemon: int) -> tuple[float, int, int, int]:
     looks = []
     for _ in range(SEGMENT_SECONDS * 10):
         descriptors, threads = (len(os.listdir(f"/proc/{daemon}/{name}")) for name in ["fd", "task"])
-        looks.append((megabytes(daemon, "VmRSS"), descriptors, threads, len(descendants(daemon))))
+        looks.append((megabytes(daemon, "RssAnon"), descriptors, threads, len(descendants(daemon))))
         time.sleep(0.1)
     memory, descriptors, threads, children = (statistics.median_low(column) for column in zip(*looks, strict=True))
     return memory, descriptors, threads, children
@@ -155,7 +155,7 @@ def many_segments(home: Scratch) -> None:
             until_finished(first + count)
             memory, descriptors, threads, children = footprint(daemon)
             print(
-                f"After {count} segments: {memory:.1f} MB RSS, {descriptors} descriptors, {threads} threads, "
+                f"After {count} segments: {memory:.1f} MB private, {descriptors} descriptors, {threads} threads, "
                 f"{children} child processes"
             )
         each = (family_cpu([daemon]) - began) / (finished() - first)

@@ -107,6 +107,6 @@ def costs(home: Scratch) -> None:
         time.sleep(STILL_SECONDS)
         for name, pid in subjects.items():
             used = (cpu_seconds([pid]) - before[name]) * 1e3
-            memory = f"{megabytes(pid, 'VmRSS'):.1f} MB RSS, {megabytes(pid, 'VmHWM'):.1f} MB at most"
+            memory = f"{megabytes(pid, 'RssAnon'):.1f} MB private"
             print(f"still, {name}: {memory}, {used:.1f} ms of CPU in {STILL_SECONDS} s")
         home.run("disable", "character")

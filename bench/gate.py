@@ -15,7 +15,7 @@ from servers import Solstone, use_tiny_model
 KEYS = {"x11": ["xdotool", "key", "shift"], "sway": ["wtype", "-k", "Shift_L"], "gnome": ["shell-key", "Shift_L"]}
 BUSY = ["sha1sum", "/dev/zero"]
 TRIALS = 20
-REST_LIMIT = 25
+REST_LIMIT = 10
 
 
 def time_to_stop(daemon: int, disturb: Callable[[], object], busy: str = "") -> float:
@@ -118,7 +118,7 @@ def rest(home: Scratch) -> None:
         time.sleep(window)
         for name, pid in subjects.items():
             share = (cpu_seconds([pid]) - before[name]) / window
-            memory = f"{megabytes(pid, 'VmRSS'):.1f} MB RSS ({megabytes(pid, 'RssAnon'):.1f} private)"
+            memory = f"{megabytes(pid, 'RssAnon'):.1f} MB private"
             print(f"rest, {name}: {memory}, {share:.4%} of a core over {window} s")
 
 
@@ -154,10 +154,10 @@ def rest_with_everything(home: Scratch) -> None:
             wait_until(lambda: home.status()["gate"]["state"] == "resting", every=1)
             looks = []
             for _ in range(window * 4):
-                looks.append((megabytes(daemon, "VmRSS"), megabytes(daemon, "RssAnon")))
+                looks.append(megabytes(daemon, "RssAnon"))
                 time.sleep(0.25)
             home.run("disable", "character")
-    (least, _), (most, private) = min(looks), max(looks)
-    print(f"rest, all but capture on: {least:.1f} to {most:.1f} MB RSS ({private:.1f} private) over {window} s")
+    least, most = min(looks), max(looks)
+    print(f"rest, all but capture on: {least:.1f} to {most:.1f} MB private over {window} s")
     if most > REST_LIMIT:
         raise SystemExit(f"That is over the limit of {REST_LIMIT} MB.")

@@ -67,7 +67,7 @@ def working_hour(home: Scratch) -> None:
         still = cpu_seconds([daemon])
         time.sleep(QUIET_SECONDS)
         waiting = (cpu_seconds([daemon]) - still) * 3600 / QUIET_SECONDS
-        memory = megabytes(daemon, "VmRSS")
+        memory = megabytes(daemon, "RssAnon")
     grown = size(home.folder / "home/data") - before
     with closing(sqlite3.connect(home.folder / "home/data/nisse.db")) as database:
         texts = [text for (text,) in database.execute("SELECT text FROM entry_texts ORDER BY id")]
@@ -76,7 +76,7 @@ def working_hour(home: Scratch) -> None:
         f"A working hour: {(busy + waiting) / 36:.2f}% of a core (moments {moments:.1f} s, indexing and a digest "
         f"{busy - moments:.1f} s, waiting {waiting:.2f} s); {statistics.mean(found):.1%} of the words found; "
         f"{grown * 8 / 1e6:.2f} MB for eight such hours; {statistics.mean(map(len, texts)):.0f} characters a screen; "
-        f"the daemon at {memory:.1f} MB"
+        f"the daemon at {memory:.1f} MB private"
     )
 
     began, environment = children_cpu(), {**os.environ, "OMP_THREAD_LIMIT": "1"}

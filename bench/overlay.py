@@ -96,7 +96,7 @@ def measure(name: str, pid: int, title: str, guest: Guest) -> None:
     before = cpu_seconds([pid])
     time.sleep(STILL_SECONDS)
     used = (cpu_seconds([pid]) - before) * 1e3
-    memory = f"{megabytes(pid, 'VmRSS'):.1f} MB RSS, {megabytes(pid, 'VmHWM'):.1f} MB at most"
+    memory = f"{megabytes(pid, 'RssAnon'):.1f} MB private"
     print(f"{name}, still: {memory}, {used:.1f} ms of CPU in {STILL_SECONDS} s")
 
 

@@ -106,7 +106,7 @@ def cpu_seconds(pids: list[int]) -> float:
 
 
 def megabytes(pid: int, field: str) -> float:
-    """VmRSS or VmHWM, in millions of bytes."""
+    """RssAnon, VmRSS or VmHWM, in millions of bytes."""
     lines = [line for line in proc(pid, "status").splitlines() if line.startswith(field)]
     return int(lines[0].split()[1]) * 1024 / 1e6 if lines else 0.0
 

@@ -30,8 +30,7 @@ MEDIA = {"video": "*.webm", "sound": "*.flac"}
 FEATURES = frozenset([*QUERIES, *MEDIA])
 WHOLE = "captures/*/*/*_*[0-9]"
 # How much each may grow while one daemon lives.
-# The rest of the RSS is pages of the program, which come and go by ten megabytes.
-SLACK = {"MB private": 3, "MB RSS": 12, "descriptors": 6, "threads": 3, "processes": 2}
+SLACK = {"MB private": 3, "descriptors": 6, "threads": 3, "processes": 2}
 
 
 class Progress:
@@ -70,8 +69,7 @@ class Progress:
         for _ in range(seconds):
             family = descendants(daemon)
             descriptors, threads = (len(os.listdir(f"/proc/{daemon}/{name}")) for name in ["fd", "task"])
-            memory = (megabytes(daemon, name) for name in ["RssAnon", "VmRSS"])
-            looks.append((*memory, descriptors, threads, len(family)))
+            looks.append((megabytes(daemon, "RssAnon"), descriptors, threads, len(family)))
             zombies = [pid for pid in family if stat(pid)[0] == "Z"]
             # The companion is meant to outlive a daemon.
             orphans = set(self.stage.ours()) - {*descendants(os.getpid()), *self.stage.ours("character run")}

@@ -35,6 +35,9 @@ pub fn start(verbose: bool, process: Process) -> anyhow::Result<()> {
     let ours = filter_fn(|event| event.target().starts_with("nisse"));
     let lines = tracing_subscriber::fmt::layer().with_writer(output).log_internal_errors(false);
     tracing_subscriber::registry().with(lines).with(ours).with(wanted).init();
+    if process == Process::Main {
+        tracing::debug!(version = env!("CARGO_PKG_VERSION"), pid = std::process::id(), "the log begins");
+    }
     Ok(())
 }
 

@@ -48,11 +48,11 @@ pub fn run(home: &Home) -> anyhow::Result<ExitCode> {
     let (now, default) = (serde_json::to_value(home.settings_in_force())?, serde_json::to_value(Settings::default())?);
     changes("", &now, &default).into_iter().for_each(say);
 
-    heading("Jobs that have failed");
     // A database that does not open is among the checks.
-    for job in Service::new(home).run(ListJobs {}).unwrap_or_default().iter().filter(|job| job.failures > 0) {
-        say(format_args!("{}: {} in a row", job.name, job.failures));
-    }
+    let mut jobs = Service::new(home).run(ListJobs {}).unwrap_or_default();
+    jobs.retain(|job| job.failures > 0);
+    heading(if jobs.is_empty() { "No job's last run has failed." } else { "Failures in a row" });
+    jobs.iter().for_each(|job| say(format_args!("{}: {}", job.name, job.failures)));
     Ok(ExitCode::SUCCESS)
 }
 
