@@ -12,20 +12,7 @@ use crate::damage::{examine, insist, is_corruption, suspect};
 use crate::reserve;
 
 /// Append only: a released migration never changes. `user_version` counts those applied.
-const MIGRATIONS: &[&str] = &[
-    include_str!("migrations/001_ledger.sql"),
-    include_str!("migrations/002_lessons.sql"),
-    include_str!("migrations/003_journal.sql"),
-    include_str!("migrations/004_dashboard.sql"),
-    include_str!("migrations/005_talk.sql"),
-    include_str!("migrations/006_capture.sql"),
-    include_str!("migrations/007_guest.sql"),
-    include_str!("migrations/008_backups.sql"),
-    include_str!("migrations/009_secrets.sql"),
-    include_str!("migrations/010_facts.sql"),
-    include_str!("migrations/011_pages.sql"),
-    include_str!("migrations/012_vector_model.sql"),
-];
+const MIGRATIONS: &[&str] = include!(concat!(env!("OUT_DIR"), "/migrations.rs"));
 
 pub(crate) const VERSION: u32 = MIGRATIONS.len() as u32;
 pub(crate) const NEWER: &str = "a newer nisse wrote it; upgrade this one";
@@ -144,9 +131,10 @@ impl Store {
     }
 
     /// Gives the page cache back, for a daemon going to rest.
-    pub fn rest(&self) -> Result<()> {
+    pub fn rest(&self) {
         self.connection.flush_prepared_statement_cache();
-        Ok(self.connection.release_memory()?)
+        // SQLite documents no way for this to fail.
+        let _ = self.connection.release_memory();
     }
 
     pub(crate) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rusqlite::params;
 
 use crate::database::{Result, Store};
-use crate::segments::{Delivery, Segment};
+use crate::sources::{Delivery, Segment};
 use crate::uploads::{Parcel, Upload};
 
 impl Store {

@@ -6,31 +6,15 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 
-use crate::columns::{to_path, to_time, worded};
+use crate::columns::{to_path, to_time};
 use crate::database::{Result, Store};
 use crate::filings::FilingId;
-use crate::sources::{Index, Record, Source};
+use crate::sources::{Index, Origin, Record, Source};
 
 /// Of a common word's matches, only the newest this many are ranked.
 const RANKED: u32 = 1500;
 const DOCUMENTS: RangeInclusive<i64> = i64::MIN..=-1;
 const JOURNAL: RangeInclusive<i64> = 0..=i64::MAX;
-
-worded! {
-    /// Where an entry comes from.
-    Origin {
-        /// The screen, at a moment.
-        Moment = "moment",
-        /// An image in the screenshots folder.
-        Screenshot = "screenshot",
-        /// A window's title.
-        Window = "window",
-        /// A filed file.
-        Document = "document",
-        /// What was said.
-        Speech = "speech",
-    }
-}
 
 /// Something that can be found. All its text is redacted.
 #[derive(Clone, Debug, PartialEq)]

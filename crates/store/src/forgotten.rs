@@ -16,8 +16,8 @@ use crate::columns::{bytes, to_time};
 use crate::database::{Error, Result, Store};
 use crate::filings::FilingId;
 use crate::lessons::Lesson;
+use crate::sources::Span;
 use crate::sources::{AfterRestore, Record, Source};
-use crate::spans::Span;
 
 /// One thing that was forgotten: a line of `forgotten.jsonl`, which is a stored format. Times are milliseconds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use jiff::{Timestamp, ToSpan};
 use rusqlite::params;
 
 use crate::database::{Result, Store};
-use crate::passages::Passage;
-use crate::segments::Segment;
+use crate::sources::Passage;
+use crate::sources::Segment;
 
 impl Segment {
     /// How many seconds into it an instant is.

@@ -4,7 +4,7 @@ use nisse_store::BackupKind;
 use nisse_work::{Crew, Priority};
 use serde_json::json;
 
-use crate::cli::Format;
+use crate::commands::Format;
 use crate::terminal::{local_time, note, say, say_json};
 use nisse_service::Home;
 use nisse_service::mending::{account, mend_beside_daemon, notices};

@@ -8,9 +8,59 @@ use nisse_store::{Command, Message, Speaker};
 use nisse_talk::ANIMATIONS;
 use serde_json::json;
 
-use crate::cli::{Ask, Character, Format, Say};
+use crate::commands::Format;
 use crate::terminal::{local_time, note, say, say_json};
+use clap::Args;
+use clap::Subcommand;
 use nisse_service::Home;
+use nisse_talk::Animation;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  nisse say The build is done --animation Congratulate")]
+pub struct Say {
+    /// 2,000 characters at most
+    #[arg(required_unless_present = "animation")]
+    pub text: Vec<String>,
+    /// One that `nisse character animations` lists
+    #[arg(long, short, value_name = "NAME")]
+    pub animation: Option<Animation>,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  nisse ask where did my tax PDF go\n  nisse ask what was I doing on Tuesday afternoon"
+)]
+pub struct Ask {
+    /// With none, the conversation so far is printed
+    pub question: Vec<String>,
+    /// Another conversation than the shared one
+    #[arg(long, short, value_name = "NAME")]
+    pub conversation: Option<String>,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+#[derive(Subcommand)]
+pub enum Character {
+    /// Remove the text from the balloon
+    Clear(Format),
+    /// Show the commands that wait, and those applied
+    State(Format),
+    /// List the animations
+    Animations,
+    /// Check a Microsoft Agent file, and describe it
+    Info {
+        /// Such as CLIPPIT.ACS
+        file: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Run the figure and the tray icon in the foreground; the daemon does this by itself
+    Run,
+}
 
 pub fn run(home: &Home, action: Character) -> anyhow::Result<()> {
     match action {

@@ -2,11 +2,33 @@
 
 use serde_json::Value;
 
-use crate::cli::Config;
 use crate::terminal::{note, say};
+use clap::Subcommand;
 use nisse_service::Home;
 use nisse_service::Service;
 use nisse_service::operations::Setting;
+
+#[derive(Subcommand)]
+pub enum Config {
+    /// Print one setting, or all
+    Get {
+        /// Such as gate.idle_seconds
+        key: Option<String>,
+    },
+    /// Change a setting. A running nisse follows at once
+    #[command(
+        after_help = "Examples:\n  nisse config set gate.idle_seconds 300\n  nisse config set filing.ignore '*.iso, keep-*'"
+    )]
+    Set {
+        /// Such as gate.idle_seconds
+        key: String,
+        /// Lists are separated by commas
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Print the settings file's path
+    Path,
+}
 
 pub fn run(home: &Home, action: Config) -> anyhow::Result<()> {
     let file = home.paths.config_file();

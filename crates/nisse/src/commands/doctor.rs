@@ -14,7 +14,7 @@ use nisse_settings::{Model, Settings};
 use nisse_store::Note;
 use nisse_work::{Chat, Crew, Priority};
 
-use crate::cli::Format;
+use crate::commands::Format;
 use crate::terminal::{say, say_json};
 use nisse_service::Client;
 use nisse_service::block_on;

@@ -8,9 +8,27 @@ use nisse_filing::{FactScore, Inbox, Labels, Report, Score, Setup, read_facts, r
 use nisse_settings::{Files, Model, Paths, Settings};
 use serde::Serialize;
 
-use crate::cli::Eval;
+use crate::commands::Format;
 use crate::terminal::{note, say, say_json};
+use clap::Args;
 use nisse_service::Home;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Eval {
+    /// A table with the columns name, categories (separated by commas) and keywords (by |)
+    pub labels: PathBuf,
+    /// The folder that holds the files. Nothing in it is moved
+    pub dir: PathBuf,
+    /// A table of the right facts. By default it is facts.tsv beside the labels, if there is one
+    #[arg(long, value_name = "FILE")]
+    pub facts: Option<PathBuf>,
+    /// A chat model to compare with the built-in classifiers; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub model: Vec<String>,
+    #[command(flatten)]
+    pub format: Format,
+}
 
 /// One classifier's results. The fields are public names.
 #[derive(Serialize)]

@@ -5,12 +5,26 @@ use std::io::IsTerminal;
 use nisse_service::operations::Setting;
 use nisse_service::{Feature, Service};
 
-use crate::cli::Enable;
 use crate::terminal::{agrees, note, say};
+use clap::Args;
 use nisse_service::Client;
 use nisse_service::Home;
 use nisse_service::block_on;
 use nisse_service::pictures;
+
+#[derive(Args)]
+pub struct Enable {
+    pub feature: Feature,
+    /// For capture: whether sound is recorded while the screen is locked
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    pub audio_while_locked: Option<bool>,
+    /// For capture: have the desktop ask again which monitors to share
+    #[arg(long)]
+    pub choose_monitors: bool,
+    /// Ask no question, and leave the other settings as they are
+    #[arg(long, short)]
+    pub yes: bool,
+}
 
 pub const WHILE_LOCKED: &str = "Capture records your microphone. Even while the screen is locked?";
 

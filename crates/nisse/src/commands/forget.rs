@@ -7,10 +7,39 @@ use nisse_journal::{Forgetting, Forgotten};
 use nisse_settings::When;
 use nisse_store::Parcel;
 
-use crate::cli::{Bounds, Forget};
+use crate::commands::Format;
+use crate::commands::recall::Bounds;
 use crate::terminal::{agrees, local_time, say, say_json};
+use clap::Args;
 use nisse_service::Home;
 use nisse_service::call;
+
+#[derive(Args)]
+#[command(
+    arg_required_else_help = true,
+    after_help = "\
+What fits all that you give is forgotten. Examples:
+  nisse forget --since 15m
+  nisse forget --app signal
+  nisse forget birthday present --since yesterday"
+)]
+pub struct Forget {
+    /// Words in a row; every entry that holds them goes
+    pub phrase: Vec<String>,
+    #[command(flatten)]
+    pub bounds: Bounds,
+    /// Also delete the damaged databases that are set aside, which may be the only copy of the journal's newest days
+    #[arg(long)]
+    pub damaged: bool,
+    /// Say what would go, and remove nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    /// Do not ask first. Outside a terminal, it never does
+    #[arg(long, short)]
+    pub yes: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
 
 pub fn run(home: &Home, options: Forget) -> anyhow::Result<()> {
     let Forget { phrase, bounds: Bounds { since, until, app }, damaged, dry_run, yes, format } = options;

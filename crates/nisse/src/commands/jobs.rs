@@ -6,10 +6,41 @@ use nisse_service::operations::{ListJobs, RunJob, SetJobService};
 use nisse_service::{JobStatus, Service, call};
 use nisse_store::JobRun;
 
-use crate::cli::{Format, Jobs};
+use crate::commands::Format;
 use crate::terminal::{local_time, say, say_json};
+use clap::Subcommand;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use nisse_service::Home;
 use nisse_service::jobs::Job;
+
+#[derive(Subcommand)]
+pub enum Jobs {
+    /// Run a job now, without waiting for the gate
+    Run {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
+    /// Show a job's last runs
+    History {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
+    /// Take a job out of service: it is not run, and is no fire
+    Off {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
+    /// Put a job back in service
+    On {
+        #[arg(value_parser = job_names())]
+        job: Job,
+    },
+}
+
+fn job_names() -> impl TypedValueParser<Value = Job> {
+    let names = Job::ALL.map(|job| PossibleValue::new(job.name).help(job.purpose));
+    PossibleValuesParser::new(names).try_map(|name| Job::named(&name).ok_or("there is no such job"))
+}
 
 pub fn run(home: &Home, action: Option<Jobs>, format: Format) -> anyhow::Result<ExitCode> {
     let show = |run: &JobRun| if format.json { say_json(run) } else { say(told(run)) };

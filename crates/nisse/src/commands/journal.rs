@@ -8,11 +8,58 @@ use nisse_service::operations::{DayRequest, Days, RunJob};
 use nisse_service::{Service, call};
 use nisse_settings::When;
 
-use crate::cli::{DayPart, Format, Journal};
+use crate::commands::Format;
 use crate::terminal::{note, say, say_json};
+use clap::Args;
+use clap::Subcommand;
 use nisse_service::Home;
 use nisse_service::block_on;
 use nisse_service::jobs::Job;
+use nisse_settings::ClockTime;
+
+#[derive(Subcommand)]
+pub enum Journal {
+    /// Note this moment now
+    Snap(Format),
+    /// Print a day's entries
+    Show(DayPart),
+    /// Print a day's digests
+    Digests(DayPart),
+    /// Show a day in order: each stay in an app, and the gaps
+    Timeline(DayPart),
+    /// Show the time by app for a day or a week
+    Report {
+        /// Such as yesterday, tuesday or 2026-03-14 [default: today]
+        day: Option<When>,
+        /// The seven days that end with that day
+        #[arg(long)]
+        week: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Install the Shell extension that the journal needs on GNOME
+    Extension {
+        /// Remove it instead
+        #[arg(long)]
+        remove: bool,
+    },
+    /// Print the folder of the daily logs
+    Path,
+}
+
+#[derive(Args)]
+pub struct DayPart {
+    /// Such as yesterday, tuesday or 2026-03-14 [default: today]
+    pub day: Option<When>,
+    /// Only from this time, such as 12:00
+    #[arg(long, value_name = "TIME")]
+    pub from: Option<ClockTime>,
+    /// Only up to this time
+    #[arg(long, value_name = "TIME")]
+    pub to: Option<ClockTime>,
+    #[command(flatten)]
+    pub format: Format,
+}
 
 const BAR: i64 = 24;
 

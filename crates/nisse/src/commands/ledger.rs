@@ -8,9 +8,22 @@ use nisse_settings::{Period, When};
 use nisse_store::{Filing, State};
 use serde::Serialize;
 
-use crate::cli::Log;
+use crate::commands::Format;
 use crate::terminal::{local_time, note, say, say_json};
+use clap::Args;
 use nisse_service::Home;
+
+#[derive(Args)]
+pub struct Log {
+    /// A length of time (3d), a day (2026-03-14) or a time (2026-03-14T09:00)
+    #[arg(long, value_name = "WHEN")]
+    pub since: Option<When>,
+    /// Only the last N lines
+    #[arg(long, short = 'n', value_name = "N")]
+    pub limit: Option<u32>,
+    #[command(flatten)]
+    pub format: Format,
+}
 
 pub fn digest(home: &Home, since: Option<When>) -> anyhow::Result<()> {
     let day = Period(Duration::from_secs(24 * 3600));

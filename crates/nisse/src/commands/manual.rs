@@ -3,10 +3,18 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::cli::Cli;
 use anyhow::Context;
 use clap::CommandFactory;
+use clap::ValueEnum;
 
-use crate::cli::{Cli, Shell};
+/// A shell that nisse has completions for.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
 
 pub fn completions(shell: Shell) -> anyhow::Result<()> {
     let shell = match shell {

@@ -3,9 +3,35 @@
 use nisse_service::Service;
 use nisse_service::operations::{FinishMission, ListMissions, NewMission};
 
-use crate::cli::Mission;
+use crate::commands::Format;
 use crate::terminal::{note, say, say_json};
+use clap::Subcommand;
 use nisse_service::Home;
+
+#[derive(Subcommand)]
+pub enum Mission {
+    /// Add something that you mean to get done
+    Add {
+        #[arg(required = true)]
+        text: Vec<String>,
+        /// From 1, which comes first, to 9
+        #[arg(long, short, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=9))]
+        priority: u8,
+    },
+    /// List the open missions
+    List {
+        /// Those that are done, too
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Mark a mission as done
+    Done {
+        /// Its number in `nisse mission list`
+        number: i64,
+    },
+}
 
 pub fn run(home: &Home, action: Mission) -> anyhow::Result<()> {
     let service = Service::new(home);

@@ -1,4 +1,4 @@
-//! The commands that do one thing and end.
+//! Each command's arguments, and its printing.
 
 pub mod backup;
 pub mod bug_report;
@@ -22,6 +22,7 @@ pub mod open;
 mod overlay;
 pub mod recall;
 pub mod remarks;
+pub mod run;
 pub mod service;
 pub mod setup;
 pub mod solstone;
@@ -32,14 +33,23 @@ pub mod token;
 pub mod undo;
 pub mod vm;
 pub mod why;
+pub mod worker;
 
 use std::process::ExitCode;
 
+use clap::Args;
 use nisse_filing::Setup;
 use nisse_settings::Settings;
 
 use crate::terminal::note;
 use nisse_service::{embedding, pictures};
+
+#[derive(Args, Clone, Copy)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
 
 /// Finds or downloads the models, and says so if one cannot serve.
 fn setup(settings: Settings, dry_run: bool) -> Setup {

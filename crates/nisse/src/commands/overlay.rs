@@ -7,10 +7,21 @@ use std::process::Stdio;
 use anyhow::{Context, bail};
 use nisse_companion::overlay::{self, Start};
 
-use crate::cli::Overlay;
 use crate::terminal::say;
+use clap::Subcommand;
 use nisse_service::block_on;
 use nisse_service::{Home, myself};
+
+#[derive(Subcommand)]
+pub enum Overlay {
+    /// Show it, now and whenever the machine runs, until it is stopped
+    Start,
+    /// Take it away; the machine goes on running
+    Stop,
+    /// Run it in the foreground
+    #[command(hide = true)]
+    Run,
+}
 
 const WAY_OUT: &str = "To leave, click on it and press Right Ctrl+Q, or run `nisse vm overlay stop`.";
 

@@ -4,11 +4,51 @@ use nisse_recall::{Hit, Matched};
 use nisse_service::Service;
 use nisse_service::operations::RecallRequest;
 
-use crate::cli::{Bounds, Recall};
+use crate::commands::Format;
 use crate::terminal::{local_time, note, say, say_json};
+use clap::Args;
 use nisse_service::Home;
 use nisse_service::block_on;
 use nisse_service::embedding;
+use nisse_settings::When;
+
+#[derive(Args)]
+pub struct Bounds {
+    /// A length of time (3d), a day (tuesday, 2026-03-14) or a time (14:00, 2026-03-14T09:00)
+    #[arg(long, value_name = "WHEN")]
+    pub since: Option<When>,
+    /// The same; a day is included to its end
+    #[arg(long, value_name = "WHEN")]
+    pub until: Option<When>,
+    /// A part of an app's name
+    #[arg(long, value_name = "NAME")]
+    pub app: Option<String>,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  nisse recall connection refused --since tuesday
+  nisse recall '\"use of moved value\"' --app terminal
+  nisse recall the letter about my rent")]
+pub struct Recall {
+    /// Words, or a description. Words in double quotes must stand exactly so
+    #[arg(required = true)]
+    pub query: Vec<String>,
+    #[command(flatten)]
+    pub bounds: Bounds,
+    /// How many hits [default: 10]
+    #[arg(long, short = 'n', value_name = "N")]
+    pub limit: Option<u32>,
+    /// Only filed documents
+    #[arg(long, conflicts_with = "app")]
+    pub documents: bool,
+    /// Search by words alone, not by meaning
+    #[arg(long)]
+    pub words: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
 
 pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
     let Recall { query, bounds: Bounds { since, until, app }, limit, documents, words, format } = options;

@@ -5,26 +5,56 @@ use nisse_service::operations::{Diagnose, GetRemarks, TestRemark};
 use nisse_settings::Settings;
 use nisse_talk::remarks::{Baseline, Trial};
 
-use crate::cli::{self, Format};
+use crate::commands::Format;
 use crate::terminal::{note, say, say_json};
+use clap::Subcommand;
+use clap::ValueEnum;
 use nisse_service::Client;
 use nisse_service::Home;
 
-pub fn run(home: &Home, action: cli::Remarks) -> anyhow::Result<()> {
+#[derive(Subcommand)]
+pub enum Remarks {
+    /// Take a fresh sample, with the ten busiest processes
+    Diagnostics(Format),
+    /// Say how the rules stand, and what is being held back
+    Status(Format),
+    /// Make a remark now, from the true vitals, whatever the rules say
+    #[command(after_help = "Example:\n  nisse remarks test warm --dry-run")]
+    Test {
+        kind: TrialKind,
+        /// Only print it
+        #[arg(long, short = 'n')]
+        dry_run: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TrialKind {
+    /// As for a warm CPU
+    Warm,
+    /// A patrol, as when you are away
+    Idle,
+    /// The vitals
+    Status,
+}
+
+pub fn run(home: &Home, action: Remarks) -> anyhow::Result<()> {
     match action {
-        cli::Remarks::Diagnostics(format) => {
+        Remarks::Diagnostics(format) => {
             let found = call(home, Diagnose {})?;
             show(&found, &found.lines, format);
         }
-        cli::Remarks::Status(format) => {
+        Remarks::Status(format) => {
             let report = call(home, GetRemarks {})?;
             show(&report, &report.lines, format);
         }
-        cli::Remarks::Test { kind, dry_run, format } => {
+        Remarks::Test { kind, dry_run, format } => {
             let kind = match kind {
-                cli::Trial::Warm => Trial::Warm,
-                cli::Trial::Idle => Trial::Idle,
-                cli::Trial::Status => Trial::Status,
+                TrialKind::Warm => Trial::Warm,
+                TrialKind::Idle => Trial::Idle,
+                TrialKind::Status => Trial::Status,
             };
             let remark = call(home, TestRemark { kind, dry_run })?;
             remark.rejected.iter().for_each(|why| note(format_args!("The model's draft was not used: {why}.")));

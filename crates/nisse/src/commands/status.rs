@@ -7,7 +7,7 @@ use nisse_service::operations::{GetStatus, Pause, Resume};
 use nisse_service::{GateState, call};
 use nisse_settings::Period;
 
-use crate::cli::Format;
+use crate::commands::Format;
 use crate::terminal::{local_time, say, say_json};
 use nisse_service::Home;
 

@@ -7,9 +7,33 @@ use indicatif::ProgressBar;
 use nisse_filing::{Observer, Report, count, known_categories};
 use nisse_settings::{CategoryName, Rule};
 
-use crate::cli::{Format, Rules};
+use crate::commands::Format;
 use crate::terminal::{note, printable, progress_bar, say, say_json};
+use clap::Subcommand;
 use nisse_service::Home;
+
+#[derive(Subcommand)]
+pub enum Rules {
+    /// Add a rule after the others
+    #[command(
+        after_help = "Examples:\n  nisse rules add printing --name '*.stl'\n  nisse rules add work --text 'Acme Ltd'"
+    )]
+    Add {
+        /// Where matching files go; it may be a new category
+        category: CategoryName,
+        /// A shell pattern for the file's name; may be repeated
+        #[arg(long, value_name = "PATTERN", required_unless_present = "text")]
+        name: Vec<String>,
+        /// Words that the opening of its text must hold
+        #[arg(long)]
+        text: Option<String>,
+    },
+    /// Remove a rule
+    Remove {
+        /// Its number in `nisse rules`
+        number: usize,
+    },
+}
 
 pub fn correct(home: &Home, file: &Path, category: &str) -> anyhow::Result<()> {
     let settings = home.settings()?;

@@ -8,9 +8,35 @@ use nisse_filing::{Inbox, Observer, Report, count};
 use nisse_settings::Settings;
 use nisse_store::Outcome;
 
-use crate::cli::Tidy;
+use crate::commands::Format;
 use crate::terminal::{note, printable, progress_bar, report_line, say, say_json, within};
+use clap::Args;
 use nisse_service::Home;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  nisse tidy ~/Downloads --dry-run
+  nisse tidy ~/Scans --into ~/Documents")]
+pub struct Tidy {
+    /// The folder to file. Its subfolders are left alone
+    pub dir: PathBuf,
+    /// Where the category folders go [default: DIR/sorted]
+    #[arg(long, value_name = "DIR")]
+    pub into: Option<PathBuf>,
+    /// Say what would happen, and move nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    /// File it although it looks like a home folder, a checkout or a project
+    #[arg(long)]
+    pub force: bool,
+    /// A chat model to ask, such as gemma3:4b [default: model.name]
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
+    #[command(flatten)]
+    pub format: Format,
+}
 
 pub fn run(home: &Home, options: &Tidy) -> anyhow::Result<ExitCode> {
     let outcomes = tidy(home, home.settings()?, options)?;

@@ -6,9 +6,22 @@ use nisse_filing::count;
 use nisse_service::Service;
 use nisse_service::operations::{self, Undone};
 
-use crate::cli::Undo;
+use crate::commands::Format;
 use crate::terminal::{note, say, say_json, within};
+use clap::Args;
 use nisse_service::Home;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Undo {
+    /// A filed file, by its new or old path or name
+    pub file: Option<PathBuf>,
+    /// Everything that nisse has filed
+    #[arg(long, conflicts_with = "file")]
+    pub all: bool,
+    #[command(flatten)]
+    pub format: Format,
+}
 
 pub fn run(home: &Home, options: Undo) -> anyhow::Result<ExitCode> {
     let request = operations::Undo { file: options.file, id: None, all: Some(options.all) };

@@ -8,7 +8,7 @@ use nisse_store::{Fact, Outcome};
 use nisse_work::{Crew, Priority};
 use serde_json::json;
 
-use crate::cli::Format;
+use crate::commands::Format;
 use crate::terminal::{local_time, say, say_json};
 use nisse_service::Home;
 

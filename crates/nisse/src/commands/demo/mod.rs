@@ -11,7 +11,8 @@ use nisse_settings::{Paths, Settings};
 use nisse_store::Outcome;
 use nisse_work::{Crew, Priority};
 
-use crate::cli::{Format, Tidy};
+use crate::commands::Format;
+use crate::commands::tidy::Tidy;
 use crate::terminal::{note, say};
 use nisse_service::Client;
 use nisse_service::Home;

@@ -11,9 +11,34 @@ use nisse_filing::Inbox;
 use nisse_settings::write_atomically;
 
 pub use self::unit::text as plain_text;
-use crate::cli::Service;
 use crate::terminal::{agrees, note, say};
+use clap::Subcommand;
 use nisse_service::Home;
+
+#[derive(Subcommand)]
+pub enum Service {
+    /// Install or upgrade the service, and start it
+    Install {
+        /// A folder to file; may be repeated. It is saved as filing.inboxes
+        #[arg(long, value_name = "DIR")]
+        inbox: Vec<PathBuf>,
+        /// Take over a service that runs another copy of nisse, without asking
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Stop the service, and start it no more. Your files and the ledger stay
+    Uninstall,
+    /// Show systemd's view of the service
+    Status,
+    /// Restart the service
+    Restart,
+    /// Show the service's log
+    Logs {
+        /// Keep printing new lines
+        #[arg(long, short)]
+        follow: bool,
+    },
+}
 
 const INSTEAD: &str = "without a systemd user session, start `nisse run` from your desktop's autostart";
 

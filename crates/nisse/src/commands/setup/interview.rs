@@ -9,7 +9,7 @@ use nisse_settings::{Paths, Period, Settings};
 
 use super::dialogue::{Dialogue, explain, heading};
 use super::{Plan, folder, preview};
-use crate::cli::Setup;
+use crate::commands::setup::Setup;
 use crate::commands::{features, service};
 use nisse_service::Feature;
 use nisse_service::block_on;

@@ -12,10 +12,22 @@ use nisse_settings::{Settings, get, set};
 use nisse_solstone::Account;
 
 use super::setup::disclose;
-use crate::cli::Import;
 use crate::commands::exit_code;
 use crate::terminal::{note, say};
+use clap::Args;
 use nisse_service::Home;
+
+#[derive(Args)]
+pub struct Import {
+    /// solstone-linux's folder [default: ~/.local/share/solstone-linux]
+    pub dir: Option<PathBuf>,
+    /// Say what would happen, and change nothing
+    #[arg(long, short = 'n')]
+    pub dry_run: bool,
+    /// Do not transcribe the imported segments
+    #[arg(long)]
+    pub no_transcripts: bool,
+}
 
 const NAME: &str = "solstone-linux";
 

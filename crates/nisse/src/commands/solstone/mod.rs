@@ -11,10 +11,38 @@ use nisse_capture::sync::{self, Amount, Breaker, Error, Standing, SyncSchedule};
 use nisse_filing::count;
 use serde_json::json;
 
+use self::import::Import;
 use super::exit_code;
-use crate::cli::{Format, Solstone};
+use crate::commands::Format;
 use crate::terminal::{local_time, note, say, say_json};
+use clap::Subcommand;
 use nisse_service::Home;
+
+#[derive(Subcommand)]
+pub enum Solstone {
+    /// Name the server that captured screen and sound are sent to
+    #[command(after_help = "\
+Examples:
+  nisse solstone setup http://127.0.0.1:5015
+  wl-paste | nisse solstone setup -")]
+    Setup {
+        /// The server's address, or a pair link from its journal; - reads it from standard input
+        #[arg(value_name = "ADDRESS_OR_LINK")]
+        server: String,
+        /// A key that the server has already given out; - reads it from standard input
+        #[arg(long, allow_hyphen_values = true)]
+        key: Option<String>,
+    },
+    /// Show the backlog, and the last error
+    Status(Format),
+    /// Send what waits now, and try refused segments again
+    Sync,
+    /// Stop sending. Nothing is removed, here or on the server
+    Disconnect,
+    /// Adopt solstone-linux's server, settings and captures
+    #[command(after_help = "Example:\n  nisse solstone import --dry-run")]
+    Import(Import),
+}
 
 pub fn run(home: &Home, action: Solstone) -> anyhow::Result<ExitCode> {
     match action {

@@ -1,11 +1,24 @@
 //! The sources: each kind of thing that holds the owner's words or doings. A source declares once how it is indexed,
 //! exported, redacted and retained. One that the journal's plan for forgetting leaves out does not compile.
 
+use crate::columns::worded;
 use crate::export::Sheet;
 use crate::filings::FilingId;
 
+mod commands;
+mod digests;
+mod documents;
+mod messages;
+mod missions;
+mod moments;
+mod passages;
+mod segments;
+mod spans;
+
 macro_rules! sources {
     ($($(#[$doc:meta])* $name:ident => $module:ident,)*) => {
+        $(pub use $module::*;)*
+
         /// A kind of thing that holds the owner's words or doings.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
@@ -18,7 +31,7 @@ macro_rules! sources {
             pub const ALL: &[Self] = &[$(Self::$name,)*];
 
             pub(crate) fn declared(self) -> &'static Declaration {
-                match self { $(Self::$name => &crate::$module::SOURCE,)* }
+                match self { $(Self::$name => &$module::SOURCE,)* }
             }
         }
     };
@@ -44,6 +57,22 @@ sources! {
     Messages => messages,
     /// What the character is to say.
     Commands => commands,
+}
+
+worded! {
+    /// Where an entry comes from.
+    Origin {
+        /// The screen, at a moment.
+        Moment = "moment",
+        /// An image in the screenshots folder.
+        Screenshot = "screenshot",
+        /// A window's title.
+        Window = "window",
+        /// A filed file.
+        Document = "document",
+        /// What was said.
+        Speech = "speech",
+    }
 }
 
 /// One row of a source. Its entry in the index, if it has one, leaves with it.

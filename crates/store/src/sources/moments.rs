@@ -10,8 +10,8 @@ use crate::database::{Result, Store};
 use crate::export::Form::{Json, Local, Plain};
 use crate::export::Sheet;
 use crate::local_time::LocalTime;
+use crate::sources::Activity;
 use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
-use crate::spans::Activity;
 
 pub(crate) const SOURCE: Declaration = Declaration {
     table: "moments",

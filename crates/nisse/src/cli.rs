@@ -1,32 +1,14 @@
-//! The command line, as typed.
-
-mod character;
-mod daemon;
-mod filing;
-mod guest;
-mod journal;
-mod overlay;
-mod remarks;
-mod setup;
-mod solstone;
-mod vm;
+//! The list of commands, and which function runs each.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use nisse_service::Feature;
+use clap::{Parser, Subcommand};
+use nisse_service::{Download, Feature, Home};
 use nisse_settings::{CategoryName, Period, When};
 
-pub use self::character::{Ask, Character, Say};
-pub use self::daemon::{Config, Run, Service, WorkerKind};
-pub use self::filing::{Eval, Log, Rules, Tidy, Undo};
-pub use self::guest::{Guest, Iso};
-pub use self::journal::{Bounds, DayPart, Enable, Forget, Jobs, Journal, Mission, Recall};
-pub use self::overlay::Overlay;
-pub use self::remarks::{Remarks, Trial};
-pub use self::setup::Setup;
-pub use self::solstone::{Import, Solstone};
-pub use self::vm::Vm;
+use crate::commands::*;
+use crate::terminal;
 
 /// Files your downloads while you are away, and gets out of the way when you return.
 #[derive(Parser)]
@@ -51,13 +33,13 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Choose a folder and features, see a preview, and start the service
-    Setup(Setup),
+    Setup(setup::Setup),
     /// Run in the foreground, filing while nobody is using the machine
-    Run(Run),
+    Run(run::Run),
     /// File a folder now
-    Tidy(Tidy),
+    Tidy(tidy::Tidy),
     /// Put files back: the last run, one file, or everything
-    Undo(Undo),
+    Undo(undo::Undo),
     /// Explain why a file went where it did, or where it would go
     Why {
         /// A filed file, by its new or old path or name, or any other file
@@ -87,10 +69,10 @@ pub enum Command {
     /// List, add and remove rules, which win over every model
     Rules {
         #[command(subcommand)]
-        action: Option<Rules>,
+        action: Option<teach::Rules>,
     },
     /// Compare classifiers on labelled files
-    Eval(Eval),
+    Eval(eval::Eval),
     /// Say in two lines what was filed, and what wants a look
     Digest {
         /// A length of time (3d), a day (2026-03-14) or a time (2026-03-14T09:00) [default: 24h]
@@ -98,7 +80,7 @@ pub enum Command {
         since: Option<When>,
     },
     /// Show the ledger: filings, undos and yields
-    Log(Log),
+    Log(ledger::Log),
     /// Open the dashboard in your browser
     Open {
         /// Only print the link, which works once
@@ -106,16 +88,16 @@ pub enum Command {
         print: bool,
     },
     /// Turn a feature on
-    Enable(Enable),
+    Enable(features::Enable),
     /// Turn a feature off
     Disable { feature: Feature },
     /// Tell a day back: its entries, its timeline, its time by app
     #[command(subcommand)]
-    Journal(Journal),
+    Journal(journal::Journal),
     /// Search the journal and the filed documents
-    Recall(Recall),
+    Recall(recall::Recall),
     /// Remove a time, an app or a phrase from everything that nisse holds
-    Forget(Forget),
+    Forget(forget::Forget),
     /// Write everything that nisse holds as JSON lines and Markdown
     #[command(after_help = "Examples:\n  nisse export\n  nisse export /media/stick/nisse --media")]
     Export {
@@ -127,30 +109,30 @@ pub enum Command {
     },
     /// Keep a list of what you mean to get done, for the herald
     #[command(subcommand)]
-    Mission(Mission),
+    Mission(mission::Mission),
     /// Ask where a file went, what you were doing, or how the machine is
-    Ask(Ask),
+    Ask(character::Ask),
     /// Have the character say something, or play an animation
-    Say(Say),
+    Say(character::Say),
     /// Clear the character's balloon, see its queue, or check an Agent file
     #[command(subcommand)]
-    Character(Character),
+    Character(character::Character),
     /// Make the installer for a Windows 98 guest
     #[command(subcommand)]
-    Guest(Guest),
+    Guest(guest::Guest),
     /// See how the remarks stand, take a sample, or try one
     #[command(subcommand)]
-    Remarks(Remarks),
+    Remarks(remarks::Remarks),
     /// Start, show and set up the Windows 98 machine in VirtualBox
     #[command(subcommand)]
-    Vm(Vm),
+    Vm(vm::Vm),
     /// Send capture to a solstone server, or take over from solstone-linux
     #[command(subcommand)]
-    Solstone(Solstone),
+    Solstone(solstone::Solstone),
     /// List the periodic jobs, run one, or silence one
     Jobs {
         #[command(subcommand)]
-        action: Option<Jobs>,
+        action: Option<jobs::Jobs>,
         #[command(flatten)]
         format: Format,
     },
@@ -167,10 +149,10 @@ pub enum Command {
     Resume,
     /// Read and change the settings
     #[command(subcommand)]
-    Config(Config),
+    Config(config::Config),
     /// Manage the systemd user service
     #[command(subcommand)]
-    Service(Service),
+    Service(service::Service),
     /// Check what works here, and say how to mend the rest
     Doctor {
         /// Print what a bug report needs, with nothing of yours in it
@@ -208,28 +190,68 @@ Examples:
   nisse completions bash > ~/.local/share/bash-completion/completions/nisse
   nisse completions fish > ~/.config/fish/completions/nisse.fish
   source <(nisse completions zsh)")]
-    Completions { shell: Shell },
+    Completions { shell: manual::Shell },
     /// Write the man pages into a folder
     #[command(hide = true)]
     Manual { dir: PathBuf },
     #[command(hide = true)]
     Worker {
         #[arg(default_value = "read")]
-        kind: WorkerKind,
+        kind: worker::WorkerKind,
     },
 }
 
-#[derive(Args, Clone, Copy)]
-pub struct Format {
-    /// Print JSON
-    #[arg(long, global = true)]
-    pub json: bool,
-}
-
-/// A shell that nisse has completions for.
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Shell {
-    Bash,
-    Zsh,
-    Fish,
+pub fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let home = Home::open;
+    match command {
+        Command::Setup(options) => return setup::run(&options),
+        Command::Run(options) => run::run(home()?, options)?,
+        Command::Tidy(options) => return tidy::run(&home()?, &options),
+        Command::Undo(options) => return undo::run(&home()?, options),
+        Command::Why { file, format } => why::run(&home()?, &file, format)?,
+        Command::Correct { file, category } => teach::correct(&home()?, &file, &category)?,
+        Command::Learn { forget: Some(category), .. } => teach::forget(&home()?, &category)?,
+        Command::Learn { dir, .. } => teach::learn(&home()?, &dir.unwrap_or_default())?,
+        Command::Categories(format) => teach::categories(&home()?, format)?,
+        Command::Rules { action } => teach::rules(&home()?, action)?,
+        Command::Eval(options) => eval::run(&home()?, &options)?,
+        Command::Digest { since } => ledger::digest(&home()?, since)?,
+        Command::Log(options) => ledger::log(&home()?, &options)?,
+        Command::Open { print } => open::run(&home()?, !print)?,
+        Command::Enable(options) => features::enable(&home()?, &options)?,
+        Command::Disable { feature } => features::switch(&home()?, feature, false)?,
+        Command::Journal(action) => return journal::run(&home()?, action),
+        Command::Recall(options) => recall::run(&home()?, options)?,
+        Command::Forget(options) => forget::run(&home()?, options)?,
+        Command::Export { dir, media } => export::run(&home()?, dir, media)?,
+        Command::Mission(action) => mission::run(&home()?, action)?,
+        Command::Jobs { action, format } => return jobs::run(&home()?, action, format),
+        Command::Ask(options) => character::ask(&home()?, options)?,
+        Command::Say(options) => character::push(&home()?, options)?,
+        Command::Character(action) => character::run(&home()?, action)?,
+        Command::Guest(action) => guest::run(&home()?, action)?,
+        Command::Remarks(action) => remarks::run(&home()?, action)?,
+        Command::Vm(action) => vm::run(&home()?, action)?,
+        Command::Solstone(action) => return solstone::run(&home()?, action),
+        Command::Mcp => recall::mcp(home()?)?,
+        Command::Status(format) => status::show(&home()?, format)?,
+        Command::Pause { duration } => status::pause(&home()?, duration)?,
+        Command::Resume => status::resume(&home()?)?,
+        Command::Config(action) => config::run(&home()?, action)?,
+        Command::Service(action) => return service::run(action),
+        Command::Doctor { report: true, .. } => return bug_report::run(&home()?),
+        Command::Doctor { format, .. } => return doctor::run(&home()?, format),
+        Command::Backup(format) => backup::run(&home()?, format)?,
+        Command::Token { bridge, rotate } => token::run(&home()?, bridge, rotate)?,
+        Command::Demo { no_page } => return demo::run(&home()?, !no_page),
+        Command::Download { speech: false } => download::run()?,
+        Command::Download { speech: true } => {
+            let wanted = Download::Speech(home()?.settings()?.capture.speech_model);
+            terminal::say(download::with_progress(&wanted)?.display())
+        }
+        Command::Completions { shell } => manual::completions(shell)?,
+        Command::Manual { dir } => manual::write_pages(&dir)?,
+        Command::Worker { kind } => worker::run(kind)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

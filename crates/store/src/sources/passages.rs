@@ -11,8 +11,8 @@ use crate::database::{Result, Store};
 use crate::export::Form::{Local, Plain};
 use crate::export::Sheet;
 use crate::local_time::LocalTime;
-use crate::segments::{Segment, milliseconds};
 use crate::sources::{AfterRestore, Declaration, Index, Retention};
+use crate::sources::{Segment, milliseconds};
 
 pub(crate) const SOURCE: Declaration = Declaration {
     table: "passages",
