@@ -103,9 +103,7 @@ impl Filer {
     pub fn rest(&mut self) {
         self.pool.clear();
         self.consultant.iter_mut().for_each(|consultant| consultant.chat.rest());
-        if let Err(error) = self.ledger.store().rest() {
-            tracing::warn!(%error, "cannot put the database to rest");
-        }
+        self.ledger.store().rest();
     }
 
     /// Looks an inbox over. It reads no file, so it knows only of the references that an earlier pass found.

@@ -3,10 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
 use crate::checksums::passes_luhn;
-use crate::redact::ascii;
+use crate::patterns::Patterns;
 
 type Check = fn(&str) -> bool;
 
@@ -27,8 +25,8 @@ const SHAPES: &[(&str, Check, &str)] = &[
     (r"[1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dX]", is_chinese, "11010519491231002X"),
 ];
 
-static PATTERNS: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| SHAPES.iter().map(|(shape, ..)| ascii(&format!(r"\b{shape}\b"))).collect());
+static PATTERNS: LazyLock<Patterns> =
+    LazyLock::new(|| Patterns::new(SHAPES.iter().map(|(shape, ..)| format!(r"\b{shape}\b"))));
 
 fn digits(number: &str) -> String {
     number.chars().filter(char::is_ascii_digit).collect()
@@ -59,7 +57,8 @@ pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
         !goes_on && !text[..place.start].ends_with('-')
     };
     let mut found = Vec::new();
-    for (pattern, (_, check, _)) in PATTERNS.iter().zip(SHAPES) {
+    for (number, pattern) in PATTERNS.matching(text) {
+        let (_, check, _) = SHAPES[number];
         let places = pattern.find_iter(text.as_bytes()).map(|number| number.range());
         found.extend(places.filter(|place| is_whole(place) && check(&text[place.clone()])));
     }

@@ -7,6 +7,7 @@ mod exclusions;
 mod identity;
 mod labelled;
 mod labels;
+mod patterns;
 mod recognised;
 mod redact;
 mod seeds;

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
 use crate::checksums::{is_card, is_iban};
+use crate::patterns::{Patterns, ascii};
 use crate::{columns, identity, labelled, labels, seeds};
 
 /// What stands where a secret stood.
@@ -50,14 +51,9 @@ const SECRETS: &[(&str, &str)] = &[
     (r"\bWIFI:[^\n]{0,100}?P:([^;\n]+);", "WIFI:T:WPA;S:Barn;P:a1B2c3D4;;"),
 ];
 
-static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| SECRETS.iter().map(|(pattern, _)| ascii(pattern)).collect());
+static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns::new(SECRETS.iter().map(|(pattern, _)| pattern)));
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| ascii("[0-9]+"));
 static WORDS: LazyLock<Regex> = LazyLock::new(|| ascii("[A-Za-z0-9]+"));
-
-/// ASCII word boundaries also find a secret in the middle of a Chinese sentence.
-pub(crate) fn ascii(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).build().expect("the patterns are tested")
-}
 
 /// `text` without its keys, tokens, passwords, PINs, recovery codes, seed phrases, identity numbers, card numbers and
 /// IBANs.
@@ -67,8 +63,8 @@ pub fn redact(text: &str) -> String {
 
 pub(crate) fn secrets(text: &str) -> Vec<Range<usize>> {
     let mut secrets: Vec<Range<usize>> = PATTERNS
-        .iter()
-        .flat_map(|pattern| pattern.captures_iter(text.as_bytes()))
+        .matching(text)
+        .flat_map(|(_, pattern)| pattern.captures_iter(text.as_bytes()))
         .filter_map(|found| Some(found.get(1).or(found.get(0))?.range()))
         .collect();
     let labels = labels::find(text);
@@ -130,8 +126,8 @@ mod tests {
 
     #[test]
     fn each_pattern_removes_its_example() {
-        for ((_, example), pattern) in SECRETS.iter().zip(PATTERNS.iter()) {
-            let example = example.replace('|', "");
+        for (pattern, example) in SECRETS {
+            let (pattern, example) = (ascii(pattern), example.replace('|', ""));
             let found = pattern.captures(example.as_bytes()).unwrap_or_else(|| panic!("{example} is not matched"));
             let secret = &example[found.get(1).or(found.get(0)).unwrap().range()];
             let expected = format!("鍵は{} です", example.replace(secret, REDACTED));

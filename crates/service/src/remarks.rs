@@ -83,7 +83,9 @@ impl Remarks {
             None if settings.remarks_model().is_some() => Leave::WhenAway,
             None => Leave::None,
         };
-        self.remarker.round(store, settings, &Here { remarks: self, store, settings, asked: false }, leave)
+        let round = self.remarker.round(store, settings, &Here { remarks: self, store, settings, asked: false }, leave);
+        store.rest();
+        round
     }
 
     /// Sampling has stopped, for this reason.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::make::Make;
-use crate::redact::ascii;
+use crate::patterns::ascii;
 
 /// The letters and digits that random text needs: alone, after a key's prefix, and as the end of a private key.
 const TOKEN: usize = 20;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::redact::ascii;
+use crate::patterns::ascii;
 
 /// What OCR makes of digits.
 const LIKE_DIGITS: &str = "OoQD@Øe©Il|i!]ZzASs$§GbéT?B&gq";

@@ -159,7 +159,7 @@ pub fn run(shared: &Shared, job: Job, manner: Manner) -> Option<JobRun> {
     if gated {
         lock(&shared.schedule.serving).clear();
     }
-    super::return_memory();
+    shared.return_memory();
     let ended = ended?;
     if ended.caught_fire {
         let name = job.name;

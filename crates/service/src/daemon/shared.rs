@@ -125,10 +125,19 @@ impl Shared {
     /// Keeps uploads back during a forgetting, and has the loops look again after it.
     pub fn while_forgetting<T>(&self, forget: impl FnOnce() -> T) -> T {
         let forgotten = self.sync.hold_during(forget);
-        super::return_memory();
+        self.return_memory();
         self.bridge.stir();
         self.schedule.wake();
         forgotten
+    }
+
+    /// After a piece of work.
+    pub fn return_memory(&self) {
+        // A connection that is in use is left for the next time.
+        if let Ok(store) = self.store.try_lock() {
+            store.rest();
+        }
+        super::return_memory();
     }
 
     /// Tells the filing thread to end.

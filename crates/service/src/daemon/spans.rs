@@ -146,7 +146,9 @@ fn write(shared: &Shared, changes: &Receiver<Change>) {
                 Some(store) => store,
                 None => store.insert(shared.home.store()?),
             };
-            Ok(recorder.observe(store, activity, clocks, settings.journal.away_after.0, &TimeZone::system())?)
+            recorder.observe(store, activity, clocks, settings.journal.away_after.0, &TimeZone::system())?;
+            store.rest();
+            Ok(())
         });
         shared.checked(Part::Spans, written.map_err(|error| format!("the journal has a gap, as {error}")));
         drop(waiting);

@@ -112,7 +112,7 @@ fn carry(shared: &Shared, wakes: &Receiver<()>, reachable: &watch::Sender<bool>)
             };
             let rest = schedule.tend(&settings, &go_on)?;
             show(shared, schedule, reachable)?;
-            schedule.store().rest()?;
+            schedule.store().rest();
             Ok(rest)
         };
         let tended = contained(tend);
