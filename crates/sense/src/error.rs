@@ -28,9 +28,12 @@ pub enum Error {
     /// The owner, or the desktop on their behalf, said no.
     #[error("screenshots were not allowed; allow them in the desktop's privacy settings")]
     Refused,
-    /// The portal failed at the step where it may ask the owner.
-    #[error("the desktop's portal failed at Start")]
-    Dismissed,
+    /// The portal gave up a request, or its question was closed without an answer.
+    #[error("the desktop's portal failed")]
+    PortalFailed,
+    /// The portal does not take this restore token.
+    #[error("the desktop's portal refused the saved consent")]
+    BadToken,
     /// No desktop could be reached. The text says what was tried.
     #[error("{0}")]
     NoDesktop(String),

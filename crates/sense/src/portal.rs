@@ -1,63 +1,77 @@
-//! Requests to the desktop's portal, whose answers come later, as signals.
+//! What ashpd leaves to its callers: noticing that the desktop's portal has gone.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
+use ashpd::desktop::ResponseError;
 use futures_lite::StreamExt;
-use serde::Serialize;
-use zbus::zvariant::{DynamicType, OwnedObjectPath, OwnedValue};
-use zbus::{Connection, Message, MessageStream, Proxy};
+use tokio::sync::watch;
+use zbus::{Connection, Message, MessageStream};
 
-use crate::Error;
-use crate::bus::{self, DAEMON, Object};
-use crate::error::within;
+use crate::bus::{self, DAEMON};
+use crate::error::{TIMEOUT, within};
+use crate::{Error, follow};
 
-pub(crate) const SERVICE: &str = "org.freedesktop.portal.Desktop";
+const SERVICE: &str = "org.freedesktop.portal.Desktop";
 /// Long enough for the bus to start the portal.
 pub(crate) const START: Duration = Duration::from_secs(25);
 
-pub(crate) type Results = HashMap<String, OwnedValue>;
-
-/// One of the portal's interfaces.
-pub(crate) const fn interface(interface: &'static str) -> Object<'static> {
-    Object { service: SERVICE, path: "/org/freedesktop/portal/desktop", interface }
+/// A connection for one request or one session. The portal withdraws either when the connection closes.
+pub(crate) struct Portal {
+    pub bus: Connection,
+    ended: watch::Receiver<()>,
 }
 
-/// Starts the portal if need be, and waits without limit for its answer: 0 is success, and 1 the owner's no.
-///
-/// The portal withdraws the request when the connection closes.
-pub(crate) async fn request(
-    bus: &Connection,
-    portal: Object<'_>,
-    method: &str,
-    arguments: &(impl Serialize + DynamicType),
-) -> Result<(u32, Results), Error> {
-    let mut messages = MessageStream::from(bus);
-    let ask = async {
-        for rule in [bus::comes_or_goes(SERVICE), format!("sender='{SERVICE}',member='Response'")] {
-            DAEMON.call::<_, ()>(bus, "AddMatch", &rule).await?;
+impl Portal {
+    pub async fn connect() -> Result<Self, Error> {
+        let bus = within(TIMEOUT, bus::session()).await?;
+        let mut messages = MessageStream::from(&bus);
+        let ended = follow::spawn((), |_| async move {
+            while let Some(Ok(message)) = messages.next().await {
+                if is_an_end(&message) {
+                    break;
+                }
+            }
+        });
+        for rule in [bus::comes_or_goes(SERVICE), format!("sender='{SERVICE}',member='Closed'")] {
+            within(TIMEOUT, DAEMON.call::<_, ()>(&bus, "AddMatch", &rule)).await?;
         }
-        let portal = Proxy::new(bus, portal.service, portal.path, portal.interface).await?;
-        Ok(portal.call_method(method, arguments).await?)
-    };
-    let reply = within(START, ask).await?;
-    let (request, asked): (OwnedObjectPath, _) = (reply.body().deserialize()?, reply.header());
-    loop {
-        let message = messages.next().await.and_then(Result::ok).filter(|message| !has_gone(message));
-        let message = message.ok_or(Error::Closed)?;
-        let header = message.header();
-        if is_named(&message, "Response") && header.sender() == asked.sender() && header.path() == Some(&request) {
-            return Ok(message.body().deserialize()?);
+        Ok(Self { bus, ended })
+    }
+
+    /// Returns once the portal has left the bus, or has closed the session. Cancel-safe.
+    pub async fn ended(&self) {
+        let _closed = self.ended.clone().changed().await;
+    }
+
+    /// Waits without limit, as the owner may have to answer.
+    pub async fn ask<T>(&self, request: impl Future<Output = ashpd::Result<T>>) -> Result<T, Error> {
+        // A refusal closes the session too, and its answer may still be on its way to the request.
+        let lost = async {
+            self.ended().await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        };
+        tokio::select! {
+            biased;
+            answer = request => Ok(answer?),
+            () = lost => Err(Error::Closed),
         }
     }
 }
 
-/// Whether this tells that the portal has left the bus.
-pub(crate) fn has_gone(message: &Message) -> bool {
-    is_named(message, "NameOwnerChanged")
-        && matches!(message.body().deserialize::<(&str, &str, &str)>(), Ok((_, _, "")))
+impl From<ashpd::Error> for Error {
+    fn from(error: ashpd::Error) -> Self {
+        match error {
+            ashpd::Error::Response(ResponseError::Cancelled) => Self::Refused,
+            ashpd::Error::Response(ResponseError::Other) => Self::PortalFailed,
+            other => Self::protocol(other),
+        }
+    }
 }
 
-pub(crate) fn is_named(message: &Message, name: &str) -> bool {
-    message.header().member().is_some_and(|member| member == name)
+fn is_an_end(message: &Message) -> bool {
+    match message.header().member().map(|member| member.as_str()) {
+        Some("Closed") => true,
+        Some("NameOwnerChanged") => matches!(message.body().deserialize::<(&str, &str, &str)>(), Ok((SERVICE, _, ""))),
+        _ => false,
+    }
 }

@@ -1,24 +1,15 @@
 //! The ScreenCast portal, which shares monitors as PipeWire streams.
 
-use std::collections::HashMap;
 use std::os::fd::OwnedFd;
 
-use futures_lite::StreamExt;
-use serde::Serialize;
-use tokio::sync::watch;
-use zbus::zvariant::{self, DynamicType, OwnedObjectPath, OwnedValue, Value};
-use zbus::{Connection, MessageStream};
+use ashpd::desktop::screencast::{self, CursorMode, SelectSourcesOptions, SourceType};
+use ashpd::desktop::{PersistMode, Session};
+use ashpd::enumflags2::BitFlags;
 
-use crate::bus::{self, DAEMON, Object};
+use crate::Error;
 use crate::error::{TIMEOUT, within};
-use crate::portal::{self, Results};
-use crate::{Error, follow};
+use crate::portal::{self, Portal};
 
-const SCREENCAST: Object = portal::interface("org.freedesktop.portal.ScreenCast");
-const MONITORS: u32 = 1;
-const UNTIL_REVOKED: u32 = 2;
-const CURSOR_HIDDEN: u32 = 1;
-const CURSOR_DRAWN: u32 = 2;
 const MAX_STREAMS: usize = 16;
 
 /// Monitors that the owner has shared. Dropping this ends the share.
@@ -27,10 +18,9 @@ pub struct Screencast {
     pub feeds: Vec<Feed>,
     /// Restores this share once, without asking. Not every portal gives one.
     pub token: Option<String>,
-    /// The portal ends the session when this closes.
-    bus: Connection,
-    session: OwnedObjectPath,
-    closed: watch::Receiver<()>,
+    portal: Portal,
+    proxy: screencast::Screencast,
+    session: Session<screencast::Screencast>,
 }
 
 /// One shared monitor.
@@ -49,94 +39,66 @@ impl Screencast {
     ///
     /// Their no is [`Error::Refused`]. Dropping the future withdraws the question.
     pub async fn start(token: Option<&str>, draw_cursor: bool) -> Result<Self, Error> {
-        let bus = within(TIMEOUT, bus::session()).await?;
-        let options = HashMap::from([handle("create"), ("session_handle_token", "nisse".into())]);
-        // This step asks the owner nothing, so a portal that does not answer has hung.
-        let created = within(portal::START * 2, step(&bus, "CreateSession", &(options,))).await?;
-        let session = match created.get("session_handle").map(|handle| &**handle) {
-            Some(Value::Str(path)) => OwnedObjectPath::try_from(path.as_str()).map_err(Error::protocol)?,
-            Some(Value::ObjectPath(path)) => path.clone().into(),
-            _ => return Err(Error::Unsupported("the desktop's portal made no session")),
+        match Self::start_with(token, draw_cursor).await {
+            // Each version of the portal has its own form of token, and refuses the others.
+            Err(Error::BadToken) => Self::start_with(None, draw_cursor).await,
+            started => started,
+        }
+    }
+
+    async fn start_with(token: Option<&str>, draw_cursor: bool) -> Result<Self, Error> {
+        let portal = Portal::connect().await?;
+        let create = async {
+            let proxy = screencast::Screencast::with_connection(portal.bus.clone()).await?;
+            let session = proxy.create_session(Default::default()).await?;
+            Ok((proxy.available_cursor_modes().await.unwrap_or_default(), proxy, session))
         };
-        let closed = follow_session(&bus, session.clone()).await?;
+        // This step asks the owner nothing, so a portal that does not answer has hung.
+        let (modes, proxy, session) = within(portal::START * 2, portal.ask(create)).await.map_err(not_a_question)?;
 
-        let mut options = HashMap::from([handle("select"), ("types", MONITORS.into()), ("multiple", true.into())]);
-        options.insert("persist_mode", UNTIL_REVOKED.into());
-        // The portal ends a session that names a mode which it lacks, or a token which is no UUID.
-        let modes: u32 = within(TIMEOUT, SCREENCAST.get(&bus, "AvailableCursorModes")).await.unwrap_or(0);
-        let mode = if draw_cursor { CURSOR_DRAWN } else { CURSOR_HIDDEN };
-        options.extend((modes & mode != 0).then(|| ("cursor_mode", mode.into())));
-        options.extend(token.filter(|token| is_uuid(token)).map(|token| ("restore_token", token.into())));
-        step(&bus, "SelectSources", &(&session, options)).await?;
+        // The portal ends a session that names a mode which it lacks.
+        let mode = if draw_cursor { CursorMode::Embedded } else { CursorMode::Hidden };
+        let options = SelectSourcesOptions::default()
+            .set_sources(BitFlags::from(SourceType::Monitor))
+            .set_multiple(true)
+            .set_persist_mode(PersistMode::ExplicitlyRevoked)
+            .set_cursor_mode(modes.contains(mode).then_some(mode))
+            .set_restore_token(token);
+        let select = async {
+            match proxy.select_sources(&session, options).await {
+                Err(ashpd::Error::Portal(ashpd::PortalError::InvalidArgument(_))) if token.is_some() => Ok(false),
+                selected => selected?.response().map(|()| true),
+            }
+        };
+        if !portal.ask(select).await.map_err(not_a_question)? {
+            return Err(Error::BadToken);
+        }
 
-        let mut started = step(&bus, "Start", &(&session, "", HashMap::from([handle("start")]))).await?;
-        let streams: Vec<(u32, Results)> = take(&mut started, "streams").unwrap_or_default();
-        let feeds = streams.into_iter().take(MAX_STREAMS).map(|(node, mut about)| Feed {
-            node,
-            position: pair(&mut about, "position"),
-            size: pair(&mut about, "size"),
-        });
-        let feeds: Vec<_> = feeds.collect();
+        let started = portal.ask(async { proxy.start(&session, None, Default::default()).await?.response() }).await?;
+        let streams = started.streams().iter().take(MAX_STREAMS);
+        let feeds: Vec<Feed> =
+            streams.map(|it| Feed { node: it.pipe_wire_node_id(), position: it.position(), size: it.size() }).collect();
         if feeds.is_empty() {
             return Err(Error::Unsupported("the desktop's portal shared no monitor"));
         }
-        Ok(Self { feeds, token: take(&mut started, "restore_token"), bus, session, closed })
+        Ok(Self { feeds, token: started.restore_token().map(str::to_owned), portal, proxy, session })
     }
 
     /// A connection to PipeWire that reaches the feeds. Each serves one client.
     pub async fn remote(&self) -> Result<OwnedFd, Error> {
-        let arguments = (&self.session, HashMap::<&str, Value>::new());
-        let remote: zvariant::OwnedFd =
-            within(TIMEOUT, SCREENCAST.call(&self.bus, "OpenPipeWireRemote", &arguments)).await?;
-        Ok(remote.into())
+        within(TIMEOUT, async { Ok(self.proxy.open_pipe_wire_remote(&self.session, Default::default()).await?) }).await
     }
 
     /// Returns once the owner or the desktop has ended the share. Cancel-safe.
     pub async fn closed(&self) {
-        let _ = self.closed.clone().changed().await;
+        self.portal.ended().await;
     }
 }
 
-fn handle(name: &'static str) -> (&'static str, Value<'static>) {
-    ("handle_token", name.into())
-}
-
-async fn step(bus: &Connection, method: &str, arguments: &(impl Serialize + DynamicType)) -> Result<Results, Error> {
-    match portal::request(bus, SCREENCAST, method, arguments).await? {
-        (0, results) => Ok(results),
-        (1, _) => Err(Error::Refused),
-        _ if method == "Start" => Err(Error::Dismissed),
-        _ => Err(Error::Protocol(format!("the desktop's portal failed at {method}"))),
+/// [`Error::PortalFailed`] is kept for the step at which the owner is asked.
+fn not_a_question(error: Error) -> Error {
+    match error {
+        Error::PortalFailed => Error::Unsupported("the desktop's portal could not prepare a share"),
+        other => other,
     }
-}
-
-/// The channel closes when the session does.
-async fn follow_session(bus: &Connection, session: OwnedObjectPath) -> Result<watch::Receiver<()>, Error> {
-    let mut messages = MessageStream::from(bus);
-    let closed = follow::spawn((), |_| async move {
-        while let Some(Ok(message)) = messages.next().await {
-            let ours = message.header().path() == Some(&session);
-            if portal::has_gone(&message) || (ours && portal::is_named(&message, "Closed")) {
-                break;
-            }
-        }
-    });
-    let rule = format!("sender='{}',member='Closed'", portal::SERVICE);
-    within(TIMEOUT, DAEMON.call::<_, ()>(bus, "AddMatch", &rule)).await?;
-    Ok(closed)
-}
-
-fn take<T: TryFrom<OwnedValue>>(results: &mut Results, key: &str) -> Option<T> {
-    results.remove(key)?.try_into().ok()
-}
-
-fn pair(results: &mut Results, key: &str) -> Option<(i32, i32)> {
-    match take::<zvariant::Structure>(results, key)?.fields() {
-        [Value::I32(first), Value::I32(second)] => Some((*first, *second)),
-        _ => None,
-    }
-}
-
-fn is_uuid(text: &str) -> bool {
-    text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.chars().all(|it| it == '-' || it.is_ascii_hexdigit())
 }

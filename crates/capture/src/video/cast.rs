@@ -108,7 +108,7 @@ async fn share(paths: &Paths, monitors: &[Monitor], draw_cursor: bool) -> Result
     let (share, used) = match wider {
         Some(share) => (share, None),
         None => match Screencast::start(token.as_deref(), draw_cursor).await {
-            Err(nisse_sense::Error::Dismissed) if token.is_none() => return Err(Error::Unanswered),
+            Err(nisse_sense::Error::PortalFailed) if token.is_none() => return Err(Error::Unanswered),
             share => (share?, token),
         },
     };

@@ -21,7 +21,7 @@ pub(super) enum Desktop {
 
 impl Desktop {
     /// The error says, for the owner, what was tried and why it failed.
-    pub async fn find() -> Result<Self, String> {
+    pub async fn find() -> Result<Self, Error> {
         let mut reasons = Vec::new();
         let bus = within(TIMEOUT, bus::session()).await;
         let bus = bus.inspect_err(|error| tracing::debug!(%error, "no session bus")).ok();
@@ -39,7 +39,7 @@ impl Desktop {
             }
         }
         tracing::debug!(?reasons, "no desktop tells of input");
-        Err(session::explain(reasons))
+        Err(Error::NoDesktop(session::explain(reasons)))
     }
 
     async fn connect(session: &Session, reasons: &mut Vec<String>) -> Option<Self> {

@@ -13,6 +13,7 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
+use crate::Error;
 use crate::follow::{self, Backoff};
 use desktop::Desktop;
 use terminal::Terminals;
@@ -73,7 +74,7 @@ pub fn follow_presence(listen: watch::Receiver<Listen>) -> watch::Receiver<Prese
 }
 
 /// Looks once for a desktop that reports input. The error says why there is none, and terminals would be used.
-pub async fn probe_presence() -> Result<Source, String> {
+pub async fn probe_presence() -> Result<Source, Error> {
     Desktop::find().await.map(|desktop| desktop.source())
 }
 
@@ -108,7 +109,7 @@ impl Follower {
                     next
                 }
                 Err(why) => {
-                    self.publish(|presence| *presence = self.unknown(Source::Terminal, Some(why)));
+                    self.publish(|presence| *presence = self.unknown(Source::Terminal, Some(why.to_string())));
                     tokio::select! {
                         desktop = self.find_again(&mut retry) => Ok(desktop),
                         never = self.follow_terminals(&mut terminals) => match never {},
@@ -120,19 +121,21 @@ impl Follower {
 
     /// Returns when the threshold changes, or with the reason when the desktop is lost. A new threshold gets a new
     /// connection: closing the old one is the one sure way to be rid of its timers and their events in flight.
-    async fn follow_desktop(&self, desktop: Desktop) -> Result<(), String> {
+    async fn follow_desktop(&self, desktop: Desktop) -> Result<(), Error> {
         let source = desktop.source();
         let threshold = self.listen.borrow().idle_after;
         self.publish(|presence| *presence = self.unknown(source, None));
         let report = |idle| self.publish(|presence| presence.idle = idle || threshold.is_zero());
         tokio::select! {
-            biased;
-            () = self.until(|listen| listen.idle_after != threshold) => {
-                self.publish(|presence| *presence = self.unknown(source, None));
-                Ok(())
-            }
-            error = desktop.follow(threshold, report) => Err(format!("the desktop ({source}) was lost: {error}")),
+                    biased;
+                    () = self.until(|listen| listen.idle_after != threshold) => {
+                        self.publish(|presence| *presence = self.unknown(source, None));
+                        Ok(())
+                    }
+                    error = desktop.follow(threshold, report) => {
+         Err(Error::NoDesktop(format!("the desktop ({source}) was lost: {error}")))
         }
+                }
     }
 
     async fn follow_terminals(&self, terminals: &mut Terminals) -> std::convert::Infallible {
@@ -166,7 +169,7 @@ impl Follower {
             }
             match Desktop::find().await {
                 Ok(desktop) => return desktop,
-                Err(why) => self.publish(|presence| presence.note = Some(why)),
+                Err(why) => self.publish(|presence| presence.note = Some(why.to_string())),
             }
         }
     }

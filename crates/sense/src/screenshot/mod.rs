@@ -41,7 +41,7 @@ pub async fn screenshot() -> Result<Screenshot, Error> {
         Server::X11(display) => ("X11", x11::take(display).await),
         Server::Wayland(socket) => match screencopy::take(&socket).await.transpose() {
             Some(taken) => ("screencopy", taken),
-            None => ("portal", portal::take(&bus?).await),
+            None => ("portal", portal::take().await),
         },
     };
     tracing::debug!(way, ?taken, "screenshot");

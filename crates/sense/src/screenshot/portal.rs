@@ -7,39 +7,43 @@ use std::io::{self, BufReader};
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 
+use ashpd::desktop::screenshot::{ScreenshotOptions, ScreenshotProxy};
 use rustix::fs::{Mode, OFlags};
 use zbus::Connection;
-use zbus::zvariant::{OwnedValue, Value};
+use zbus::zvariant::OwnedValue;
 
 use super::Screenshot;
 use super::pixels::{self, ODD_FORMAT, ODD_SIZE};
+use crate::Error;
 use crate::bus::Object;
 use crate::error::{TIMEOUT, within};
+use crate::portal::{self, Portal};
 use crate::windows::{self, Monitor};
-use crate::{Error, portal};
 
-const SCREENSHOT: Object = portal::interface("org.freedesktop.portal.Screenshot");
 const PERMISSIONS: Object = Object {
     service: "org.freedesktop.impl.portal.PermissionStore",
     path: "/org/freedesktop/impl/portal/PermissionStore",
     interface: "org.freedesktop.impl.portal.PermissionStore",
 };
 
-pub(super) async fn take(bus: &Connection) -> Result<Screenshot, Error> {
-    let options = HashMap::from([("interactive", Value::from(false)), ("handle_token", Value::from("nisse"))]);
-    let results = match portal::request(bus, SCREENSHOT, "Screenshot", &("", options)).await? {
-        (0, results) => results,
-        (1, _) => return Err(Error::Refused),
-        _ if is_denied(bus).await => return Err(Error::Refused),
-        _ => return Err(Error::Unsupported("the desktop's portal could not take a screenshot")),
+pub(super) async fn take() -> Result<Screenshot, Error> {
+    let portal = Portal::connect().await?;
+    let proxy = within(portal::START, portal.ask(ScreenshotProxy::with_connection(portal.bus.clone()))).await?;
+    let options = ScreenshotOptions::default().set_interactive(false);
+    let taken = match portal.ask(async { proxy.screenshot(None, options).await?.response() }).await {
+        // Plasma answers a failure as if it were a no, and GNOME a no as if it were a failure.
+        Err(Error::Refused | Error::PortalFailed) if is_denied(&portal.bus).await => return Err(Error::Refused),
+        Err(Error::Refused | Error::PortalFailed) => {
+            return Err(Error::Unsupported("the desktop's portal could not take a screenshot"));
+        }
+        taken => taken?,
     };
-    let uri = results.get("uri").and_then(|uri| uri.downcast_ref::<&str>().ok()).unwrap_or_default();
-    let file = open_and_delete(uri)?;
+    let file = open_and_delete(taken.uri().as_str())?;
     decode(file, &windows::monitors().await)
 }
 
-/// The portal gives one answer for a no and for a failure, but stores a no. It files a program without a launcher
-/// under the empty id, or under that of the terminal that started it.
+/// The portal stores a no. It files a program without a launcher under the empty id, or under that of the terminal
+/// that started it.
 async fn is_denied(bus: &Connection) -> bool {
     let stored = within(TIMEOUT, PERMISSIONS.call(bus, "Lookup", &("screenshot", "screenshot"))).await;
     let Ok::<(HashMap<String, Vec<String>>, OwnedValue), _>((answers, _)) = stored else { return false };

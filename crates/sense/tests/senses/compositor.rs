@@ -141,7 +141,7 @@ fn a_compositor_with_no_idle_protocol_is_explained() {
     alone(async || {
         let mut compositor = Compositor::start();
         compositor.offer::<WlSeat>();
-        let why = compositor.serving(probe_presence()).await.unwrap_err();
+        let why = compositor.serving(probe_presence()).await.unwrap_err().to_string();
         assert!(why.contains("wayland-0") && why.contains("neither ext-idle-notify"), "{why}");
     });
 }

@@ -7,7 +7,7 @@ use nisse_sense::{Source, probe_presence};
 use crate::rig::{Owner, on, on_without, sh, start};
 
 async fn input_and_thresholds(source: Source, key_press: &str) {
-    assert_eq!(probe_presence().await, Ok(source));
+    assert_eq!(probe_presence().await.unwrap(), source);
     let mut owner = Owner::idle_after(2);
     assert!(!owner.presence.borrow().idle);
     for _ in 0..2 {
@@ -82,7 +82,7 @@ fn xwayland_is_never_trusted() {
     on_without("gnome", &["WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS"], async || {
         // The shell starts Xwayland for its first client, which can take longer than a probe waits.
         sh("xprop -root");
-        let why = probe_presence().await.unwrap_err();
+        let why = probe_presence().await.unwrap_err().to_string();
         assert!(why.contains("Xwayland"), "{why}");
     });
 }

@@ -39,7 +39,7 @@ pub async fn start_x_server() -> (Running, String) {
 #[test]
 fn with_no_desktop_terminals_serve_until_nobody_listens() {
     alone(async || {
-        assert_eq!(probe_presence().await.unwrap_err(), "no desktop session was found");
+        assert_eq!(probe_presence().await.unwrap_err().to_string(), "no desktop session was found");
         let mut owner = Owner::idle_after(0);
         assert!(!owner.presence.borrow().idle);
         let presence = owner.becomes("explained", |now| now.note.is_some()).await;
@@ -77,10 +77,13 @@ fn an_x_server_that_refuses_or_freezes_is_explained() {
     alone(async || {
         let (server, display) = start_x_server().await;
         let _manager = start_manager(vec![format!("DISPLAY={display}")]).await;
-        let why = probe_presence().await.unwrap_err();
+        let why = probe_presence().await.unwrap_err().to_string();
         assert!(why.contains(&display) && why.contains("Authorization required"), "{why}");
 
         sh(&format!("kill -STOP {}", server.0.id()));
-        assert_eq!(probe_presence().await.unwrap_err(), format!("X11 display {display}: no answer in time"));
+        assert_eq!(
+            probe_presence().await.unwrap_err().to_string(),
+            format!("X11 display {display}: no answer in time")
+        );
     });
 }
