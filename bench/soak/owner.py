@@ -32,7 +32,7 @@ class Owner:
     def visit(self, number: int, dice: random.Random) -> None:
         until = time.monotonic() + PRESENT_SECONDS
         while time.monotonic() < until:
-            tool("shell-key", "Shift_L")
+            tool("rig-key", "Shift_L")
             time.sleep(0.8)
 
     def download(self, number: int, dice: random.Random) -> None:

@@ -71,7 +71,7 @@ fn sway() {
 #[test]
 fn gnome() {
     inside("gnome", "desktops::gnome")
-        .inspect(|scratch| input_stops_work_and_it_resumes(scratch, "gnome", &["shell-key", "Shift_L"]));
+        .inspect(|scratch| input_stops_work_and_it_resumes(scratch, "gnome", &["rig-key", "Shift_L"]));
 }
 
 #[test]

@@ -178,7 +178,7 @@ fn gnome() {
     let mut install = scratch.command(&["journal", "extension"]);
     assert!(install.env("HOME", std::env::var("HOME").unwrap()).status().unwrap().success());
     shell("shell-load windows@nisse.local && rig-pointer 300,300");
-    it_speaks_and_answers_the_pointer(&scratch, "shell-key k");
+    it_speaks_and_answers_the_pointer(&scratch, "rig-key k");
 }
 
 #[test]

@@ -300,10 +300,10 @@ fn gnome() {
     shell("shell-load windows@nisse.local && rig-pointer 300,300");
     let (_terminal, port) = (terminal(&scratch, "maximized"), Guest::port(&scratch));
     let desk = Desk(&scratch, (0, -180));
-    let (_guest, bare) = it_shows_the_cut_out_and_shares_the_input(&desk, &port, "shell-key");
+    let (_guest, bare) = it_shows_the_cut_out_and_shares_the_input(&desk, &port, "rig-key");
 
     desk.click(DOCUMENT);
-    shell("shell-key Control_R+Right");
+    shell("rig-key Control_R+Right");
     Desk(&scratch, (-320, -180)).await_colours([PATCH, (1590, 890), (1590, 700)], [TEAL, GREY, bare]);
     assert!(stop(&paths(&scratch)).unwrap());
 }

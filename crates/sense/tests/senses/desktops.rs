@@ -64,8 +64,8 @@ fn sway_reports_input_and_is_found_by_its_socket() {
 #[test]
 fn gnome_reports_input_until_its_shell_ends() {
     on("gnome", async || {
-        input_and_thresholds(Source::Gnome, "shell-key Shift_L").await;
-        an_earlier_absence_counts(Source::Gnome, "shell-key Shift_L").await;
+        input_and_thresholds(Source::Gnome, "rig-key Shift_L").await;
+        an_earlier_absence_counts(Source::Gnome, "rig-key Shift_L").await;
 
         let mut owner = Owner::idle_after(2);
         owner.leaves(Source::Gnome).await;

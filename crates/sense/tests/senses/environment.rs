@@ -55,7 +55,7 @@ fn on_gnome_xwayland_is_found_with_nothing_to_name_it() {
         let public = sh(r#"shell-eval 'GLib.getenv("DISPLAY")'"#);
         let display = child("xprop -root >/dev/null && printf %s $DISPLAY").await;
         assert!(public.contains(&format!("\"{display}\"")), "{display} is not {public}");
-        idle_time_grows_until("shell-key Shift_L").await;
+        idle_time_grows_until("rig-key Shift_L").await;
     });
 }
 

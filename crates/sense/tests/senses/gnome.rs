@@ -22,13 +22,13 @@ fn the_extension_tells_of_windows_outside_unsafe_mode() {
         assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::Active);
         sh(r#"gsettings set org.gnome.desktop.wm.keybindings toggle-fullscreen "['F11']""#);
         let (barn, mut desk) = windows_come_change_and_go(WindowSource::Gnome, "Foot").await;
-        full_screen_comes_and_goes(&mut desk, "shell-key F11").await;
+        full_screen_comes_and_goes(&mut desk, "rig-key F11").await;
 
         sh("gsettings set org.gnome.desktop.interface enable-animations true");
         for (keys, visible) in
             [("Super_L+Page_Down", false), ("Super_L+s", true), ("Escape", false), ("Super_L+Page_Up", true)]
         {
-            sh(&format!("shell-key {keys}"));
+            sh(&format!("rig-key {keys}"));
             becomes(&mut desk, &format!("changed by {keys}"), |desk| desk.windows[0].visible == visible).await;
             is_visible("Barn", visible).await;
         }
@@ -41,10 +41,10 @@ fn the_extension_tells_of_windows_outside_unsafe_mode() {
             "{picture:?}"
         );
         has_focus(&mut desk, "Barn").await;
-        sh("shell-key Super_L+Shift_L+Right");
+        sh("rig-key Super_L+Shift_L+Right");
         terminal_shows_on_monitor((1024, 768)).await;
         assert_eq!(pictures_on_disk(), "");
-        sh("shell-key Super_L+h");
+        sh("rig-key Super_L+h");
         becomes(&mut desk, "minimised", |desk| !desk.windows[0].visible).await;
 
         let mut locked = follow_lock();
