@@ -92,7 +92,9 @@ def measure(name: str, desktop: str, model: str, options: argparse.Namespace) ->
 
 def passes(name: str, rig: str, model: str, options: argparse.Namespace) -> bool:
     """Measures in a process of its own, so that a failure leaves the rest to run."""
-    command = [sys.executable, "-B", __file__, options.nisse, name, "--inside", rig, model]
+    # These two run in another Debian, which has a Python of its own.
+    python = "python3" if rig.startswith(("gnome", "kde")) else sys.executable
+    command = [python, "-B", __file__, options.nisse, name, "--inside", rig, model]
     command += [f"--minutes={options.minutes}", f"--seed={options.seed}"]
     command += [f"--corpus={options.corpus.resolve()}"] if options.corpus else []
     around = [str(DESKTOP), *rig.split(), "--"] if rig else []

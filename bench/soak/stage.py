@@ -149,6 +149,5 @@ def staged(nisse: str, model: str, outside: Path) -> Iterator[Stage]:
         # Each of the portal's questions is answered once. If one comes again, its feature stalls, and the run fails.
         tool("shell-share", "all")
         wait_until(lambda: home.status()["capture"]["streams"], every=0.5)
-        tool("shell-eval", "global.context.unsafe_mode = false")
         home.run("enable", "journal")
         yield stage

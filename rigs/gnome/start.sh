@@ -2,6 +2,7 @@
 # GNOME Shell with two virtual monitors. It starts in unsafe mode, takes control.js, and leaves that mode.
 
 start_desktop() {
+    choose_portal gnome
     publish XDG_SESSION_TYPE=wayland XDG_CURRENT_DESKTOP=GNOME WAYLAND_DISPLAY=wayland-1 GSK_RENDERER=cairo
     gsettings set org.gnome.shell enabled-extensions "['ubuntu-appindicators@ubuntu.com']"
     gsettings set org.gnome.shell welcome-dialog-last-shown-version "'999'"

@@ -2,6 +2,7 @@
 # Plasma 6. Without a GPU, KWin takes no screenshots, so it runs in a window of Xvfb, which can.
 
 start_desktop() {
+    choose_portal kde
     publish XDG_SESSION_TYPE=wayland XDG_CURRENT_DESKTOP=KDE KDE_FULL_SESSION=true KDE_SESSION_VERSION=6 \
         XDG_MENU_PREFIX=plasma- QT_FORCE_STDERR_LOGGING=1 QT_QUICK_BACKEND=software GSK_RENDERER=cairo
     kwriteconfig6 --file kscreenlockerrc --group Daemon --key Autolock false

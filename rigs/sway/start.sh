@@ -2,6 +2,7 @@
 # sway with two headless outputs.
 
 start_desktop() {
+    choose_portal wlr
     local dir=$root/sway
     mkdir -m 700 "$dir"
     printf '%s\n' 'xwayland disable' 'output * bg #204060 solid_color' \

@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 pub use forgetting::Footage;
 pub use name::{Place, stream_name};
 pub use recorder::{Controls, Event, record};
-pub use recording::{Mode, Recording, Waiting};
+pub use recording::{Mode, Recording, SHARING_SILENCES, Waiting};
 pub use recovery::{Recovered, recover};
 pub use shelf::{Medium, Shelf};
 

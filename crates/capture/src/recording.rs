@@ -53,6 +53,10 @@ pub enum Mode {
 /// Someone who waits for a segment to reach the shelf.
 pub type Waiting = std::sync::mpsc::Sender<()>;
 
+/// What to tell the owner where [`nisse_sense::sharing_silences_notifications`].
+pub const SHARING_SILENCES: &str = "Plasma holds back notifications, and nisse its remarks, while the screen is recorded; \
+    to get them, turn off \"During screen sharing\" in System Settings, Notifications";
+
 pub(crate) const NO_DESKTOP: &str = "recording nothing, as there is no desktop";
 
 impl Recording {

@@ -51,8 +51,9 @@ impl Consultant {
         let model = self.chat.model().clone();
         let wanted = proposals::wanted(&built_in.facts);
         let (instructions, schema) = (instructions(known, &wanted), schema(known, &wanted));
-        let reply = self.chat.ask(|url| -> Result<_> {
-            let request = ChatRequest::for_json(url, &model.name, [&instructions, excerpt], &schema, REPLY_TOKENS);
+        let reply = self.chat.ask(|url, thinking| -> Result<_> {
+            let request = ChatRequest::for_json(url, &model.name, [&instructions, excerpt], &schema, REPLY_TOKENS)
+                .thinking(thinking);
             if model.is_remote() {
                 // Before it is sent, so that nothing leaves uncounted.
                 let (at, receiver) = (Timestamp::now(), model.receiver());
@@ -129,11 +130,7 @@ fn clamp(
     known: &[Known],
     model: &str,
 ) -> Result<Verdict, &'static str> {
-    let answer = json_in(reply).ok_or(if reply.trim().is_empty() {
-        "its reply was empty"
-    } else {
-        "its reply held no verdict"
-    })?;
+    let answer = json_in(reply).ok_or("its reply held no verdict")?;
     let chosen = answer["category"].as_str().unwrap_or_default().trim().to_lowercase();
     let category = &known
         .iter()

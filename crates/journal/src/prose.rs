@@ -166,9 +166,9 @@ impl Journal<'_> {
     ) -> Result<String> {
         let model = chat.model().clone();
         // This runs again for a request that a yield dropped.
-        let reply = chat.ask(|url| -> Result<_> {
+        let reply = chat.ask(|url, thinking| -> Result<_> {
             self.check_facts(gathered)?;
-            let request = ChatRequest::for_text(url, &model.name, prompt);
+            let request = ChatRequest::for_text(url, &model.name, prompt).thinking(thinking);
             if model.is_remote() {
                 let (at, receiver) = (Timestamp::now(), model.receiver());
                 self.store.add_upload(&Upload {

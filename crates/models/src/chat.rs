@@ -10,16 +10,40 @@ use serde_json::{Value, json};
 /// A reply is cut off here, however long the model would go on.
 const LONGEST_REPLY: usize = 64 << 10;
 const LONGEST_STREAM: u64 = 8 << 20;
+/// What a model that thinks gets beside the reply's tokens.
+const THOUGHT_TOKENS: u64 = 1024;
 
 /// A request, ready to send. It has no timeout of its own: a worker sends it, and is ended if it takes too long.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ChatRequest {
     endpoint: String,
-    body: String,
+    body: Value,
     /// A bearer token for the server.
     pub key: Option<String>,
     /// The server has just been started, and answers 503 until its model is loaded.
     pub starting: bool,
+}
+
+/// How a model is kept from spending its tokens on thought. Servers refuse the options that they do not know.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Thinking {
+    /// As Ollama, llama-server and vLLM take it.
+    Off,
+    /// The least that Google's and OpenAI's models allow.
+    Low,
+    /// As the server likes.
+    Unsaid,
+}
+
+impl Thinking {
+    /// What to try after this has met a failure that it may have caused.
+    pub fn after(self, failure: &ChatError) -> Option<Self> {
+        match (self, failure) {
+            (Self::Off, ChatError::Refused(400 | 422, _) | ChatError::OnlyThought) => Some(Self::Low),
+            (Self::Low, ChatError::Refused(400 | 422, _)) => Some(Self::Unsaid),
+            _ => None,
+        }
+    }
 }
 
 /// A question whose answer is plain text.
@@ -58,6 +82,12 @@ pub enum ChatError {
     /// An error in mid-stream.
     #[error("its server reported an error ({0})")]
     Reported(String),
+    /// It said nothing.
+    #[error("its reply was empty")]
+    Empty,
+    /// It thought until it had no tokens left to answer with.
+    #[error("it spent its whole reply on thinking")]
+    OnlyThought,
     /// It did not stop.
     #[error("its reply ran past {} KiB", LONGEST_REPLY >> 10)]
     Endless,
@@ -82,13 +112,7 @@ impl ChatRequest {
                 json!([{ "type": "image_url", "image_url": image }, { "type": "text", "text": prompt.facts }])
             },
         );
-        let mut options = json!({ "temperature": prompt.temperature, "max_tokens": prompt.tokens });
-        // Gemini's thinking counts against the limit, and only 2.5 Flash lets it be turned off.
-        if model.starts_with("gemini-2.5-flash") {
-            options["reasoning_effort"] = "none".into();
-        } else if model.starts_with("gemini") {
-            (options["reasoning_effort"], options["max_tokens"]) = ("low".into(), (prompt.tokens + 1024).into());
-        }
+        let options = json!({ "temperature": prompt.temperature, "max_tokens": prompt.tokens });
         Self::new(url, model, prompt.instructions, user, options)
     }
 
@@ -98,17 +122,27 @@ impl ChatRequest {
         (body["model"], body["stream"]) = (model.into(), true.into());
         body["stream_options"] = json!({ "include_usage": true });
         body["messages"] = json!([{ "role": "system", "content": system }, { "role": "user", "content": user }]);
-        Self {
-            endpoint: format!("{base}{version}/chat/completions"),
-            body: body.to_string(),
-            key: None,
-            starting: false,
+        Self { endpoint: format!("{base}{version}/chat/completions"), body, key: None, starting: false }
+    }
+
+    /// Adds the options that bound the model's thinking. Once only.
+    pub fn thinking(mut self, thinking: Thinking) -> Self {
+        let body = &mut self.body;
+        if thinking == Thinking::Off {
+            body["reasoning_effort"] = "none".into();
+            body["chat_template_kwargs"] = json!({ "enable_thinking": false });
+        } else {
+            body["max_tokens"] = (body["max_tokens"].as_u64().unwrap_or(0) + THOUGHT_TOKENS).into();
         }
+        if thinking == Thinking::Low {
+            body["reasoning_effort"] = "low".into();
+        }
+        self
     }
 
     /// The bytes of its body.
     pub fn size(&self) -> u32 {
-        self.body.len().try_into().unwrap_or(u32::MAX)
+        self.body.to_string().len().try_into().unwrap_or(u32::MAX)
     }
 
     /// Sends it.
@@ -120,7 +154,8 @@ impl ChatRequest {
             let request = agent.post(&self.endpoint).content_type("application/json");
             let request =
                 self.key.iter().fold(request, |request, key| request.header("Authorization", format!("Bearer {key}")));
-            let response = request.send(&self.body).map_err(|error| ChatError::Unreachable(error.to_string()))?;
+            let response =
+                request.send(self.body.to_string()).map_err(|error| ChatError::Unreachable(error.to_string()))?;
             let status = response.status();
             let body = response.into_body().into_reader();
             match status.as_u16() {
@@ -147,12 +182,12 @@ fn complaint(body: &Value) -> Option<String> {
 /// Reads server-sent events. A server that ignores `stream` sends one whole message instead, which reads the same.
 fn read_stream(body: impl Read) -> Result<Reply, ChatError> {
     let mut stream = BufReader::new(body.take(LONGEST_STREAM));
-    let mut reply = Reply::default();
+    let (mut reply, mut thought) = (Reply::default(), false);
     for line in stream.by_ref().lines() {
         let line = line.map_err(|error| ChatError::Unreachable(error.to_string()))?;
         let data = line.strip_prefix("data:").unwrap_or(&line).trim();
         if data == "[DONE]" {
-            return Ok(reply);
+            break;
         }
         let event: Value = serde_json::from_str(data).unwrap_or_default();
         if let Some(complaint) = complaint(&event) {
@@ -160,12 +195,22 @@ fn read_stream(body: impl Read) -> Result<Reply, ChatError> {
         }
         let choice = &event["choices"][0];
         reply.tokens = event["usage"]["total_tokens"].as_u64().map_or(reply.tokens, |tokens| tokens as usize);
-        reply.text.extend(choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()));
+        let message = choice.get("delta").unwrap_or(&choice["message"]);
+        reply.text.extend(message["content"].as_str());
+        // Ollama's name for it, and llama-server's.
+        thought |= ["reasoning", "reasoning_content"]
+            .iter()
+            .any(|name| message[name].as_str().is_some_and(|it| !it.is_empty()));
         if reply.text.len() > LONGEST_REPLY {
             return Err(ChatError::Endless);
         }
     }
-    if stream.get_ref().limit() == 0 { Err(ChatError::Endless) } else { Ok(reply) }
+    match said_in(&reply.text).trim() {
+        _ if stream.get_ref().limit() == 0 => Err(ChatError::Endless),
+        "" if thought || !reply.text.trim().is_empty() => Err(ChatError::OnlyThought),
+        "" => Err(ChatError::Empty),
+        _ => Ok(reply),
+    }
 }
 
 /// A reply without its `<think>` text.
@@ -192,6 +237,19 @@ mod tests {
             assert_eq!(endpoint(url), "http://h:1/v1/chat/completions");
         }
         assert_eq!(endpoint("https://h/v1beta/openai"), "https://h/v1beta/openai/chat/completions");
+    }
+
+    #[test]
+    fn a_reply_of_thought_alone_is_a_failure() {
+        let read =
+            |delta: Value| read_stream(format!("data: {}\n", json!({ "choices": [{ "delta": delta }] })).as_bytes());
+        for delta in
+            [json!({ "reasoning": "Hm" }), json!({ "reasoning_content": "Hm" }), json!({ "content": "<think>Hm" })]
+        {
+            assert_eq!(read(delta).unwrap_err(), ChatError::OnlyThought);
+        }
+        assert_eq!(read(json!({ "content": " " })).unwrap_err(), ChatError::Empty);
+        assert_eq!(read(json!({ "reasoning": "Hm", "content": "Yes" })).unwrap().text, "Yes");
     }
 
     #[test]

@@ -10,7 +10,7 @@ pub mod pictures;
 pub mod speech;
 mod usage;
 
-pub use chat::{ChatError, ChatRequest, Prompt, Reply, json_in, said_in};
+pub use chat::{ChatError, ChatRequest, Prompt, Reply, Thinking, json_in, said_in};
 pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding};
 pub use hub::{DownloadError, Excerpt, Release};
 pub use kernels::LoadError;

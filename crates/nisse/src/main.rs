@@ -14,6 +14,7 @@ use crate::cli::{Cli, Command, run};
 use crate::logging::Process;
 
 fn main() -> ExitCode {
+    nisse_service::take_name();
     run_and_mend().unwrap_or_else(|error| {
         terminal::note(format_args!("nisse: {error:#}"));
         ExitCode::FAILURE

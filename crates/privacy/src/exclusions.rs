@@ -66,7 +66,7 @@ const MARKING_BROWSERS: &[(&str, &[&str])] = &[
     ("firefox", &["mozilla firefox", "firefox", "firefox developer edition", "firefox nightly", "nightly"]),
     ("librewolf", &["librewolf"]),
     ("waterfox", &["waterfox"]),
-    ("floorp", &["floorp"]),
+    ("floorp", &["floorp", "ablaze floorp"]),
 ];
 
 /// Browsers whose private windows have the same titles as the others.
@@ -250,6 +250,8 @@ mod tests {
             ("org.mozilla.firefox", "News – Mozilla Firefox Privater Modus", private),
             ("firefox", "Новости — Приватный просмотр Mozilla Firefox", private),
             ("firefox", "Mozilla Firefox", None),
+            ("one.ablaze.floorp", "News — Ablaze Floorp", None),
+            ("floorp", "News — Ablaze Floorp Privater Modus", private),
             ("firefox", "Vault | Bitwarden Web vault — Mozilla Firefox", private),
             ("Google-chrome", "News - Google Chrome", Some(Excluded::Unmarked)),
             ("com.brave.Browser", "News - Brave", Some(Excluded::Unmarked)),

@@ -12,7 +12,7 @@ use zbus::Connection;
 use crate::bus::Object;
 use crate::error::within;
 
-const MANAGER: Object = Object {
+pub(crate) const MANAGER: Object = Object {
     service: "org.freedesktop.systemd1",
     path: "/org/freedesktop/systemd1",
     interface: "org.freedesktop.systemd1.Manager",

@@ -36,7 +36,7 @@ pub use download::{Download, serve_downloads};
 pub use error::Error;
 pub use features::{Feature, FeatureState};
 pub use home::{Home, WORKERS};
-pub use myself::{complaint, detached, myself};
+pub use myself::{complaint, detached, myself, take_name};
 pub use nisse_capture::Mode as CaptureMode;
 pub use operation::{Method, Operation, Registry, Request, Route};
 pub use service::Service;

@@ -10,6 +10,15 @@ pub fn myself(arguments: &[&str]) -> Command {
     command
 }
 
+/// The kernel calls such a run `exe`, which is what lists of processes would show.
+pub fn take_name() {
+    if rustix::thread::name().is_ok_and(|name| name.as_c_str() == c"exe")
+        && let Err(error) = rustix::thread::set_name(c"nisse")
+    {
+        tracing::debug!(%error, "cannot name the process");
+    }
+}
+
 /// Why such a run failed.
 pub fn complaint(output: &Output) -> String {
     match String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("nisse: ") {

@@ -21,6 +21,8 @@ pub struct Model {
     pub vision_projector: Folder,
     /// The shared server's address.
     pub url: String,
+    /// A file that holds that server's API key.
+    pub key_file: Folder,
     /// Whose server it is.
     pub server: Server,
     /// Which files it is asked about.
@@ -41,6 +43,8 @@ pub struct Prose {
     pub name: String,
     /// Its server. Empty is Google's for a name that starts with `gemini`, and otherwise the chat model's.
     pub url: String,
+    /// A file that holds the API key of a server of its own.
+    pub key_file: Folder,
 }
 
 /// Whose server it is.
@@ -72,6 +76,7 @@ impl Default for Model {
             vision_name: String::new(),
             vision_projector: Folder::default(),
             url: "http://127.0.0.1:11434".to_owned(),
+            key_file: Folder::default(),
             server: Server::Shared,
             files: Files::All,
             timeout_seconds: 120,
@@ -92,7 +97,7 @@ impl Model {
         let name = if prose.name.is_empty() { &self.name } else { &prose.name }.clone();
         let gemini = prose.name.starts_with("gemini").then(|| format!("https://{GEMINI_HOST}/v1beta/openai"));
         let model = match Some(prose.url.clone()).filter(|url| !url.is_empty()).or(gemini) {
-            Some(url) => Self { name, url, server: Server::Shared, ..self.clone() },
+            Some(url) => Self { name, url, key_file: prose.key_file.clone(), server: Server::Shared, ..self.clone() },
             None => Self { name, ..self.clone() },
         };
         Some(model).filter(|model| !model.name.is_empty())
@@ -139,15 +144,17 @@ mod tests {
 
     #[test]
     fn only_googles_server_is_gemini() {
-        let prose = |name: &str, url: &str| Model::default().for_prose(&Prose { name: name.into(), url: url.into() });
-        let gemini = prose("gemini-2.5-flash", "").unwrap();
+        let prose = |name: &str, url: &str| {
+            Model::default().for_prose(&Prose { name: name.into(), url: url.into(), ..Prose::default() })
+        };
+        let gemini = prose("gemini-flash-latest", "").unwrap();
         assert!(gemini.is_gemini() && gemini.is_remote());
         for url in [
             "http://127.0.0.1:1",
             "http://generativelanguage.googleapis.com",
             "https://generativelanguage.googleapis.com.example",
         ] {
-            assert!(!prose("gemini-2.5-flash", url).unwrap().is_gemini(), "{url}");
+            assert!(!prose("gemini-flash-latest", url).unwrap().is_gemini(), "{url}");
         }
         assert_eq!(prose("gemma3:1b", "").unwrap().url, Model::default().url);
         assert_eq!(prose("", ""), None);

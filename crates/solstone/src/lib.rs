@@ -32,6 +32,9 @@ pub enum Error {
     /// The segment was removed from the journal, which does not want it again.
     #[error("the segment was removed from the solstone journal")]
     Removed,
+    /// The server broke down over this segment. The fault may be the segment's, or the server's.
+    #[error("{0}")]
+    Choked(String),
     /// Worth trying again later.
     #[error("{0}")]
     Passing(String),

@@ -75,6 +75,7 @@ impl Reply {
         let about_segment = self.body.is_object() && !self.reason().starts_with("protocol_version");
         match self.status {
             500 if self.reason() == "segment_removed" => Error::Removed,
+            500 => Error::Choked(self.to_string()),
             413 => Error::Refused(format!("{self}; the segment is larger than it accepts")),
             400 | 409 | 422 if about_segment => Error::Refused(self.to_string()),
             _ => self.fault(),

@@ -1,6 +1,6 @@
 //! Single facts that must outlive a restart.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use rusqlite::params;
 
 use crate::columns::{to_time, worded};
@@ -11,6 +11,8 @@ worded! {
     Note {
         /// When the owner's last pause ends or ran out; the end of time for one without a length.
         PausedUntil = "paused_until",
+        /// When that pause began.
+        PausedAt = "paused_at",
         /// When the owner last ended a pause. It is kept apart, so that a clock set back brings no pause back.
         Resumed = "resumed",
         /// Since when files have waited without the gate opening.
@@ -44,6 +46,7 @@ impl Store {
             if let (None, Some(was)) = (until, self.note(Note::PausedUntil)?) {
                 self.set_note(Note::Resumed, Some(was.min(Timestamp::now())))?;
             }
+            self.set_note(Note::PausedAt, until.map(|_| Timestamp::now()))?;
             self.set_note(Note::PausedUntil, until)
         })?;
         // The pause holds whether or not its backup can be written now.
@@ -51,6 +54,26 @@ impl Store {
             tracing::warn!(%error, "cannot back the ledger up");
         }
         Ok(())
+    }
+
+    /// Moves the pause along with a clock that has been set, so that it keeps its length. Gives its new end.
+    pub fn shift_pause(&self, by: SignedDuration) -> Result<Option<Timestamp>> {
+        self.atomically(|| {
+            let is_endless =
+                self.note(Note::PausedUntil)?.is_some_and(|until| until.as_second() == Timestamp::MAX.as_second());
+            for note in [Note::PausedAt, Note::PausedUntil].into_iter().filter(|_| !is_endless) {
+                self.set_note(note, self.note(note)?.map(|time| time.checked_add(by).unwrap_or(time)))?;
+            }
+            self.note(Note::PausedUntil)
+        })
+    }
+
+    /// The end of the last pause. If that began in the future, the clock was set back unseen, and it begins now.
+    pub fn mend_pause(&self, now: Timestamp) -> Result<Option<Timestamp>> {
+        match self.note(Note::PausedAt)? {
+            Some(began) if began > now => self.shift_pause(now.duration_since(began)),
+            _ => self.note(Note::PausedUntil),
+        }
     }
 
     /// Remembers a time, or forgets it.

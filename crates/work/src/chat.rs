@@ -8,7 +8,7 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use nisse_models::{ChatError, ChatRequest, Reply, Usage};
+use nisse_models::{ChatError, ChatRequest, Reply, Thinking, Usage};
 use nisse_settings::{Folder, Model, Server};
 
 use crate::child::Child;
@@ -22,8 +22,11 @@ pub enum NoReply {
     #[error("it is not on this machine, and model.allow_remote is off")]
     Remote,
     /// Google's server needs a key.
-    #[error("GEMINI_API_KEY is not set")]
+    #[error("GEMINI_API_KEY is not set, and neither is prose.key_file")]
     NoKey,
+    /// The key's file cannot be used.
+    #[error("its key cannot be read from {}: {}", .0.display(), .1)]
+    BadKey(std::path::PathBuf, io::Error),
     /// The managed server, or the worker, did not start.
     #[error("it could not be started: {0}")]
     NotStarted(#[from] io::Error),
@@ -42,6 +45,8 @@ pub struct Chat {
     messenger: Pool,
     server: Option<Managed>,
     usage: Usage,
+    /// What last worked.
+    thinking: Thinking,
 }
 
 struct Managed {
@@ -60,7 +65,8 @@ impl Chat {
     pub fn new(model: Model, crew: Crew, worker: impl Fn() -> Command + Send + 'static) -> Self {
         let timeout = Duration::from_secs(model.timeout_seconds.into());
         let messenger = Pool::new(crew.clone(), 1, timeout, worker).yielding(on_yield(&model));
-        Self { model, crew, messenger, server: None, usage: Usage::default() }
+        let thinking = if model.is_gemini() { Thinking::Low } else { Thinking::Off };
+        Self { model, crew, messenger, server: None, usage: Usage::default(), thinking }
     }
 
     /// The settings that it was made with.
@@ -68,19 +74,20 @@ impl Chat {
         &self.model
     }
 
-    /// Asks once. `request` is given the server's address, and runs just before each sending: a request that a
-    /// yield dropped is sent again when work resumes.
+    /// Asks once. `request` is given the server's address and the thinking to ask for, and runs just before each
+    /// sending: a request is sent again after a yield has dropped it, or the server has refused its options.
     pub fn ask<E: From<Interrupted>>(
         &mut self,
-        mut request: impl FnMut(&str) -> Result<ChatRequest, E>,
+        mut request: impl FnMut(&str, Thinking) -> Result<ChatRequest, E>,
     ) -> Result<Result<String, NoReply>, E> {
         if self.model.is_remote() && !self.model.allow_remote {
             return Ok(Err(NoReply::Remote));
         }
-        let gemini_key = std::env::var("GEMINI_API_KEY").ok().filter(|key| self.model.is_gemini() && !key.is_empty());
-        if self.model.is_gemini() && gemini_key.is_none() {
-            return Ok(Err(NoReply::NoKey));
-        }
+        let key = match crate::key::find(&self.model) {
+            Ok(key) => key,
+            Err(why) => return Ok(Err(why)),
+        };
+        let mut thinking = self.thinking;
         loop {
             self.crew.pace().inspect_err(|_| self.rest())?;
             let freezes = self.crew.freezes();
@@ -91,8 +98,8 @@ impl Chat {
                         .server
                         .as_ref()
                         .map_or(self.model.url.clone(), |server| format!("http://127.0.0.1:{}", server.port));
-                    let mut request = request(&url)?;
-                    request.key = self.server.as_ref().map(|server| server.key.clone()).or_else(|| gemini_key.clone());
+                    let mut request = request(&url, thinking)?;
+                    request.key = self.server.as_ref().map(|server| server.key.clone()).or_else(|| key.clone());
                     request.starting = self.server.is_some();
                     self.send(&request).inspect_err(|_| self.rest())?
                 }
@@ -102,7 +109,14 @@ impl Chat {
                 // A server that is stuck would hold up the next question too.
                 self.rest();
             }
-            if reply.is_ok() || !dropped {
+            if let Err(NoReply::Failed(failure)) = &reply
+                && let Some(other) = thinking.after(failure)
+            {
+                thinking = other;
+            } else if reply.is_ok() {
+                self.thinking = thinking;
+                return Ok(reply);
+            } else if !dropped {
                 return Ok(reply);
             }
         }

@@ -8,6 +8,7 @@ mod chat;
 mod child;
 mod crew;
 mod gate;
+mod key;
 mod load;
 mod pool;
 mod schedule;

@@ -11,6 +11,7 @@ mod pass;
 mod report;
 mod round;
 mod schedule;
+mod strikes;
 
 use std::path::PathBuf;
 

@@ -145,7 +145,7 @@ impl<'a> Pass<'a> {
         Ok(true)
     }
 
-    fn refuse(&self, segment: &Segment, why: &str) -> Result<bool, Setback> {
+    pub fn refuse(&self, segment: &Segment, why: &str) -> Result<bool, Setback> {
         self.store.set_delivery(segment.id, Delivery::Refused, Some(why))?;
         Ok(false)
     }

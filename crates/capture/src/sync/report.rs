@@ -6,6 +6,7 @@ use nisse_store::{Delivery, Store};
 use serde::{Deserialize, Serialize};
 
 use super::account::{fingerprint, load_account};
+use super::strikes::Strikes;
 use super::{Breaker, Fault, Result};
 
 /// The refusals that are listed.
@@ -20,7 +21,13 @@ pub struct SyncReport {
     pub last_success: Option<Timestamp>,
     /// The last thing that went wrong, even if all is well now.
     pub last_error: Option<Failure>,
+    #[serde(skip)]
+    pub(super) strikes: Strikes,
 }
+
+/// The report's file. The strikes are in it, and not in what `status` prints.
+#[derive(Serialize, Deserialize)]
+struct Saved(String, SyncReport, #[serde(default)] Strikes);
 
 /// Something that went wrong.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,12 +42,15 @@ impl SyncReport {
     /// The report on the account with this fingerprint. With none, the rows' deliveries speak of another server.
     pub(super) fn load(paths: &Paths, account: &str) -> Option<Self> {
         let text = std::fs::read(paths.solstone_report()).ok()?;
-        let (about, report): (String, Self) = serde_json::from_slice(&text).ok()?;
-        (about == account).then_some(report)
+        let Saved(about, report, strikes) = serde_json::from_slice(&text).ok()?;
+        (about == account).then_some(Self { strikes, ..report })
     }
 
     pub(super) fn save(&self, paths: &Paths, account: &str) -> Result<()> {
-        let (file, text) = (paths.solstone_report(), serde_json::json!([account, self]).to_string());
+        let (file, text) = (
+            paths.solstone_report(),
+            serde_json::json!(Saved(account.to_owned(), self.clone(), self.strikes.clone())).to_string(),
+        );
         Ok(write_atomically(&file, text.as_bytes()).map_err(crate::Error::at(&file))?)
     }
 

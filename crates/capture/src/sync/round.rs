@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 use nisse_settings::{Paths, Settings};
+use nisse_solstone::Error as Wire;
 use nisse_store::{Delivery, LocalTime, Segment, Store};
 
 use super::SyncReport;
@@ -58,10 +59,13 @@ impl Round<'_> {
     /// Goes through the waiting segments, newest first, even those that come meanwhile.
     fn deliver(&mut self) -> Result<(), Setback> {
         while (self.go_on)() && !self.report.breaker.is_open() {
+            let passed_over = self.attempts.len() + self.report.strikes.len();
             let newest =
-                self.store.deliveries(Delivery::Waiting, self.attempts.len().try_into().unwrap_or(u32::MAX - 1) + 1)?;
-            let has_turn =
-                |segment: &Segment| self.attempts.get(&segment.id).is_none_or(|made| *made < self.max_attempts);
+                self.store.deliveries(Delivery::Waiting, passed_over.try_into().unwrap_or(u32::MAX - 1) + 1)?;
+            let has_turn = |segment: &Segment| {
+                self.attempts.get(&segment.id).is_none_or(|made| *made < self.max_attempts)
+                    && self.report.strikes.wait(segment.id, Timestamp::now()).is_zero()
+            };
             let Some(segment) = newest.into_iter().find(has_turn) else { break };
             match self.pass.deliver(&segment) {
                 Ok(true) => {
@@ -77,6 +81,7 @@ impl Round<'_> {
                     self.attempts.insert(segment.id, self.max_attempts);
                 }
                 Ok(false) => drop(self.attempts.remove(&segment.id)),
+                Err(Setback::Server(error @ Wire::Choked(_))) => self.strike(&segment, &error)?,
                 Err(Setback::Server(error)) => {
                     let made = self.attempts.entry(segment.id).or_default();
                     *made += 1;
@@ -89,6 +94,21 @@ impl Round<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Passes over a segment for which the server has answered 500, and in the end refuses it.
+    fn strike(&mut self, segment: &Segment, error: &Wire) -> Result<(), Setback> {
+        let now = Timestamp::now();
+        self.report.failed(error, now);
+        self.attempts.insert(segment.id, self.max_attempts);
+        let waits = |id| self.store.segment(id).is_ok_and(|it| it.is_some_and(|it| it.delivery == Delivery::Waiting));
+        self.report.strikes.keep_only(waits);
+        match self.report.strikes.add(segment.id, now) {
+            Some(count) if count >= self.settings.solstone.max_attempts => {
+                self.pass.refuse(segment, &format!("{error}, {count} times")).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use nisse_store::{Delivery, Store};
 use super::account::{fingerprint, load_account};
 use super::pass::{Pass, Setback, Tally};
 use super::round::{Round, expired};
+use super::strikes::Strikes;
 use super::{Result, SyncReport};
 use crate::Shelf;
 
@@ -80,6 +81,7 @@ impl SyncSchedule {
     pub fn sync_now(&mut self, settings: &Settings, queued: &dyn Fn()) -> Result<Tally> {
         let _turn = self.take_turn(Some(queued))?;
         let (account, report) = self.report()?;
+        let report = SyncReport { strikes: Strikes::default(), ..report };
         self.store.redeliver(Delivery::Refused)?;
         Ok(self.pass(&account, report, settings, 1, &|| true)?.0)
     }

@@ -39,7 +39,12 @@ impl Cast {
         let whole = |monitor: &Monitor| Feed { node: 0, position: Some(monitor.position), size: Some(monitor.size) };
         let feeds = share.as_ref().map_or_else(|| monitors.iter().map(whole).collect(), |share| share.feeds.clone());
         let environment = desktop_environment().await;
-        let pipeline = Pipeline { framerate: settings.framerate, draw_cursor: settings.draw_cursor, environment };
+        let pipeline = Pipeline {
+            framerate: settings.framerate,
+            draw_cursor: settings.draw_cursor,
+            from_gpu: layout.shares_gpu_buffers,
+            environment,
+        };
         Ok(Self { streams: name_streams(&feeds, monitors), layout, share, pipeline, cameras: Mutex::default() })
     }
 

@@ -20,6 +20,8 @@ pub(super) enum Source {
 pub(super) struct Pipeline {
     pub framerate: u32,
     pub draw_cursor: bool,
+    /// The frames come as DMA-BUF, and must be fetched from the GPU.
+    pub from_gpu: bool,
     pub environment: Vec<(&'static str, OsString)>,
 }
 
@@ -27,12 +29,16 @@ impl Pipeline {
     /// It writes WebM to its standard output. Only numbers go into the line, which GStreamer parses.
     pub fn command(&self, source: Source) -> Command {
         let rate = self.framerate.max(1);
+        let memory = match self.from_gpu {
+            true => "video/x-raw(memory:DMABuf) ! glupload ! glcolorconvert ! gldownload ! video/x-raw".to_owned(),
+            false => format!("video/x-raw,max-framerate={rate}/1;video/x-raw"),
+        };
         let (frames, input) = match source {
             // The stream calls its rate variable, and videorate would drop nothing unless told of a higher one.
             Source::PipeWire { node, remote } => (
                 format!(
                     "pipewiresrc fd=0 path={node} keepalive-time={} do-timestamp=true \
-                     ! video/x-raw,max-framerate={rate}/1;video/x-raw \
+                     ! {memory} \
                      ! capssetter caps=video/x-raw,framerate=1000/1 \
                      ! videorate drop-only=true ! video/x-raw,framerate={rate}/1",
                     500 / rate
@@ -73,6 +79,7 @@ pub(super) fn explain(complaints: &str) -> String {
         let package = match element {
             "pipewiresrc" => "gstreamer1.0-pipewire",
             "videoconvert" | "videorate" => "gstreamer1.0-plugins-base",
+            "glupload" | "glcolorconvert" | "gldownload" => "gstreamer1.0-gl",
             "fdsink" | "capsfilter" => "libgstreamer1.0-0",
             _ => "gstreamer1.0-plugins-good",
         };

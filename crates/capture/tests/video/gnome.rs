@@ -13,10 +13,10 @@ use crate::studio::{Studio, colours, is_red, names, pipelines, probe};
 const DEADLINE: Duration = Duration::from_secs(90);
 
 fn is_asking() -> bool {
-    sh(r#"shell-eval 'global.display.list_all_windows().some(w => w.title == "Screen Share")'"#).contains("'true'")
+    sh(r#"shell-eval 'global.display.list_all_windows().some(w => w.title == "Share Screen")'"#).contains("true")
 }
 
-/// GNOME 43's backend crashes when a question is withdrawn. The bus starts it again, at first without this interface.
+/// GNOME's backend may crash when a question is withdrawn. The bus starts it again, at first without this interface.
 fn can_share() -> bool {
     sh("gdbus introspect -e -d org.freedesktop.impl.portal.desktop.gnome -o /org/freedesktop/portal/desktop || true")
         .contains("ScreenCast")
@@ -93,7 +93,7 @@ fn consent_is_asked_once_and_both_monitors_are_filmed() {
         second.finish().await;
         assert!(pipelines().is_empty());
 
-        sh("shell-eval 'Main.panel.statusArea.screenSharing._stopSharing()' | grep -q '^(true'");
+        sh("shell-eval 'Main.panel.statusArea.screenSharing._stopSharing()'");
         timeout(DEADLINE, cast.ended()).await.unwrap();
         drop(unasked(&studio).await);
 

@@ -23,7 +23,8 @@ pub fn blank(size: (u32, u32), scale: f32, tail: Tail) -> Pixmap {
         transform = transform.pre_translate(0.0, size.1 as f32).pre_scale(1.0, -1.0);
     }
     let mut paint = Paint::default();
-    paint.set_color_rgba8(0xff, 0xfa, 0xe8, 0xff);
+    let [red, green, blue] = nisse_sense::BALLOON_PAPER;
+    paint.set_color_rgba8(red, green, blue, 0xff);
     pixmap.fill_path(&path, &paint, FillRule::Winding, transform, None);
     paint.set_color_rgba8(0x3a, 0x26, 0x22, 0xff);
     let stroke = Stroke { width: 1.5, line_join: LineJoin::Round, ..Stroke::default() };

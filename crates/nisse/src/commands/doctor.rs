@@ -124,13 +124,10 @@ fn chat(settings: &Settings) -> Check {
 fn greet(model: &Model) -> Check {
     let mut chat = Chat::new(model.clone(), Crew::new(Priority::Normal), WORKERS.messenger);
     let schema = serde_json::json!({ "type": "object" });
-    let greeting = |url: &str| {
-        anyhow::Ok(ChatRequest::for_json(url, &model.name, ["Reply in JSON.", "Hello."], &schema, GREETING_TOKENS))
+    let greeting = |url: &str, thinking| {
+        anyhow::Ok(ChatRequest::for_json(url, &model.name, ["Reply in JSON.", "Hello."], &schema, GREETING_TOKENS).thinking(thinking))
     };
     match chat.ask(greeting)? {
-        Ok(reply) if reply.trim().is_empty() => {
-            anyhow::bail!("{} is of no use, as its reply was empty; a model that thinks first may do that", model.name)
-        }
         Ok(_) => Ok(format!("{} answers", model.name)),
         Err(why) => anyhow::bail!("{} is not used, as {why}; see model.url, model.name and model.server", model.name),
     }

@@ -85,6 +85,9 @@ pub fn advise(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
                 say(format_args!("Sound {goes_on} while the screen is locked; see `capture.audio_while_locked`."));
             }
             say("`nisse pause` stops it, and `nisse forget` removes a time, an app or a phrase.");
+            if settings.capture.video && block_on(nisse_sense::sharing_silences_notifications())? {
+                say(format_args!("{}.", nisse_capture::SHARING_SILENCES));
+            }
             if let Err(why) = super::capture::examine(&settings, &home.paths) {
                 say(format_args!("Not all of it works from here yet: {why}."));
             }

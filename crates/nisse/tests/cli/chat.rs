@@ -53,6 +53,38 @@ fn whatever_the_model_says_is_clamped_or_the_built_in_verdict_stands() {
 }
 
 #[test]
+fn thinking_is_turned_off_and_a_server_that_refuses_the_options_is_asked_without() {
+    let scratch = Scratch::new();
+    let told = stand_in(&scratch, vec![Act::Status(400), Act::Status(400), verdict("money", "Fernhill bill")]);
+    scratch.download("1.pdf", sample("invoice.pdf"));
+    assert_eq!(scratch.tidy(&["--model", "stand-in"])["1.pdf"]["source"], "chat");
+    let asked: Vec<Value> = told.try_iter().collect();
+    assert_eq!(
+        asked.iter().map(|body| body["reasoning_effort"].as_str()).collect::<Vec<_>>(),
+        [Some("none"), Some("low"), None]
+    );
+    assert_eq!(asked[0]["chat_template_kwargs"], json!({ "enable_thinking": false }));
+    assert_eq!(asked[2]["max_tokens"], asked[0]["max_tokens"].as_u64().unwrap() + 1024);
+}
+
+#[test]
+fn a_server_that_wants_a_key_is_given_the_one_in_the_file() {
+    let scratch = Scratch::new();
+    let _server = shared_server(&scratch, false, &["--model", &tiny_gguf(), "--api-key", "open-sesame"]);
+    let file = scratch.download("1.pdf", sample("invoice.pdf"));
+    scratch.set("model.name", "tiny");
+    let why = || scratch.run(&["why", file.to_str().unwrap()]);
+    eventually("the model is loaded", || why().contains("HTTP 401").then_some(()));
+    scratch.set("model.key_file", scratch.path("key").to_str().unwrap());
+    std::fs::write(scratch.path("key"), "two\nlines").unwrap();
+    assert!(why().contains("must hold the key and nothing else"));
+    std::fs::write(scratch.path("key"), "open-sesame\r\n").unwrap();
+    let said = why();
+    assert!(!said.contains("HTTP") && !said.contains("its key"), "{said}");
+    assert_eq!(scratch.traces("open-sesame"), [""; 0]);
+}
+
+#[test]
 fn a_fact_that_the_model_points_to_counts_if_it_stands_in_the_text() {
     let scratch = Scratch::new();
     let answer = json!({ "category": "money", "title": "Fence invoice", "date": "3 March 2026", "total": "99.00" });

@@ -75,6 +75,12 @@ fn gnome() {
 }
 
 #[test]
+fn plasma() {
+    inside("kde", "desktops::plasma")
+        .inspect(|scratch| input_stops_work_and_it_resumes(scratch, "ext-idle-notify", &["rig-key", "shift"]));
+}
+
+#[test]
 fn an_inhibitor_blocks_work_and_a_notification_says_so() {
     let Some(scratch) = inside("x11", "desktops::an_inhibitor_blocks_work_and_a_notification_says_so") else { return };
     scratch.set("gate.respect_inhibitors", "true");

@@ -34,7 +34,7 @@ fn cap(screen: &Pixmap) -> Option<(i32, i32, usize)> {
 }
 
 /// Waits until the figure has stopped moving.
-fn at_rest(scratch: &Scratch) -> (i32, i32, usize) {
+pub fn at_rest(scratch: &Scratch) -> (i32, i32, usize) {
     let mut seen = Vec::new();
     eventually("the figure is still", || {
         sleep(Duration::from_millis(150));
@@ -56,7 +56,7 @@ fn words(scratch: &Scratch) -> String {
     text(&tesseract.arg(file).args(["-", "--psm", "11"]).env("OMP_THREAD_LIMIT", "1").output().unwrap().stdout)
 }
 
-fn await_word(scratch: &Scratch, word: &str) {
+pub fn await_word(scratch: &Scratch, word: &str) {
     eventually(&format!("{word} is on the screen"), || words(scratch).contains(word).then_some(()));
 }
 
@@ -158,6 +158,7 @@ fn it_speaks_and_answers_the_pointer(scratch: &Scratch, press_k: &str) {
         windows().into_iter().find(|window| window.title == "Ask nisse")
     });
     let pid = companion(scratch).unwrap();
+    assert_eq!(fs::read_to_string(format!("/proc/{pid}/comm")).unwrap(), "nisse\n");
     scratch.run(&["disable", "character"]);
     await_end(pid);
 }
@@ -179,6 +180,11 @@ fn gnome() {
     assert!(install.env("HOME", std::env::var("HOME").unwrap()).status().unwrap().success());
     shell("shell-load windows@nisse.local && rig-pointer 300,300");
     it_speaks_and_answers_the_pointer(&scratch, "rig-key k");
+}
+
+#[test]
+fn plasma() {
+    inside("kde", "figure::plasma").inspect(|scratch| it_speaks_and_answers_the_pointer(scratch, "rig-key k"));
 }
 
 #[test]

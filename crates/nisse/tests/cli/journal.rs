@@ -81,7 +81,7 @@ fn gnome_with_the_extension_and_unsafe_mode_off() {
     let Some(scratch) = inside("gnome", "journal::gnome_with_the_extension_and_unsafe_mode_off") else { return };
     let mut install = scratch.command(&["journal", "extension"]);
     assert!(install.env("HOME", std::env::var("HOME").unwrap()).status().unwrap().success());
-    shell("shell-load windows@nisse.local && shell-eval 'global.context.unsafe_mode = false'");
+    shell("shell-load windows@nisse.local");
     // Once: a second question would go unanswered, and fail the test.
     let _consent = Running::start(Command::new("shell-answer").arg("allow"));
     let _daemon = words_are_found_and_secrets_are_nowhere(&scratch, "gnome");
@@ -94,6 +94,43 @@ fn gnome_with_the_extension_and_unsafe_mode_off() {
     shell(&format!("{saver}.SetActive false"));
     scratch.await_block("Yard");
     scratch.snap_until("numbat");
+}
+
+/// This Plasma has no GPU, and so takes no screenshots. `make test-login` reads one.
+#[test]
+fn plasma_with_the_figure_on_the_screen() {
+    let Some(scratch) = inside("kde", "journal::plasma_with_the_figure_on_the_screen") else { return };
+    scratch.run(&["enable", "journal"]);
+    scratch.run(&["enable", "character"]);
+    scratch.run(&["jobs", "off", "moment"]);
+    let _daemon = scratch.daemon();
+    scratch.await_status("/journal/source", "kde");
+    let _barn = window("Barn", "Hay 5500 0000 0000 0004", 14, SHOWN);
+    assert_eq!(scratch.await_block("Barn")["title"], "Hay [redacted]");
+    crate::figure::at_rest(&scratch);
+    let said = scratch.refused(&["journal", "snap"]);
+    assert!(said.contains("could not take a screenshot") && !said.contains("not allowed"), "{said}");
+
+    let _vault = window("KeePassXC", "Wombats", 14, "platypus");
+    scratch.await_block("private");
+    assert_eq!(scratch.json_lines(&["journal", "snap"])[0]["description"], "In a private window. Also open: Barn.");
+    assert_eq!(["wombat", "keepass", "5500 0"].map(|secret| scratch.traces(secret)).concat(), [""; 0]);
+    assert!(scratch.run(&["enable", "capture", "--yes"]).contains("Plasma holds back notifications"));
+}
+
+#[test]
+fn nisses_own_balloon_is_not_read() {
+    let Some(scratch) = inside("x11", "journal::nisses_own_balloon_is_not_read") else { return };
+    scratch.run(&["enable", "journal"]);
+    scratch.run(&["enable", "character"]);
+    scratch.run(&["jobs", "off", "moment"]);
+    let _daemon = scratch.daemon();
+    let _barn = window("Barn", "Barn", 14, SHOWN);
+    scratch.run(&["say", &"Wombat is in the barn tonight, and would like some porridge. ".repeat(20)]);
+    crate::figure::await_word(&scratch, "porridge");
+    scratch.snap_until("quokka");
+    crate::figure::await_word(&scratch, "porridge");
+    assert_eq!(scratch.json_lines(&["recall", "--words", "porridge"]), [Value::Null; 0]);
 }
 
 #[test]

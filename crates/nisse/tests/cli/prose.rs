@@ -130,7 +130,7 @@ fn a_remote_model_needs_leave_and_what_it_was_sent_is_named() {
 #[test]
 fn gemini_is_not_asked_without_its_key() {
     let scratch = Scratch::new();
-    scratch.set("prose.name", "gemini-2.5-flash");
+    scratch.set("prose.name", "gemini-flash-latest");
     scratch.set("model.allow_remote", "true");
     scratch.run(&["enable", "journal"]);
     scratch.refused(&["journal", "snap"]);

@@ -1,5 +1,5 @@
-//! `nisse service`. A user manager cannot run in a test, so `systemctl` is a stand-in that notes its arguments;
-//! the unit is checked by the real `systemd-analyze`.
+//! `nisse service`. `make test-login` runs it under a real user manager. Here `systemctl` is a stand-in that notes its
+//! arguments, and the unit is checked by the real `systemd-analyze`.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -102,12 +102,17 @@ fn the_packaged_unit_is_enabled_and_shadowed_only_when_it_would_not_do() {
     says("", "service restart", "restart nisse.service");
     says("", "doctor", "`nisse service logs` may say why");
 
-    says("HF_HOME=/models", "service install", "disable nisse.service");
-    assert!(fs::read_to_string(&own).unwrap().contains("\nEnvironment=\"HF_HOME=/models\"\nRestart="));
+    says("OLLAMA_MODELS=/models", "service install", "Enabled /usr/lib");
+    let drop_in = scratch.path(".config/systemd/user/nisse.service.d/00-shell.conf");
+    let expected =
+        format!("Environment=\"OLLAMA_MODELS=/models\"\nEnvironment=\"PATH={}\"\n", scratch.path("bin").display());
+    assert!(fs::read_to_string(&drop_in).unwrap().ends_with(&expected));
+
+    fs::write(&own, format!("[Service]\nExecStart={NISSE} run\n")).unwrap();
     says("", "service install", "disable nisse.service");
     assert!(!own.exists());
 
     says("", "service uninstall", "disable --now nisse.service");
     says("", "service uninstall", "not installed");
-    assert!(scratch.path("units/nisse.service").exists());
+    assert!(scratch.path("units/nisse.service").exists() && !drop_in.exists());
 }

@@ -126,8 +126,6 @@ fn flags_do_it_without_questions_systemd_or_a_network() {
 #[test]
 fn gnome_is_offered_the_extension() {
     let Some(scratch) = inside("gnome", "setup_command::gnome_is_offered_the_extension") else { return };
-    // The rig starts in unsafe mode, where GNOME lists its windows to anyone.
-    assert!(Command::new("shell-eval").arg("global.context.unsafe_mode = false").status().unwrap().success());
     let flags =
         "--inbox Downloads --min-age 1d --enable journal --disable capture,character,remarks,pictures --no-service";
     let (screen, succeeded) = converse(&scratch, flags, &[("extension? [y/N] ", "y\n"), ("Go ahead? [Y/n] ", "\n")]);

@@ -221,6 +221,32 @@ fn solstone_keeps_what_is_refused_and_tries_it_again_when_asked() {
 }
 
 #[test]
+fn solstone_passes_over_a_segment_that_always_meets_500_and_then_gives_it_up() {
+    use std::os::unix::fs::PermissionsExt;
+    let (server, scratch) = (Server::recent(), scratch());
+    let place = "20260302/desk/090000_300";
+    [place, "20260301/desk/080000_300"].iter().for_each(|place| shelve(&scratch, place));
+    let unwritable = server.chronicle().join("20260302");
+    fs::create_dir_all(&unwritable).unwrap();
+    fs::set_permissions(&unwritable, PermissionsExt::from_mode(0o500)).unwrap();
+    scratch.run(&["solstone", "setup", &server.url()]);
+    scratch.set("solstone.max_attempts", "2");
+    scratch.set("solstone.retry_delays_seconds", "[3600]");
+    let daemon = scratch.daemon();
+    await_confirmed(&scratch, 1);
+    assert_eq!(standing(&scratch)["backlog"]["segments"], 1);
+
+    // The count outlives the daemon.
+    drop(daemon);
+    std::thread::sleep(std::time::Duration::from_secs(5));
+    let _daemon = scratch.daemon();
+    let refusal = eventually("it is given up", || standing(&scratch)["refusals"].get(0).cloned());
+    assert!(refusal["segment"] == place && refusal["reason"].to_string().contains("answered 500"), "{refusal}");
+    fs::set_permissions(&unwritable, PermissionsExt::from_mode(0o700)).unwrap();
+    assert!(scratch.run(&["solstone", "sync"]).starts_with("Sent 1 segment"));
+}
+
+#[test]
 fn solstone_refuses_a_relay_link() {
     let scratch = scratch();
     let said = scratch.refused(&["solstone", "setup", &format!("https://go.solstone.app/p#0R{}", "0".repeat(62))]);

@@ -211,13 +211,39 @@ fn sway() {
 }
 
 #[test]
+fn plasma() {
+    let Some(scratch) = inside("kde", "tray::plasma") else { return };
+    let (_daemon, icon) = it_follows_the_daemon_and_commands_it(&scratch);
+    await_drawn(&scratch);
+    quit(&icon);
+}
+
+/// Nothing else on these desktops is as blue as the journal's mark.
+fn await_drawn(scratch: &Scratch) {
+    let is_blue = |pixel: &&tiny_skia::PremultipliedColorU8| {
+        [pixel.red(), pixel.green(), pixel.blue()]
+            .iter()
+            .zip(BLUE)
+            .all(|(seen, blue)| u64::from(*seen).abs_diff(blue) < 6)
+    };
+    eventually("the icon is drawn", || {
+        let screen = crate::figure::screenshot(scratch);
+        let rows: Vec<_> = screen.pixels().chunks(screen.width() as usize).collect();
+        let panels = rows[..32].iter().chain(&rows[670..720]).flat_map(|row| &row[900..1280]);
+        (panels.filter(is_blue).count() > 3).then_some(())
+    });
+}
+
+#[test]
 fn gnome_where_it_comes_back_after_a_lock() {
     let Some(scratch) = inside("gnome", "tray::gnome_where_it_comes_back_after_a_lock") else { return };
     let _running = it_follows_the_daemon_and_commands_it(&scratch);
+    await_drawn(&scratch);
     let saver = "gdbus call -e -d org.gnome.ScreenSaver -o /org/gnome/ScreenSaver -m org.gnome.ScreenSaver";
     shell(&format!("{saver}.Lock"));
     eventually("the tray is gone", || registered().is_none().then_some(()));
     shell(&format!("{saver}.SetActive false"));
+    await_drawn(&scratch);
     quit(&Icon::find());
 }
 

@@ -26,6 +26,8 @@ pub struct Layout {
     pub monitors: Vec<Monitor>,
     /// Whether this is an X11 session. Never true of Xwayland.
     pub is_x11: bool,
+    /// The compositor shares the screen only as buffers of the GPU, as niri does.
+    pub shares_gpu_buffers: bool,
     /// Closes when the layout is out of date.
     current: watch::Receiver<()>,
 }

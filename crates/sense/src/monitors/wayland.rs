@@ -10,7 +10,7 @@ use wayland_protocols::xdg::xdg_output::zv1::client::zxdg_output_manager_v1::Zxd
 use wayland_protocols::xdg::xdg_output::zv1::client::zxdg_output_v1::{Event, ZxdgOutputV1};
 
 use super::{Layout, Monitor};
-use crate::wayland::Compositor;
+use crate::wayland::{Compositor, Placement};
 use crate::{Error, follow};
 
 #[derive(Default)]
@@ -29,12 +29,13 @@ pub(super) async fn layout(socket: &Path) -> Result<Layout, Error> {
         }
     }
     compositor.catch_up().await?;
+    let shares_gpu_buffers = Placement::is_niri(compositor.pid()).await;
     let before = compositor.state.monitors.clone();
     let monitors = before.values().cloned().collect();
     let current = follow::spawn((), |_| async move {
         while compositor.exchange().await.is_ok() && compositor.state.monitors == before {}
     });
-    Ok(Layout { monitors, is_x11: false, current })
+    Ok(Layout { monitors, is_x11: false, shares_gpu_buffers, current })
 }
 
 impl Dispatch<WlRegistry, ()> for Outputs {

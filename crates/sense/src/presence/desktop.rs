@@ -77,15 +77,15 @@ impl Desktop {
         ms.ok().map(Duration::from_millis)
     }
 
-    /// Reports whether the owner is idle at each change, until the desktop is lost.
-    pub async fn follow(self, threshold: Duration, report: impl Fn(bool)) -> Error {
+    /// Reports whether the owner is idle, and whether a window inhibits that, at each change, until the desktop is lost.
+    pub async fn follow(self, threshold: Duration, report: impl Fn(bool, bool)) -> Error {
         // With input ignored, the connection is kept only to know which desktop there is.
         let ms =
             if threshold.is_zero() { LONGEST_MS } else { threshold.as_millis().clamp(1, LONGEST_MS.into()) as u32 };
         let Err(error) = match self {
-            Self::Gnome(gnome) => gnome.follow(ms, report).await,
+            Self::Gnome(gnome) => gnome.follow(ms, |idle| report(idle, false)).await,
             Self::Wayland(wayland) => wayland.follow(ms, report).await,
-            Self::X11(x11) => x11.follow(ms, report).await,
+            Self::X11(x11) => x11.follow(ms, |idle| report(idle, false)).await,
         };
         error
     }

@@ -1,10 +1,14 @@
 //! GNOME: watches on Mutter's idle monitor. An idle watch fires once in each absence, a return watch only once.
+//!
+//! Mutter holds idle watches back while idleness is inhibited, so its clock is also read when one is due.
 
 use std::convert::Infallible;
+use std::time::Duration;
 
 use futures_lite::StreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::time::{Instant, sleep_until};
 use zbus::zvariant::{DynamicType, Type};
 use zbus::{Connection, MessageStream};
 
@@ -42,14 +46,20 @@ impl Gnome {
                 return_watch = Some(self.call::<_, u32>("AddUserActiveWatch", &()).await?);
             }
             // Asked after arming: input from before shows in the answer, and input from after fires the watch.
-            report(self.idle_ms().await? >= threshold_ms);
+            let left_ms = threshold_ms.saturating_sub(self.idle_ms().await?);
+            report(left_ms == 0);
+            let mut due = (left_ms > 0).then(|| Instant::now() + Duration::from_millis(left_ms));
             loop {
-                let fired = self.next_fired(&mut messages).await?;
+                let fired = tokio::select! {
+                    fired = self.next_fired(&mut messages) => fired?,
+                    () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => break,
+                };
                 if fired == idle_watch {
                     break;
                 }
                 if return_watch.take_if(|watch| *watch == fired).is_some() {
                     report(false);
+                    due = Some(Instant::now() + Duration::from_millis(threshold_ms));
                 }
             }
         }

@@ -52,6 +52,9 @@ impl fmt::Display for Source {
 pub struct Presence {
     /// There has been no input for the threshold. False whenever that is not known.
     pub idle: bool,
+    /// While idle: the compositor says that a window keeps the machine awake. Others are asked through
+    /// [`Inhibitors`](crate::Inhibitors).
+    pub inhibited: bool,
     /// What was asked.
     pub source: Source,
     /// Why there is no desktop, in plain words. `None` with a desktop, and before the first look for one ends.
@@ -69,7 +72,7 @@ pub struct Listen {
 
 /// Follows the owner's presence in a task on the current runtime, until the last receiver is dropped.
 pub fn follow_presence(listen: watch::Receiver<Listen>) -> watch::Receiver<Presence> {
-    let unknown = Presence { idle: false, source: Source::Terminal, note: None };
+    let unknown = Presence { idle: false, inhibited: false, source: Source::Terminal, note: None };
     follow::spawn(unknown, |presence| async move { Follower { listen, presence }.run().await })
 }
 
@@ -125,7 +128,9 @@ impl Follower {
         let source = desktop.source();
         let threshold = self.listen.borrow().idle_after;
         self.publish(|presence| *presence = self.unknown(source, None));
-        let report = |idle| self.publish(|presence| presence.idle = idle || threshold.is_zero());
+        let report = |idle, inhibited| {
+            self.publish(|presence| (presence.idle, presence.inhibited) = (idle || threshold.is_zero(), inhibited));
+        };
         tokio::select! {
                     biased;
                     () = self.until(|listen| listen.idle_after != threshold) => {
@@ -176,7 +181,7 @@ impl Follower {
 
     /// What to say before a source has spoken.
     fn unknown(&self, source: Source, note: Option<String>) -> Presence {
-        Presence { idle: self.listen.borrow().idle_after.is_zero(), source, note }
+        Presence { idle: self.listen.borrow().idle_after.is_zero(), inhibited: false, source, note }
     }
 
     /// If the caller has dropped its sender, its last wishes stand for good.

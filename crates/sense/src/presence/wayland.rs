@@ -1,6 +1,7 @@
 //! Wayland: `ext-idle-notify`, or its forerunner `org_kde_kwin_idle`, on every seat.
 //!
-//! Both count from the moment we ask, and neither fires while a window inhibits idleness.
+//! Both count from the moment we ask, and neither fires while a window inhibits idleness. Version 2 of the first adds
+//! a notification that goes by input alone.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -8,7 +9,7 @@ use std::path::Path;
 
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
 use wayland_client::protocol::wl_seat::WlSeat;
-use wayland_client::{Connection, Dispatch, QueueHandle, delegate_noop};
+use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, delegate_noop};
 use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notification_v1::{self, ExtIdleNotificationV1};
 use wayland_protocols::ext::idle_notify::v1::client::ext_idle_notifier_v1::ExtIdleNotifierV1;
 use wayland_protocols_plasma::idle::client::org_kde_kwin_idle::OrgKdeKwinIdle;
@@ -33,7 +34,16 @@ struct State {
 struct Seat {
     handle: WlSeat,
     armed: bool,
+    /// By the notification that inhibitors hold back.
     idle: bool,
+    /// By the one that they do not.
+    untouched: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Notification {
+    Idle(u32),
+    Untouched(u32),
 }
 
 impl Wayland {
@@ -49,18 +59,28 @@ impl Wayland {
         if self.0.state.ext.is_some() { Source::ExtIdleNotify } else { Source::KdeIdle }
     }
 
-    pub async fn follow(mut self, threshold_ms: u32, report: impl Fn(bool)) -> Result<Infallible, Error> {
+    pub async fn follow(mut self, threshold_ms: u32, report: impl Fn(bool, bool)) -> Result<Infallible, Error> {
         let queue = self.0.handle();
         while !self.0.state.seats.is_empty() {
             for (&name, seat) in self.0.state.seats.iter_mut().filter(|(_, seat)| !seat.armed) {
                 if let Some(ext) = &self.0.state.ext {
-                    ext.get_idle_notification(threshold_ms, &seat.handle, &queue, name);
+                    ext.get_idle_notification(threshold_ms, &seat.handle, &queue, Notification::Idle(name));
+                    if ext.version() >= 2 {
+                        ext.get_input_idle_notification(
+                            threshold_ms,
+                            &seat.handle,
+                            &queue,
+                            Notification::Untouched(name),
+                        );
+                    }
                 } else if let Some(kde) = &self.0.state.kde {
-                    kde.get_idle_timeout(&seat.handle, threshold_ms, &queue, name);
+                    kde.get_idle_timeout(&seat.handle, threshold_ms, &queue, Notification::Idle(name));
                 }
                 seat.armed = true;
             }
-            report(self.0.state.seats.values().all(|seat| seat.idle));
+            let seats = || self.0.state.seats.values();
+            let idle = seats().all(|seat| seat.idle || seat.untouched);
+            report(idle, idle && !seats().all(|seat| seat.idle));
             self.0.exchange().await?;
         }
         Err(NO_SEAT)
@@ -68,9 +88,12 @@ impl Wayland {
 }
 
 impl State {
-    fn set_idle(&mut self, seat: u32, idle: bool) {
-        if let Some(seat) = self.seats.get_mut(&seat) {
-            seat.idle = idle;
+    fn set_idle(&mut self, notification: Notification, idle: bool) {
+        let (Notification::Idle(name) | Notification::Untouched(name)) = notification;
+        let Some(seat) = self.seats.get_mut(&name) else { return };
+        match notification {
+            Notification::Idle(_) => seat.idle = idle,
+            Notification::Untouched(_) => seat.untouched = idle,
         }
     }
 }
@@ -85,12 +108,12 @@ impl Dispatch<WlRegistry, ()> for State {
         queue: &QueueHandle<Self>,
     ) {
         match event {
-            wl_registry::Event::Global { name, interface, .. } => match interface.as_str() {
-                "ext_idle_notifier_v1" => state.ext = Some(registry.bind(name, 1, queue, ())),
+            wl_registry::Event::Global { name, interface, version } => match interface.as_str() {
+                "ext_idle_notifier_v1" => state.ext = Some(registry.bind(name, version.min(2), queue, ())),
                 "org_kde_kwin_idle" => state.kde = Some(registry.bind(name, 1, queue, ())),
                 "wl_seat" => {
                     let handle = registry.bind(name, 1, queue, ());
-                    state.seats.insert(name, Seat { handle, armed: false, idle: false });
+                    state.seats.insert(name, Seat { handle, armed: false, idle: false, untouched: false });
                 }
                 _ => {}
             },
@@ -100,29 +123,29 @@ impl Dispatch<WlRegistry, ()> for State {
     }
 }
 
-impl Dispatch<ExtIdleNotificationV1, u32> for State {
+impl Dispatch<ExtIdleNotificationV1, Notification> for State {
     fn event(
         state: &mut Self,
         _: &ExtIdleNotificationV1,
         event: ext_idle_notification_v1::Event,
-        seat: &u32,
+        notification: &Notification,
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        state.set_idle(*seat, matches!(event, ext_idle_notification_v1::Event::Idled));
+        state.set_idle(*notification, matches!(event, ext_idle_notification_v1::Event::Idled));
     }
 }
 
-impl Dispatch<OrgKdeKwinIdleTimeout, u32> for State {
+impl Dispatch<OrgKdeKwinIdleTimeout, Notification> for State {
     fn event(
         state: &mut Self,
         _: &OrgKdeKwinIdleTimeout,
         event: org_kde_kwin_idle_timeout::Event,
-        seat: &u32,
+        notification: &Notification,
         _: &Connection,
         _: &QueueHandle<Self>,
     ) {
-        state.set_idle(*seat, matches!(event, org_kde_kwin_idle_timeout::Event::Idle));
+        state.set_idle(*notification, matches!(event, org_kde_kwin_idle_timeout::Event::Idle));
     }
 }
 

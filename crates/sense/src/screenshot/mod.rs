@@ -1,5 +1,6 @@
 //! One picture of the monitor in use, in memory.
 
+mod balloon;
 mod pixels;
 mod portal;
 mod screencopy;
@@ -10,6 +11,7 @@ use std::fmt;
 use crate::error::{TIMEOUT, within};
 use crate::server::Server;
 use crate::{Error, bus};
+pub use balloon::BALLOON_PAPER;
 
 /// A picture of one monitor, the right way up.
 #[derive(Clone, PartialEq)]
@@ -31,7 +33,8 @@ impl fmt::Debug for Screenshot {
     }
 }
 
-/// Takes a picture of the focused window's monitor, or else of the pointer's or the primary one.
+/// Takes a picture of the focused window's monitor, or else of the pointer's or the primary one. nisse's own
+/// balloon is blank in it.
 ///
 /// Where the desktop asks the owner for consent, this waits for their answer without limit, and a no is
 /// [`Error::Refused`]. It blocks while it converts the pixels, so it belongs in a worker.
@@ -45,5 +48,7 @@ pub async fn screenshot() -> Result<Screenshot, Error> {
         },
     };
     tracing::debug!(way, ?taken, "screenshot");
-    taken
+    let mut picture = taken?;
+    balloon::blank(&mut picture);
+    Ok(picture)
 }

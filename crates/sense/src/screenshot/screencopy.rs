@@ -19,7 +19,7 @@ use super::Screenshot;
 use super::pixels::{self, Format, MAX_PIXELS, ODD_FORMAT, ODD_SIZE};
 use crate::Error;
 use crate::error::{TIMEOUT, within};
-use crate::wayland::{Compositor, Output, Toplevels, sway};
+use crate::wayland::{Compositor, Output, Placement, Toplevels};
 
 const FAILED: Error = Error::Unsupported("the compositor could not copy the screen, which may be switched off");
 
@@ -65,12 +65,12 @@ pub(super) async fn take(socket: &Path) -> Result<Option<Screenshot>, Error> {
 }
 
 async fn output_in_use(compositor: &Compositor<Toplevels>) -> Option<Output> {
-    let tree = sway::tree(compositor.pid()).await.unwrap_or_default();
+    let focused = Placement::of(compositor.pid()).await.focused_output;
     let outputs = || compositor.state.outputs.values();
-    let by_sway = outputs().find(|output| tree.focused_output() == Some(&output.name));
+    let by_name = outputs().find(|output| focused.as_ref() == Some(&output.name));
     let by_window =
         compositor.state.focused().and_then(|window| outputs().find(|output| window.outputs.contains(&output.handle)));
-    by_sway.or(by_window).or(outputs().next()).cloned()
+    by_name.or(by_window).or(outputs().next()).cloned()
 }
 
 async fn copy(

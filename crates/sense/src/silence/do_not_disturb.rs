@@ -61,6 +61,18 @@ pub(super) async fn is_on() -> bool {
     <[bool; 6]>::from(answers).contains(&true)
 }
 
+/// Whether the desktop turns Do Not Disturb on while its screen is shared. Plasma does, unless the owner has said
+/// otherwise, and no program can ask to be an exception.
+pub async fn sharing_silences_notifications() -> bool {
+    let Ok(bus) = within(TIMEOUT, bus::session()).await else { return false };
+    let is_wayland = async || crate::desktop_environment().await.iter().any(|(name, _)| *name == "WAYLAND_DISPLAY");
+    if !bus::has(&bus, "org.kde.plasmashell").await || !is_wayland().await {
+        return false;
+    }
+    let switch = ["--file", "plasmanotifyrc", "--group", "DoNotDisturb", "--key", "WhenScreenSharing"];
+    !program::output("kreadconfig6", &switch).await.is_ok_and(|value| value.trim() == "false")
+}
+
 async fn says_yes(question: impl Future<Output = Result<bool, Error>>) -> bool {
     within(TIMEOUT, question).await.unwrap_or(false)
 }

@@ -10,6 +10,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{is_locked, look_at_windows};
+pub use do_not_disturb::sharing_silences_notifications;
 
 /// Why the owner should not be spoken to now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -67,9 +67,8 @@ pub fn manage(arguments: &[&str], limit: Duration) -> Result<String, Error> {
 /// `VBoxManage` starts VirtualBox's service, and that starts the machines. Inside nisse's systemd unit they would all
 /// be killed when nisse restarts, so there they get a scope of their own.
 fn command(arguments: &[&str]) -> Command {
-    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     // Some versions of systemd-run would expand a dollar sign.
-    let apart = groups.lines().any(|group| group.ends_with("/nisse.service")) && !arguments.concat().contains('$');
+    let apart = crate::scope::is_in_service() && !arguments.concat().contains('$');
     let mut command = Command::new(if apart { "systemd-run" } else { PROGRAM });
     if apart {
         command.args(["--user", "--scope", "--quiet", "--collect", "--description=VirtualBox", "--", PROGRAM]);

@@ -1,6 +1,6 @@
 //! A connection to a Wayland compositor, on tokio.
 
-pub(crate) mod sway;
+mod placement;
 mod toplevels;
 
 use std::io::ErrorKind;
@@ -14,6 +14,7 @@ use wayland_client::protocol::wl_registry::WlRegistry;
 use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle};
 
 use crate::Error;
+pub(crate) use placement::Placement;
 pub(crate) use toplevels::{Output, Toplevels};
 
 /// Applies the compositor's events to a state `S`.

@@ -5,25 +5,26 @@ use std::convert::Infallible;
 use tokio::sync::watch;
 use zbus::Connection;
 
-use super::gnome::{self, Gnome};
+use super::cosmic::Cosmic;
+use super::gnome::Gnome;
 use super::kde::Kde;
 use super::report::Listing;
 use super::wlroots::Wlroots;
 use super::x11::X11;
-use super::{GLANCE, Seen, WindowSource};
+use super::{Seen, WindowSource, overview};
 use crate::error::{TIMEOUT, within};
-use crate::extension::SHELL;
 use crate::server::Server;
 use crate::{Error, bus};
 
 const SILENT: Error = Error::Unsupported("this Wayland desktop does not tell other programs which windows are open");
 
 pub(super) enum Desktop {
-    /// With the session bus, on which a GNOME Shell may tell of its overview.
+    /// With the session bus, on which GNOME or Plasma may tell of an overview.
     X11(X11, Option<Connection>),
     Wlroots(Box<Wlroots>),
     Gnome(Gnome),
     Kde(Box<Kde>),
+    Cosmic(Box<Cosmic>),
 }
 
 impl Desktop {
@@ -43,6 +44,9 @@ impl Desktop {
         if let Some(wlroots) = within(TIMEOUT, Wlroots::connect(&socket)).await? {
             return Ok(Self::Wlroots(Box::new(wlroots)));
         }
+        if let Some(cosmic) = within(TIMEOUT, Cosmic::connect(&socket)).await? {
+            return Ok(Self::Cosmic(Box::new(cosmic)));
+        }
         let bus = bus.ok_or(SILENT)?;
         if let Some(kde) = within(TIMEOUT, Kde::connect(&bus)).await? {
             return Ok(Self::Kde(Box::new(kde)));
@@ -56,6 +60,7 @@ impl Desktop {
             Self::Wlroots(_) => WindowSource::Wlroots,
             Self::Gnome(_) => WindowSource::Gnome,
             Self::Kde(_) => WindowSource::Kde,
+            Self::Cosmic(_) => WindowSource::Cosmic,
         }
     }
 
@@ -64,47 +69,43 @@ impl Desktop {
             Self::X11(x11, bus) => {
                 let report = Listing::of(within(TIMEOUT, x11.look()).await?);
                 let Some(bus) = bus else { return Ok(report) };
-                Ok(report.with_overview(gnome::overview_is_open(&bus).await))
+                Ok(report.with_overview(overview::is_open(&bus).await))
             }
             Self::Wlroots(wlroots) => Ok(Listing::of(wlroots.look().await)),
             Self::Gnome(gnome) => gnome.look().await,
             Self::Kde(kde) => kde.look().await,
+            Self::Cosmic(cosmic) => Ok(Listing::of(cosmic.seen())),
         }
     }
 
     /// Reports the windows now and at each change, until the desktop is lost.
     pub async fn follow(self, closely: bool, report: impl FnMut(Vec<Seen>)) -> Error {
         let Err(error) = match self {
-            Self::X11(x11, Some(bus)) if closely && bus::has(&bus, SHELL.service).await => {
-                follow_with_overview(x11, &bus, report).await
-            }
-            Self::X11(x11, _) => x11.follow(closely, report).await,
-            Self::Wlroots(wlroots) => wlroots.follow(report).await,
-            Self::Gnome(gnome) => gnome.follow(closely, report).await,
-            Self::Kde(kde) => kde.follow(report).await,
+            Self::X11(_, Some(_)) | Self::Kde(_) if closely => self.follow_with_overview(report).await,
+            _ => self.follow_windows(closely, report).await,
         };
         error
     }
-}
 
-/// GNOME's overview shows windows that the X server calls hidden.
-async fn follow_with_overview(
-    x11: X11,
-    bus: &Connection,
-    mut report: impl FnMut(Vec<Seen>),
-) -> Result<Infallible, Error> {
-    let (sender, mut windows) = watch::channel(None);
-    let telling = async {
-        loop {
-            let _ = tokio::time::timeout(GLANCE, windows.changed()).await;
-            let seen = windows.borrow_and_update().clone();
-            if let Some(seen) = seen {
-                report(Listing::of(seen).with_overview(gnome::overview_is_open(bus).await).windows);
-            }
+    async fn follow_windows(self, closely: bool, report: impl FnMut(Vec<Seen>)) -> Result<Infallible, Error> {
+        match self {
+            Self::X11(x11, _) => x11.follow(closely, report).await,
+            Self::Wlroots(wlroots) => wlroots.follow(closely, report).await,
+            Self::Gnome(gnome) => gnome.follow(closely, report).await,
+            Self::Kde(kde) => kde.follow(report).await,
+            Self::Cosmic(cosmic) => cosmic.follow(report).await,
         }
-    };
-    tokio::select! {
-        lost = x11.follow(true, |seen| drop(sender.send_replace(Some(seen)))) => lost,
-        never = telling => never,
+    }
+
+    async fn follow_with_overview(self, report: impl FnMut(Vec<Seen>)) -> Result<Infallible, Error> {
+        let bus = within(TIMEOUT, bus::session()).await?;
+        if !overview::is_possible(&bus).await {
+            return self.follow_windows(true, report).await;
+        }
+        let (sender, windows) = watch::channel(Vec::new());
+        tokio::select! {
+            lost = self.follow_windows(true, |seen| drop(sender.send_replace(seen))) => lost,
+            lost = overview::correct(&bus, windows, report) => lost,
+        }
     }
 }

@@ -7,7 +7,7 @@ use zbus::Connection;
 use zbus::zvariant::OwnedValue;
 
 use super::report::Listing;
-use super::{GLANCE, Seen};
+use super::{GLANCE, Seen, overview};
 use crate::bus::{self, Object, Signals};
 use crate::error::{TIMEOUT, within};
 use crate::extension::{self, SHELL, WINDOWS};
@@ -83,12 +83,8 @@ impl Gnome {
                 fullscreen: false,
             }
         });
-        Ok(Listing::of(windows.collect()).with_overview(overview_is_open(&self.0).await))
+        Ok(Listing::of(windows.collect()).with_overview(overview::is_open(&self.0).await))
     }
-}
-
-pub(super) async fn overview_is_open(bus: &Connection) -> bool {
-    within(TIMEOUT, SHELL.get(bus, "OverviewActive")).await.unwrap_or(false)
 }
 
 /// Completes once the extension runs, as it does again each time the screen is unlocked.

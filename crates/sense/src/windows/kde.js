@@ -30,9 +30,15 @@ function monitors(focused) {
         monitor(workspace.clientArea(KWin.ScreenArea, screen, workspace.currentDesktop), screen === inUse));
 }
 
+/** The figure and its balloon: KWin calls a layer surface after its program, and gives it no caption. */
+function isOurs(window) {
+    return String(window.resourceClass) === 'nisse' && !window.caption;
+}
+
 function isApp(window) {
-    return !(window.desktopWindow || window.dock || window.tooltip || window.notification ||
-        window.criticalNotification || window.onScreenDisplay || window.dndIcon || window.deleted);
+    return !(isOurs(window) || window.desktopWindow || window.dock || window.tooltip ||
+        window.notification || window.criticalNotification || window.onScreenDisplay || window.dndIcon ||
+        window.deleted);
 }
 
 /** @param {?object} closing a window that KWin may still list */

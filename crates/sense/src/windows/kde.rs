@@ -7,15 +7,13 @@ use std::path::{Path, PathBuf};
 use futures_lite::StreamExt;
 use zbus::{Connection, MessageStream};
 
-use super::Seen;
 use super::report::Listing;
+use super::{Seen, overview};
 use crate::bus::{self, DAEMON, Object};
 use crate::error::{TIMEOUT, within};
 use crate::{Error, sysfs};
 
 const SCRIPTING: Object = Object { service: "org.kde.KWin", path: "/Scripting", interface: "org.kde.kwin.Scripting" };
-const EFFECTS: Object = Object { path: "/Effects", interface: "org.kde.kwin.Effects", ..SCRIPTING };
-const OVERVIEWS: [&str; 3] = ["overview", "windowview", "desktopgrid"];
 /// A script and its file are named by this, and the bus name of its listener.
 const PREFIX: &str = "nisse-kwin";
 
@@ -54,8 +52,7 @@ impl Kde {
         let report = within(TIMEOUT, self.next()).await;
         drop(self.messages);
         unload(&self.bus, &self.script).await;
-        let effects: Vec<String> = within(TIMEOUT, EFFECTS.get(&self.bus, "activeEffects")).await.unwrap_or_default();
-        Ok(report?.with_overview(effects.iter().any(|effect| OVERVIEWS.contains(&effect.as_str()))))
+        Ok(report?.with_overview(overview::is_open(&self.bus).await))
     }
 
     pub async fn follow(mut self, mut report: impl FnMut(Vec<Seen>)) -> Result<Infallible, Error> {

@@ -1,9 +1,11 @@
 //! Follows which windows are open, which has the focus, and which may be on the screen.
 
 mod apps;
+mod cosmic;
 mod desktop;
 mod gnome;
 mod kde;
+mod overview;
 mod report;
 mod wlroots;
 mod x11;
@@ -56,6 +58,8 @@ pub enum WindowSource {
     Gnome,
     /// A script in KWin.
     Kde,
+    /// COSMIC's Wayland protocols.
+    Cosmic,
 }
 
 impl fmt::Display for WindowSource {
@@ -65,6 +69,7 @@ impl fmt::Display for WindowSource {
             Self::Wlroots => "wlroots",
             Self::Gnome => "gnome",
             Self::Kde => "kde",
+            Self::Cosmic => "cosmic",
         })
     }
 }

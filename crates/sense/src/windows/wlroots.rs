@@ -1,11 +1,11 @@
-//! sway, Hyprland, labwc and their kin: `wlr-foreign-toplevel-management`, which knows nothing of workspaces.
+//! sway, Hyprland, niri, labwc and their kin: `wlr-foreign-toplevel-management`, which knows nothing of workspaces.
 
 use std::convert::Infallible;
 use std::path::Path;
 
-use super::Seen;
+use super::{GLANCE, Seen};
 use crate::Error;
-use crate::wayland::{Compositor, Toplevels, sway};
+use crate::wayland::{Compositor, Placement, Toplevels};
 
 pub(super) struct Wlroots(Compositor<Toplevels>);
 
@@ -16,12 +16,11 @@ impl Wlroots {
         Ok(compositor.state.is_offered().then_some(Self(compositor)))
     }
 
-    pub async fn look(self) -> Vec<Seen> {
+    pub async fn look(&self) -> Vec<Seen> {
         let mut windows = self.seen();
-        let tree = sway::tree(self.0.pid()).await.unwrap_or_default();
         // The two protocols share no id. Each hidden window rules out one that looks the same, and no more.
-        for hidden in tree.hidden_windows() {
-            let fits = |seen: &&mut Seen| seen.visible && !seen.focused && (&*seen.app_id, &*seen.title) == hidden;
+        for (app_id, title) in Placement::of(self.0.pid()).await.hidden {
+            let fits = |seen: &&mut Seen| seen.visible && !seen.focused && seen.app_id == app_id && seen.title == title;
             if let Some(seen) = windows.iter_mut().find(fits) {
                 seen.visible = false;
             }
@@ -29,10 +28,13 @@ impl Wlroots {
         windows
     }
 
-    pub async fn follow(mut self, mut report: impl FnMut(Vec<Seen>)) -> Result<Infallible, Error> {
+    pub async fn follow(mut self, closely: bool, mut report: impl FnMut(Vec<Seen>)) -> Result<Infallible, Error> {
         while self.0.state.is_offered() {
-            report(self.seen());
-            self.0.exchange().await?;
+            report(if closely { self.look().await } else { self.seen() });
+            tokio::select! {
+                exchanged = self.0.exchange() => exchanged?,
+                () = tokio::time::sleep(GLANCE), if closely => {}
+            }
         }
         Err(Error::Closed)
     }

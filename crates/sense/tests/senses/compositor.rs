@@ -15,7 +15,10 @@ use crate::rig::{Owner, alone, eventually};
 
 /// The notifications that clients have asked for, with their timeouts.
 #[derive(Default)]
-struct Requests(Vec<(ExtIdleNotificationV1, u32)>);
+struct Requests {
+    idle: Vec<(ExtIdleNotificationV1, u32)>,
+    input_idle: Vec<ExtIdleNotificationV1>,
+}
 
 impl<I: Resource + 'static> GlobalDispatch<I, ()> for Requests
 where
@@ -36,10 +39,15 @@ impl Dispatch<ExtIdleNotifierV1, ()> for Requests {
         _: &DisplayHandle,
         init: &mut DataInit<'_, Self>,
     ) {
-        let ext_idle_notifier_v1::Request::GetIdleNotification { id, timeout, .. } = request else {
-            panic!("only the notification that respects inhibitors may be used");
-        };
-        state.0.push((init.init(id, ()), timeout));
+        match request {
+            ext_idle_notifier_v1::Request::GetIdleNotification { id, timeout, .. } => {
+                state.idle.push((init.init(id, ()), timeout))
+            }
+            ext_idle_notifier_v1::Request::GetInputIdleNotification { id, .. } => {
+                state.input_idle.push(init.init(id, ()))
+            }
+            other => panic!("unexpected {other:?}"),
+        }
     }
 }
 
@@ -95,10 +103,10 @@ impl Compositor {
     async fn next_request(&mut self, timeout_ms: u32) -> ExtIdleNotificationV1 {
         eventually("a notification is asked for", async || {
             self.turn();
-            !self.requests.0.is_empty()
+            !self.requests.idle.is_empty()
         })
         .await;
-        let (notification, timeout) = self.requests.0.remove(0);
+        let (notification, timeout) = self.requests.idle.remove(0);
         assert_eq!(timeout, timeout_ms);
         notification
     }
@@ -133,6 +141,21 @@ fn the_owner_is_idle_when_every_seat_is() {
 
         drop(compositor);
         assert!(!owner.becomes("lost", |now| now.source == Source::Terminal).await.idle);
+    });
+}
+
+#[test]
+fn an_owner_who_leaves_a_film_running_is_idle_and_inhibited() {
+    alone(async || {
+        let mut compositor = Compositor::start();
+        compositor.offer::<ExtIdleNotifierV1>();
+        compositor.offer::<WlSeat>();
+        let mut owner = Owner::idle_after(120);
+        let idle = compositor.next_request(120_000).await;
+        compositor.requests.input_idle[0].idled();
+        compositor.serving(owner.becomes("inhibited", |now| now.idle && now.inhibited)).await;
+        idle.idled();
+        compositor.serving(owner.becomes("merely idle", |now| now.idle && !now.inhibited)).await;
     });
 }
 

@@ -1,4 +1,4 @@
-//! Input on the three real desktops.
+//! Input on the real desktops.
 
 use std::time::{Duration, Instant};
 
@@ -58,6 +58,40 @@ fn sway_reports_input_and_is_found_by_its_socket() {
         let newer = sh("WAYLAND_DISPLAY=wayland-1 wayland-info").contains("ext_idle_notifier_v1");
         let source = if newer { Source::ExtIdleNotify } else { Source::KdeIdle };
         input_and_thresholds(source, "WAYLAND_DISPLAY=wayland-1 wtype -k Shift_L").await;
+    });
+}
+
+#[test]
+fn plasma_reports_input() {
+    on("kde", async || input_and_thresholds(Source::ExtIdleNotify, "rig-key shift").await);
+}
+
+/// Stands in for gnome-session, which needs a login. Mutter follows this property.
+struct InhibitingSession;
+
+#[zbus::interface(name = "org.gnome.SessionManager")]
+impl InhibitingSession {
+    #[zbus(property)]
+    fn inhibited_actions(&self) -> u32 {
+        8
+    }
+}
+
+#[test]
+fn gnome_tells_of_an_absence_while_idleness_is_inhibited() {
+    on("gnome", async || {
+        const PATH: &str = "/org/gnome/SessionManager";
+        let session = zbus::connection::Builder::session().unwrap().name("org.gnome.SessionManager").unwrap();
+        let session = session.serve_at(PATH, InhibitingSession).unwrap().build().await.unwrap();
+        let served = session.object_server().interface::<_, InhibitingSession>(PATH).await.unwrap();
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        served.get().await.inhibited_actions_changed(served.signal_emitter()).await.unwrap();
+        let mut owner = Owner::idle_after(2);
+        for _ in 0..2 {
+            owner.leaves(Source::Gnome).await;
+            let _pressing = start("rig-key Shift_L");
+            owner.returns(Source::Gnome).await;
+        }
     });
 }
 

@@ -11,14 +11,13 @@ use crate::screen::{
     terminal_shows_on_monitor, windows_come_change_and_go,
 };
 
-pub const LEAVE_UNSAFE_MODE: &str = "shell-eval 'global.context.unsafe_mode = false'";
 const SAVER: &str = "gdbus call -e -d org.gnome.Shell -o /org/gnome/ScreenSaver -m org.gnome.ScreenSaver";
 
 #[test]
 fn the_extension_tells_of_windows_outside_unsafe_mode() {
     on("gnome", async || {
         assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::NeedsLogout);
-        sh(&format!("shell-load windows@nisse.local && {LEAVE_UNSAFE_MODE}"));
+        sh("shell-load windows@nisse.local");
         assert_eq!(install_gnome_extension().await.unwrap(), ExtensionState::Active);
         sh(r#"gsettings set org.gnome.desktop.wm.keybindings toggle-fullscreen "['F11']""#);
         let (barn, mut desk) = windows_come_change_and_go(WindowSource::Gnome, "Foot").await;
@@ -26,7 +25,7 @@ fn the_extension_tells_of_windows_outside_unsafe_mode() {
 
         sh("gsettings set org.gnome.desktop.interface enable-animations true");
         for (keys, visible) in
-            [("Super_L+Page_Down", false), ("Super_L+s", true), ("Escape", false), ("Super_L+Page_Up", true)]
+            [("Super_L+Page_Down", false), ("Super_L", true), ("Escape", false), ("Super_L+Page_Up", true)]
         {
             sh(&format!("rig-key {keys}"));
             becomes(&mut desk, &format!("changed by {keys}"), |desk| desk.windows[0].visible == visible).await;
@@ -64,14 +63,25 @@ fn the_extension_tells_of_windows_outside_unsafe_mode() {
     });
 }
 
+/// Before 45, an extension is no module.
+#[test]
+fn the_extension_runs_on_gnome_43() {
+    on("gnome43", async || {
+        install_gnome_extension().await.unwrap();
+        sh("shell-load windows@nisse.local");
+        windows_come_change_and_go(WindowSource::Gnome, "Foot").await;
+    });
+}
+
 #[test]
 fn without_the_extension_or_consent_the_owner_is_told() {
     on("gnome", async || {
+        sh("shell-eval 'global.context.unsafe_mode = true'");
         let mut desk = follow_windows();
         let _barn = Terminal::open("Barn");
         assert_eq!(has_focus(&mut desk, "Barn").await.source, Some(WindowSource::Gnome));
 
-        sh(LEAVE_UNSAFE_MODE);
+        sh("shell-eval 'global.context.unsafe_mode = false'");
         let desk = look_at_windows().await;
         assert!(desk.source.is_none() && desk.note.unwrap().contains("`nisse journal extension`"));
 

@@ -1,7 +1,8 @@
-//! The senses against real desktops, terminals and processes. `scripts/desktop packages x11 sway gnome audio`
-//! lists what must be installed.
+//! The senses against real desktops, terminals and processes. `scripts/desktop packages x11 sway gnome43 audio`
+//! lists what must be installed, beside `rigs/build-tree`.
 
 mod compositor;
+mod cosmic;
 mod cpu;
 mod desktops;
 mod discovery;

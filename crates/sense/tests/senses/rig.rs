@@ -13,7 +13,7 @@ use tokio::time::{sleep, timeout};
 const DEADLINE: Duration = Duration::from_secs(90);
 const INSIDE: &str = "NISSE_SENSE_TEST_INSIDE";
 
-/// `desktop` is "x11", "sway" or "gnome", with " --audio" after it for a sound server.
+/// `desktop` is one that `scripts/desktop` knows, with " --audio" after it for a sound server.
 pub fn on(desktop: &str, test: impl AsyncFnOnce()) {
     on_without(desktop, &[], test);
 }

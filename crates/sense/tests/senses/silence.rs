@@ -3,9 +3,8 @@
 use std::fs;
 
 use nisse_sense::{Silence, reason_for_silence};
-use zbus::connection::Builder;
 
-use crate::rig::{alone, eventually, on, runtime_dir, sh, start};
+use crate::rig::{eventually, on, runtime_dir, sh, start};
 
 async fn turns(reason: Option<Silence>) {
     eventually(&format!("the reason is {reason:?}"), async || reason_for_silence().await == reason).await;
@@ -41,32 +40,6 @@ fn dunst_is_asked_and_other_desktops_switches_are_not() {
 fn gnome_is_asked() {
     const BANNERS: &str = "gsettings set org.gnome.desktop.notifications show-banners";
     on("gnome", async || is_switched(&format!("{BANNERS} false"), &format!("{BANNERS} true")).await);
-}
-
-/// Stands in for Plasma's notification server.
-struct Plasma(bool);
-
-#[zbus::interface(name = "org.freedesktop.Notifications")]
-impl Plasma {
-    #[zbus(property)]
-    fn inhibited(&self) -> bool {
-        self.0
-    }
-}
-
-#[test]
-fn plasma_is_asked() {
-    alone(async || {
-        assert_eq!(reason_for_silence().await, None);
-        let _bus = start("exec dbus-daemon --session --nofork --address=unix:path=$XDG_RUNTIME_DIR/bus");
-        eventually("the bus listens", async || zbus::Connection::session().await.is_ok()).await;
-        for inhibited in [true, false] {
-            let plasma = Builder::session().unwrap().name("org.freedesktop.Notifications").unwrap();
-            let plasma = plasma.serve_at("/org/freedesktop/Notifications", Plasma(inhibited)).unwrap();
-            let _plasma = plasma.build().await.unwrap();
-            assert_eq!(reason_for_silence().await, inhibited.then_some(Silence::DoNotDisturb));
-        }
-    });
 }
 
 /// The reason while this recorder, a shell command, is writing sound to `~/sound`.

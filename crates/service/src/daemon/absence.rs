@@ -32,7 +32,7 @@ mod tests {
 
     fn ends(source: Source, idle: bool) -> [bool; 4] {
         let lull = |hours: u64| Progress::NoWork(Duration::from_secs(hours * 3600));
-        let here = Presence { idle, source, note: None };
+        let here = Presence { inhibited: false, idle, source, note: None };
         [lull(1), lull(4), Progress::Starting, Progress::Measured].map(|progress| has_ended(&here, progress))
     }
 

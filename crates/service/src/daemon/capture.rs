@@ -52,6 +52,7 @@ pub struct CaptureLoop(Option<JoinHandle<std::io::Result<()>>>);
 impl CaptureLoop {
     pub async fn keep(&mut self, shared: &Arc<Shared>) -> Infallible {
         tokio::spawn(recover(shared.clone()));
+        tokio::spawn(tell_of_silence(shared.clone()));
         let mut settings = shared.settings.subscribe();
         loop {
             let _ = settings.wait_for(|settings| settings.capture.enabled).await;
@@ -126,6 +127,17 @@ fn hear(shared: &Shared, runtime: &Handle, announced: &Cell<bool>, event: Event)
                 announced.set(false);
             }
         }
+    }
+}
+
+/// Plasma decides when a share starts, so that is when to ask.
+async fn tell_of_silence(shared: Arc<Shared>) {
+    let mut recording = shared.capture.recording();
+    while recording.wait_for(|now| now.state == Mode::Screencast).await.is_ok() {
+        let is_silent = nisse_sense::sharing_silences_notifications().await;
+        shared.set_problem(Part::Notifications, is_silent.then(|| nisse_capture::SHARING_SILENCES.to_owned()));
+        let _ = recording.wait_for(|now| now.state != Mode::Screencast).await;
+        shared.set_problem(Part::Notifications, None);
     }
 }
 

@@ -117,7 +117,9 @@ pub async fn keep(shared: &Arc<Shared>) -> Infallible {
                 shift.sample(shared, &rules.exempt_programs);
             }
             let vitals = vitals.borrow_and_update().clone();
+            let named = vitals.as_ref().and_then(|vitals| vitals.inhibitor.clone());
             let seen = Conditions {
+                inhibitor: named.or(here.inhibited.then(|| "a window".to_owned())),
                 paused: pause.borrow_and_update().is_some_and(|until| until > Timestamp::now()),
                 idle: here.idle,
                 other_cores: shift.cpu.as_ref().filter(|_| vitals.is_some()).map(|cpu| cpu.others),

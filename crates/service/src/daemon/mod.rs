@@ -9,6 +9,7 @@ mod damage;
 mod filing;
 mod gate;
 mod memory;
+mod pause;
 mod pulse;
 mod remarks;
 mod schedule;
@@ -156,6 +157,7 @@ async fn live(home: Home, settings: Settings, options: Options, server: impl Ser
         () = tokio::time::sleep(DEMO_LIFE), if demo => Ok(End::Asked),
         () = damage::keep(&shared) => Ok(End::Replaced),
         _ = &mut filing => bail!("the filing thread stopped"),
+        never = pause::keep(&shared) => match never {},
         never = gate::keep(&shared) => match never {},
         () = schedule::keep(&shared, subscriber) => Ok(End::Replaced),
         never = span_loop.keep(&shared) => match never {},

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use jiff::Timestamp;
 use nisse_settings::Settings;
-use nisse_store::{Note, Store};
+use nisse_store::Store;
 use nisse_talk::Bridge;
 use nisse_work::{Crew, Priority};
 use tokio::sync::watch;
@@ -54,6 +54,7 @@ pub enum Part {
     Capture,
     Chat,
     Companion,
+    Notifications,
     Cpu,
     Damage,
     Filing,
@@ -84,7 +85,7 @@ impl Shared {
             home,
             crew,
             settings: watch::Sender::new(Arc::new(settings)),
-            paused_until: watch::Sender::new(store.note(Note::PausedUntil)?),
+            paused_until: watch::Sender::new(store.mend_pause(Timestamp::now())?),
             bridge: jobs.remarks.bridge.clone(),
             jobs,
             demo,

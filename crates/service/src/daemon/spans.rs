@@ -99,7 +99,8 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
         let paused_until = pause.borrow_and_update().filter(|until| *until > clocks.wall);
         stillness = here.idle.then(|| stillness.unwrap_or((Instant::now(), current.gate.respect_inhibitors)));
         if let Some((since, absorbed @ true)) = &mut stillness {
-            *absorbed = !locked && since.elapsed() < LONGEST_FILM && inhibitors.current().await.is_some();
+            *absorbed =
+                !locked && since.elapsed() < LONGEST_FILM && (here.inhibited || inhibitors.current().await.is_some());
         }
         *lock(&shared.spans.sensing) = Desk { windows: Vec::new(), ..windows.clone() };
         let seen = match stillness {

@@ -81,7 +81,13 @@ fn accompany(shared: &Shared, desktop: Vec<(&str, OsString)>) -> std::io::Result
     let mut command = myself(&["character", "run"]);
     // Ours may be from an earlier login.
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("XAUTHORITY");
-    let end = detached(command.envs(desktop)).status()?;
+    let mut companion = detached(command.envs(desktop)).spawn()?;
+    // A browser that it opens goes with it.
+    let apart = nisse_sense::move_out_of_service("companion", companion.id());
+    if let Err(error) = tokio::runtime::Handle::current().block_on(apart) {
+        tracing::warn!(%error, "the companion will end with the service");
+    }
+    let end = companion.wait()?;
     Ok((end, wanted(&shared.settings.borrow())))
 }
 

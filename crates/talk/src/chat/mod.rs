@@ -135,8 +135,8 @@ impl Conversation<'_> {
         let prompt = Prompt { instructions: INSTRUCTIONS, facts: &facts, jpeg: None, tokens: 250, temperature: 0.3 };
         let mut chat = Chat::new(model.clone(), Crew::new(Priority::Normal), self.messenger);
         self.bridge.set_stage(Some(Stage::Connecting));
-        let reply = chat.ask(|url| -> Result<_> {
-            let request = ChatRequest::for_text(url, &model.name, &prompt);
+        let reply = chat.ask(|url, thinking| -> Result<_> {
+            let request = ChatRequest::for_text(url, &model.name, &prompt).thinking(thinking);
             if model.is_remote() {
                 self.note_upload(
                     model,

@@ -60,7 +60,9 @@ pub struct ModelAuthor<'a> {
 impl Author for ModelAuthor<'_> {
     fn draft(&mut self, prompt: [&str; 2], schema: &Value) -> Result<Result<String, String>, Interrupted> {
         let name = self.chat.model().name.clone();
-        let reply = self.chat.ask(|url| Ok(ChatRequest::for_json(url, &name, prompt, schema, TOKENS)))?;
+        let reply = self
+            .chat
+            .ask(|url, thinking| Ok(ChatRequest::for_json(url, &name, prompt, schema, TOKENS).thinking(thinking)))?;
         let usage = self.chat.take_usage();
         // A counter that cannot be written is no reason to lose the remark.
         if let Err(error) = self.store.count_model_use(ModelKind::Chat, usage.milliseconds, usage.tokens) {

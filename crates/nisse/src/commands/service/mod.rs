@@ -96,7 +96,7 @@ pub fn install(inboxes: &[PathBuf], yes: bool) -> anyhow::Result<()> {
     let inboxes: Vec<PathBuf> = inboxes.collect::<Result<_, _>>()?;
     // First, so that a machine without a user manager is left as it was.
     systemctl(&["daemon-reload"])?;
-    let (own, text) = (unit::own_file()?, unit::own_text()?);
+    let (own, text, environment) = (unit::own_file()?, unit::own_text()?, unit::environment()?);
     let masked = own.canonicalize().is_ok_and(|target| target == Path::new("/dev/null"));
     ensure!(!masked, "the service is masked; `systemctl --user unmask nisse` allows it again");
     if let Some(situation) = other_copy()? {
@@ -112,11 +112,10 @@ pub fn install(inboxes: &[PathBuf], yes: bool) -> anyhow::Result<()> {
         systemctl(&["disable", unit::NAME])?;
     }
     match &text {
-        Some(text) => std::fs::create_dir_all(own.parent().unwrap_or(&own))
-            .and_then(|()| write_atomically(&own, text.as_bytes()))
-            .with_context(|| format!("cannot write {}", own.display()))?,
+        Some(text) => write(&own, text)?,
         None => remove(&own)?,
     }
+    write(&unit::environment_file()?, &environment)?;
     systemctl(&["daemon-reload"])?;
     systemctl(&["enable", unit::NAME])?;
     systemctl(&["restart", unit::NAME])?;
@@ -132,10 +131,17 @@ fn uninstall() -> anyhow::Result<()> {
     };
     systemctl(&["disable", "--now", unit::NAME])?;
     remove(&unit::own_file()?)?;
+    remove(&unit::environment_file()?)?;
     systemctl(&["daemon-reload"])?;
     let done = if file == Path::new(unit::PACKAGED) { "Stopped and disabled" } else { "Removed" };
     say(format_args!("{done} the service. Your files, settings and ledger are where they were."));
     Ok(())
+}
+
+fn write(file: &Path, text: &str) -> anyhow::Result<()> {
+    std::fs::create_dir_all(file.parent().unwrap_or(file))
+        .and_then(|()| write_atomically(file, text.as_bytes()))
+        .with_context(|| format!("cannot write {}", file.display()))
 }
 
 fn remove(file: &Path) -> anyhow::Result<()> {
