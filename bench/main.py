@@ -75,7 +75,7 @@ def measure(name: str, desktop: str, model: str, options: argparse.Namespace) ->
             case "views":
                 dashboard.views(home)
             case "speech":
-                speech.transcription(home)
+                speech.transcription(home, options.seed)
             case "pictures":
                 pictures.against_pytorch(home)
             case "scaling":
@@ -109,7 +109,7 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help=f"any of: {', '.join(ALL)}")
     parser.add_argument("--corpus", type=Path, help="a folder that holds labels.tsv and files/")
     parser.add_argument("--minutes", type=float, default=30, help="how long the soak goes on making faults")
-    parser.add_argument("--seed", type=int, default=1, help="for the soak's faults and downloads")
+    parser.add_argument("--seed", type=int, default=1, help="for the soak's faults and the scenes of speech")
     parser.add_argument("--inside", nargs=2, metavar=("DESKTOP", "MODEL"), help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
     if options.inside:

@@ -1,6 +1,7 @@
 //! Finds the stretches of one side in which someone may be speaking.
 //!
-//! Speech rises and falls several times a second. Silence, a hum and a fan do not, however loud they are.
+//! Speech rises and falls several times a second. Silence, a hum and a fan do not, however loud they are. Typing
+//! does, so the detector of the crate `earshot` must agree.
 
 use std::ops::Range;
 
@@ -24,11 +25,18 @@ const SHORTEST: usize = 9;
 /// Where a stretch is cut that would be too long for the model.
 const CUTS: Range<usize> = 700..1350;
 
-/// The power of each frame.
+/// The detector's own frame, in samples. A voice makes its scores average this much over so many of them on each side.
+const SCORED: usize = 256;
+const LIKELY: f32 = 0.4;
+const SYLLABLE: usize = 10;
+
+/// The power of each frame, and the detector's scores.
 #[derive(Default)]
 pub(super) struct Levels {
     sound: Vec<f32>,
     echo: Vec<f32>,
+    scores: Vec<f32>,
+    detector: Box<earshot::Detector>,
 }
 
 impl Levels {
@@ -39,6 +47,9 @@ impl Levels {
             |frame: &[f32]| frame.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum::<f32>() / FRAME as f32;
         self.sound.extend(sound.chunks(FRAME).map(power));
         self.echo.extend(echo.chunks(FRAME).map(power));
+        for samples in sound.as_chunks::<SCORED>().0 {
+            self.scores.push(self.detector.predict_f32(&samples.map(|sample| sample.clamp(-1.0, 1.0))));
+        }
     }
 }
 
@@ -58,7 +69,7 @@ fn leak(sound: &[f32], echo: &[f32]) -> f32 {
 }
 
 /// The samples of each stretch, in order.
-pub(super) fn stretches(Levels { sound, echo }: &Levels) -> Vec<Range<usize>> {
+pub(super) fn stretches(Levels { sound, echo, scores, .. }: &Levels) -> Vec<Range<usize>> {
     let smooth: Vec<f32> = (0..sound.len()).map(|frame| around(sound, frame, 1, 1).sum::<f32>() / 3.0).collect();
     let leak = leak(sound, echo);
     let is_echo = |frame: usize| {
@@ -73,8 +84,13 @@ pub(super) fn stretches(Levels { sound, echo }: &Levels) -> Vec<Range<usize>> {
         level > FAINTEST && !is_echo(*frame) && level > RISE * dip(REACH, 0).max(dip(0, REACH))
     };
     let voiced: Vec<usize> = (0..sound.len()).filter(is_voice).collect();
+    let is_likely = |frame: &usize| {
+        let sum: f32 = around(scores, frame * FRAME / SCORED, SYLLABLE, SYLLABLE).sum();
+        sum > LIKELY * (2 * SYLLABLE + 1) as f32
+    };
+    let runs = voiced.chunk_by(|one, next| next - one <= 2 * MARGIN + 1);
     let mut found = Vec::new();
-    for run in voiced.chunk_by(|one, next| next - one <= 2 * MARGIN + 1).filter(|run| run.len() >= SHORTEST) {
+    for run in runs.filter(|run| run.len() >= SHORTEST && run.iter().any(is_likely)) {
         let (mut start, end) = (run[0].saturating_sub(MARGIN), sound.len().min(run[run.len() - 1] + 1 + MARGIN));
         while end - start > CUTS.end + 2 * MARGIN {
             let loudness = |frame: &usize| around(sound, start + frame, 4, 4).sum::<f32>();

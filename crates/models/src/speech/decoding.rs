@@ -18,6 +18,9 @@ const NO_SPEECH: f32 = 0.6;
 /// Mean log-probabilities of a token: below the first the model is unsure, and below the second it is guessing.
 const UNSURE: f32 = -1.0;
 const GUESSING: f32 = -1.6;
+/// Music is in no language with this chance, and gives a loop, or fewer tokens in a second than any speech.
+const SOME_LANGUAGE: f32 = 0.6;
+const SLOWEST_SPEECH: f32 = 1.5;
 /// A loop is at least this many tokens, which is more than a card number of one repeated digit has.
 const SHORTEST_LOOP: usize = 40;
 
@@ -68,6 +71,8 @@ impl Rules {
     pub(super) fn decode(&self, mut decoder: Decoder, language: Option<usize>, length: usize) -> io::Result<Pass> {
         let mut scores = decoder.after(self.decoder_start_token_id)?;
         let no_speech = (scores[self.no_timestamps_token_id - 1] - log_sum(&scores)).exp();
+        let languages: Vec<f32> = self.lang_to_id.values().map(|token| scores[*token]).collect();
+        let has_no_language = !languages.is_empty() && (highest(&languages) - log_sum(&languages)).exp() < SOME_LANGUAGE;
         let language = language.or_else(|| likeliest(&scores, self.lang_to_id.values().copied()));
         for token in language.iter().chain(self.task_to_id.get("transcribe")) {
             scores = decoder.after(*token)?;
@@ -100,7 +105,9 @@ impl Rules {
         }
 
         let certainty = certainty / tokens.len() as f32;
-        if certainty < GUESSING || certainty < UNSURE && no_speech > NO_SPEECH {
+        let is_sparse = (words.len() as f32) < SLOWEST_SPEECH * length as f32 / RATE as f32;
+        let is_music = has_no_language && (looped || is_sparse);
+        if is_music || certainty < GUESSING || certainty < UNSURE && no_speech > NO_SPEECH {
             return Ok(Pass::default());
         }
         // A phrase that was begun and not ended is heard again from its start, unless that is where this pass began.

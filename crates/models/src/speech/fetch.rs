@@ -8,6 +8,32 @@ use crate::hub::{self, DownloadError, Release};
 
 const FILES: [&str; 4] = ["config.json", "generation_config.json", "vocab.json", "model.safetensors"];
 
+/// The default, and the one that the tests use. Any other is taken at its newest revision.
+const PINNED: &[Release] = &[
+    Release {
+        repository: "openai/whisper-base",
+        revision: "e37978b90ca9030d5170a5c07aadb050351a65bb",
+        files: &[
+            ("config.json", 1_983, "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1"),
+            ("generation_config.json", 3_807, "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4"),
+            ("vocab.json", 835_550, "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9"),
+            ("model.safetensors", 290_403_936, "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"),
+        ],
+        excerpts: &[],
+    },
+    Release {
+        repository: "openai/whisper-tiny",
+        revision: "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+        files: &[
+            ("config.json", 1_983, "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98"),
+            ("generation_config.json", 3_747, "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512"),
+            ("vocab.json", 835_550, "8f680bba319e01a653d2e8a5dbc17a9157179e0576e6ce74ce0c06356c6e24f9"),
+            ("model.safetensors", 151_061_672, "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395"),
+        ],
+        excerpts: &[],
+    },
+];
+
 /// A model's `owner/name`, which is safe in a path and in a URL.
 #[derive(Clone, Copy, Debug)]
 pub struct SpeechModel<'a>(&'a str);
@@ -29,14 +55,20 @@ impl<'a> SpeechModel<'a> {
 
     /// The folder of a revision in the cache that has every file.
     pub fn cached(self) -> Option<PathBuf> {
+        if let Some(release) = self.pinned() {
+            return release.cached();
+        }
         let revisions = hub::snapshots(&hub::cache(), self.0).read_dir().ok()?.flatten().map(|entry| entry.path());
         revisions.filter(|folder| FILES.iter().all(|name| folder.join(name).is_file())).min()
     }
 
-    /// Downloads the newest revision unless one is cached, reporting the bytes held and the bytes in all.
+    /// Downloads it unless it is cached, reporting the bytes held and the bytes in all.
     pub fn download(self, mut progress: impl FnMut(u64, u64)) -> Result<PathBuf, DownloadError> {
         if let Some(folder) = self.cached() {
             return Ok(folder);
+        }
+        if let Some(release) = self.pinned() {
+            return release.download(|held| progress(held, release.size()));
         }
         let hub = hub::address()?;
         let about = |revision: &str, name: &str| Listing::of(&format!("{hub}/{}/resolve/{revision}/{name}", self.0));
@@ -49,6 +81,10 @@ impl<'a> SpeechModel<'a> {
         let files = files.collect::<Result<Vec<_>, _>>()?;
         let release = Release { repository: self.0, revision: &revision, files: &files, excerpts: &[] };
         release.download(|held| progress(held, release.size()))
+    }
+
+    fn pinned(self) -> Option<&'static Release<'static>> {
+        PINNED.iter().find(|release| release.repository == self.0)
     }
 
     fn unsuitable(self, why: &str) -> DownloadError {

@@ -37,6 +37,7 @@ fn coloured(app: &str, colour: &str) -> Running {
 #[test]
 fn gnome() {
     let Some(scratch) = inside("gnome --audio", "capture::gnome") else { return };
+    scratch.load_gnome_extension();
     assert!(enable(&scratch).contains("Video and sound are not redacted"));
     scratch.set("gate.respect_inhibitors", "true");
     scratch.set("capture.stream", "desk");
@@ -96,6 +97,7 @@ fn gnome() {
 #[test]
 fn a_refusal_is_not_asked_again() {
     let Some(scratch) = inside("gnome --audio", "capture::a_refusal_is_not_asked_again") else { return };
+    scratch.load_gnome_extension();
     enable(&scratch);
     let daemon = scratch.daemon();
     shell("shell-share cancel");

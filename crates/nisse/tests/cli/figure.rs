@@ -13,7 +13,7 @@ use crate::desktops::inside;
 use crate::support::{Running, Scratch, eventually, stat_field, text};
 use crate::windows::shell;
 
-/// Below it, a red tray icon cannot be taken for the cap.
+/// Past it, a red tray icon cannot be taken for the cap.
 const PANEL: u32 = 60;
 /// Makes a text long enough that the next one waits until it has been read.
 const MORE: &str = "is in the barn tonight, and would like some porridge";
@@ -26,7 +26,9 @@ pub fn screenshot(scratch: &Scratch) -> Pixmap {
 
 /// The middle of the nisse's red, and how many pixels of it there are.
 fn cap(screen: &Pixmap) -> Option<(i32, i32, usize)> {
-    let (width, pixels) = (screen.width() as i32, (0..).zip(screen.pixels()).skip((PANEL * screen.width()) as usize));
+    let (width, panel) = (screen.width() as i32, (PANEL * screen.width()) as usize);
+    let is_at_bottom = std::env::var("XDG_CURRENT_DESKTOP").as_deref() == Ok("KDE");
+    let pixels = (0..).zip(screen.pixels()).skip(if is_at_bottom { 0 } else { panel }).take(screen.pixels().len() - panel);
     let red: Vec<i32> =
         pixels.filter(|(_, it)| it.red() > 160 && it.green() < 80 && it.blue() < 80).map(|(at, _)| at).collect();
     let mean = |part: &dyn Fn(i32) -> i32| red.iter().map(|at| part(*at)).sum::<i32>() / red.len() as i32;
@@ -176,9 +178,8 @@ fn sway() {
 #[test]
 fn gnome() {
     let Some(scratch) = inside("gnome", "figure::gnome") else { return };
-    let mut install = scratch.command(&["journal", "extension"]);
-    assert!(install.env("HOME", std::env::var("HOME").unwrap()).status().unwrap().success());
-    shell("shell-load windows@nisse.local && rig-pointer 300,300");
+    scratch.load_gnome_extension();
+    shell("rig-pointer 300,300");
     it_speaks_and_answers_the_pointer(&scratch, "rig-key k");
 }
 

@@ -79,9 +79,7 @@ fn sway() {
 #[test]
 fn gnome_with_the_extension_and_unsafe_mode_off() {
     let Some(scratch) = inside("gnome", "journal::gnome_with_the_extension_and_unsafe_mode_off") else { return };
-    let mut install = scratch.command(&["journal", "extension"]);
-    assert!(install.env("HOME", std::env::var("HOME").unwrap()).status().unwrap().success());
-    shell("shell-load windows@nisse.local");
+    scratch.load_gnome_extension();
     // Once: a second question would go unanswered, and fail the test.
     let _consent = Running::start(Command::new("shell-answer").arg("allow"));
     let _daemon = words_are_found_and_secrets_are_nowhere(&scratch, "gnome");
@@ -106,7 +104,7 @@ fn plasma_with_the_figure_on_the_screen() {
     let _daemon = scratch.daemon();
     scratch.await_status("/journal/source", "kde");
     let _barn = window("Barn", "Hay 5500 0000 0000 0004", 14, SHOWN);
-    assert_eq!(scratch.await_block("Barn")["title"], "Hay [redacted]");
+    assert_eq!(scratch.await_block("Barn")["titles"][0]["title"], "Hay [redacted]");
     crate::figure::at_rest(&scratch);
     let said = scratch.refused(&["journal", "snap"]);
     assert!(said.contains("could not take a screenshot") && !said.contains("not allowed"), "{said}");

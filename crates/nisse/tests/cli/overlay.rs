@@ -295,9 +295,8 @@ fn a_painted_pointer_is_parked() {
 #[test]
 fn gnome() {
     let Some(scratch) = inside("gnome", "overlay::gnome") else { return };
-    let mut install = scratch.command(&["journal", "extension"]);
-    assert!(install.env("HOME", std::env::var("HOME").unwrap()).status().unwrap().success());
-    shell("shell-load windows@nisse.local && rig-pointer 300,300");
+    scratch.load_gnome_extension();
+    shell("rig-pointer 300,300");
     let (_terminal, port) = (terminal(&scratch, "maximized"), Guest::port(&scratch));
     let desk = Desk(&scratch, (0, -180));
     let (_guest, bare) = it_shows_the_cut_out_and_shares_the_input(&desk, &port, "rig-key");

@@ -22,6 +22,13 @@ pub fn shell(script: &str) {
 }
 
 impl Scratch {
+    /// Installs it in the desktop's home, and starts it as a login would.
+    pub fn load_gnome_extension(&self) {
+        let mut install = self.command(&["journal", "extension"]);
+        assert!(install.env("HOME", std::env::var("HOME").unwrap()).status().unwrap().success());
+        shell("shell-load windows@nisse.local");
+    }
+
     /// The files in nisse's home that hold a word, in any letter case.
     pub fn traces(&self, word: &str) -> Vec<String> {
         let found = Command::new("grep").args(["-rliaF", word]).arg(self.path("home")).output().unwrap();
