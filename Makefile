@@ -3,7 +3,8 @@
 export PATH := $(CURDIR)/target/node/bin:$(CURDIR)/target/cargo-tools/bin:$(PATH):$(HOME)/.cargo/bin
 NISSE := target/release/nisse
 TOOLS := target/tools/bin
-PYTHON := bench scripts crates/*/tests
+PYTHON := bench scripts crates/*/tests rigs rigs/sway/bin/rig-pointer
+SHELL_SCRIPTS = $(shell grep -rlE '^(\#!.*sh$$|\# shellcheck shell)' scripts rigs packaging .ci)
 MINGW := i686-w64-mingw32-gcc -Wall -Wextra -Werror -static-libgcc
 # For what writes into the checkout, which the tests' user may not.
 AS_MYSELF := --config 'target."cfg(target_os = \"linux\")".runner = "env"'
@@ -11,7 +12,7 @@ QUICK_SUITES := acs formats journal labelled overlay processes recognised remark
 QUICK_COMMANDS := api bridge export facts help off recall sets tidy undo
 PROGRAMS := guest/SOLCHAT.EXE guest/SOLCLIP.EXE
 
-.PHONY: run check test test-tools test-programs lint lint-dependencies openapi build install uninstall package
+.PHONY: run check test test-login test-tools test-programs lint lint-dependencies openapi build install uninstall package
 .PHONY: guest guest-rig lint-guest test-guest fuzz train vocabulary bench
 
 ## The demo; with INBOX=DIR, the daemon on a real folder.
@@ -39,6 +40,13 @@ test:
 	NISSE_TEST_MODEL="$$(scripts/as-owner target/debug/nisse download)" scripts/as-owner \
 		scripts/desktop x11 -- node --test --test-concurrency=1 crates/web/browser/*.test.js
 
+## The package on a booted machine, under emulation. It takes an hour; ONLY names some of the classes in test_login.py.
+test-login:
+	scripts/setup login
+	$(MAKE) package
+	scripts/as-owner python3 -B rigs/login/test_login.py "$$(ls -t target/nisse_*.deb | head -1)" \
+		"$$(scripts/as-owner $(NISSE) download)" $(ONLY)
+
 test-tools:
 	scripts/setup test
 
@@ -47,11 +55,11 @@ test-programs:
 
 lint: lint-guest lint-dependencies
 	cargo fmt --all --check
-	shellcheck $(filter-out %.py,$(wildcard scripts/*)) packaging/launch .ci/run
+	shellcheck $(SHELL_SCRIPTS)
 	cargo clippy --workspace --all-targets --features nisse-fuzz/libfuzzer --locked -- -D warnings
 	$(TOOLS)/ruff check --no-cache --line-length 120 $(PYTHON)
 	$(TOOLS)/ruff format --no-cache --line-length 120 --check $(PYTHON)
-	$(TOOLS)/mypy --strict --cache-dir target/mypy bench
+	$(TOOLS)/mypy --strict --cache-dir target/mypy bench rigs/login/machine.py
 	$(TOOLS)/mypy --strict --cache-dir target/mypy --python-executable target/chat/converter/bin/python scripts
 	npx prettier --check crates/web/page crates/web/browser
 	npx eslint --max-warnings 0

@@ -12,7 +12,12 @@ from pathlib import Path
 from scratch import SAMPLES, Scratch, cpu_seconds, descendants, megabytes, proc, running, spread, stat, wait_until
 from servers import Solstone, use_tiny_model
 
-KEYS = {"x11": ["xdotool", "key", "shift"], "sway": ["wtype", "-k", "Shift_L"], "gnome": ["rig-key", "Shift_L"], "kde": ["rig-key", "shift"]}
+KEYS = {
+    "x11": ["xdotool", "key", "shift"],
+    "sway": ["wtype", "-k", "Shift_L"],
+    "gnome": ["rig-key", "Shift_L"],
+    "kde": ["rig-key", "shift"],
+}
 BUSY = ["sha1sum", "/dev/zero"]
 TRIALS = 20
 REST_LIMIT = 10

@@ -62,7 +62,9 @@ def sentences(language: str) -> list[tuple[Path, str]]:
     """Those of six to thirty words. None has a number or a symbol, which can be written in several ways."""
     listing = SHARE / f"doc/asterisk-core-sounds-{language}/core-sounds-{language}.txt.gz"
     folder = next((SHARE / "asterisk/sounds").glob(f"{language}_*"))
-    lines = (line.partition(":") for line in gzip.decompress(listing.read_bytes()).decode(errors="replace").splitlines())
+    lines = (
+        line.partition(":") for line in gzip.decompress(listing.read_bytes()).decode(errors="replace").splitlines()
+    )
     found = [(folder / f"{name}.g722", text) for name, _, text in lines if not re.search(r"[\d\[(<#*]", text)]
     if language == "en":
         book = SHARE / "pocketsphinx/test/data/librivox"

@@ -9,10 +9,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 
 from scratch import SAMPLES, running
-from speech import PARTS
 
 from .stage import Stage, tool
 
+PARTS = [
+    "My brother|The new manager|Our neighbor|The doctor|A student from the city|Her old teacher|The driver",
+    "wants to talk about|has finished|asked me to check|will send you|could not find|forgot to mention|is reading",
+    "the budget for next year|the letter from the bank|the plan for the kitchen|a list of questions|the final report",
+    "before the meeting|this morning|at the office|after lunch|on the way home|during the weekend",
+]
 PRESENT_SECONDS, AWAY_SECONDS = 10, 30
 # Each stays what it is with a line added to its end.
 KINDS = ["plan.md", "recipe.txt", "invoice.pdf", "receipt.png", "article.html", "ticket.pdf"]

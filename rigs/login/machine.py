@@ -13,7 +13,7 @@ from typing import Any
 BUILT = Path(__file__).resolve().parents[2] / "target/login"
 SCREEN = (1280, 800)
 # Emulation is slow. This only ends a test that has failed.
-DEADLINE = 600
+DEADLINE = 300
 KERNEL = (
     "root=/dev/vda rw console=ttyS0 quiet mitigations=off systemd.mount-extra=/dev/vdb:/mnt:ext4:ro "
     "systemd.default_timeout_start_sec=600 systemd.default_device_timeout_sec=600"
@@ -37,8 +37,9 @@ class Machine:
 
     def boot(self, desktop: str = "") -> None:
         (self.serial, serial), (self.monitor, monitor) = socket.socketpair(), socket.socketpair()
+        # With emulated AVX, Mesa crashes the desktops.
         drives = [f"{self.folder}/disk", f"{self.share},format=raw,readonly=on", f"{self.folder}/second"]
-        command = f"""qemu-system-x86_64 -accel tcg -cpu max -smp 2 -m 4G -nic none -display none -vga std
+        command = f"""qemu-system-x86_64 -accel tcg -cpu Westmere -smp 2 -m 4G -nic none -display none -vga std
             -usb -device usb-tablet -global PIIX4_PM.disable_s3=0
             -chardev socket,id=agent,fd={serial.fileno()} -chardev socket,id=qmp,fd={monitor.fileno()}
             -mon chardev=qmp,mode=control""".split()
@@ -59,8 +60,10 @@ class Machine:
         """Loses the guest's caches. Whatever has reached the virtual disks stays."""
         self.qemu.kill()
         self.qemu.wait()
-        for end in [self.answers, self.replies, self.serial, self.monitor]:
-            end.close()
+        self.answers.close()
+        self.replies.close()
+        self.serial.close()
+        self.monitor.close()
 
     def attempt(self, script: str, user: str = "tester") -> tuple[int, str]:
         """The status and output of a bash script."""

@@ -124,7 +124,7 @@ pub struct JournalStatus {
     pub enabled: bool,
     /// Whether the daemon finds the owner at the machine.
     pub present: bool,
-    /// How windows are sensed: `x11`, `wlroots`, `gnome` or `kde`.
+    /// How windows are sensed: `x11`, `wlroots`, `gnome`, `kde` or `cosmic`.
     pub source: Option<String>,
     /// Why they are not.
     pub note: Option<String>,

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::{LazyLock, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::Value;
@@ -42,12 +42,35 @@ pub const POWERLESS: &str = "setpriv --inh-caps=-all --ambient-caps=-all";
 /// Tests of the CPU gate need the machine to themselves.
 static MACHINE: RwLock<()> = RwLock::new(());
 
+/// Keeps the other tests waiting. If its test fails while other programs are busy, it says so.
+struct Alone {
+    _others_wait: RwLockWriteGuard<'static, ()>,
+}
+
+impl Drop for Alone {
+    fn drop(&mut self) {
+        // The test's own processes have ended by now.
+        let busy_seconds = || {
+            let stat = fs::read_to_string("/proc/stat").unwrap_or_default();
+            stat.split_whitespace().skip(1).take(3).filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() / 100.0
+        };
+        if std::thread::panicking() {
+            let before = busy_seconds();
+            std::thread::sleep(Duration::from_secs(1));
+            let cores = busy_seconds() - before;
+            if cores > 0.3 {
+                eprintln!("Load is the likely cause: this test needs a quiet machine, and others use {cores:.1} cores.");
+            }
+        }
+    }
+}
+
 pub struct Scratch {
     pub root: TempDir,
     pub inbox: PathBuf,
     /// Let nisse see the desktop that the test runs in.
     pub desktop: bool,
-    _machine: (Option<RwLockReadGuard<'static, ()>>, Option<RwLockWriteGuard<'static, ()>>),
+    _machine: (Option<RwLockReadGuard<'static, ()>>, Option<Alone>),
 }
 
 pub fn text(bytes: &[u8]) -> String {
@@ -127,15 +150,15 @@ impl Drop for Running {
 impl Scratch {
     /// With the real model, and a gate that the machine running the tests cannot close.
     pub fn new() -> Self {
-        Self::make((MACHINE.read().ok(), None))
+        Self::make((Some(MACHINE.read().unwrap_or_else(PoisonError::into_inner)), None))
     }
 
     /// The same, while no other test runs.
     pub fn alone() -> Self {
-        Self::make((None, MACHINE.write().ok()))
+        Self::make((None, Some(Alone { _others_wait: MACHINE.write().unwrap_or_else(PoisonError::into_inner) })))
     }
 
-    fn make(machine: (Option<RwLockReadGuard<'static, ()>>, Option<RwLockWriteGuard<'static, ()>>)) -> Self {
+    fn make(machine: (Option<RwLockReadGuard<'static, ()>>, Option<Alone>)) -> Self {
         assert_ne!(
             fs::metadata("/proc/self").unwrap().uid(),
             0,
