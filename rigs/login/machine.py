@@ -13,7 +13,7 @@ from typing import Any
 BUILT = Path(__file__).resolve().parents[2] / "target/login"
 SCREEN = (1280, 800)
 # Emulation is slow. This only ends a test that has failed.
-DEADLINE = 300
+DEADLINE = 450
 KERNEL = (
     "root=/dev/vda rw console=ttyS0 quiet mitigations=off systemd.mount-extra=/dev/vdb:/mnt:ext4:ro "
     "systemd.default_timeout_start_sec=600 systemd.default_device_timeout_sec=600"

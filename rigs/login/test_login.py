@@ -194,7 +194,8 @@ class Gnome(Booted):
     desktop = "gnome"
 
     def test_1_setup_installs_the_extension_which_runs_from_the_next_login(self):
-        self.wait("gnome-extensions enable ubuntu-appindicators@ubuntu.com")
+        self.wait("journalctl --user --grep 'GNOME Shell started'")
+        self.tell("gnome-extensions enable ubuntu-appindicators@ubuntu.com")
         self.tell("nisse setup --yes --enable journal --gnome-extension; nisse jobs off moment")
         self.wait(COMPANION)
         for lingering in [True, False]:

@@ -97,6 +97,13 @@ pub(crate) async fn session() -> Result<Connection, Error> {
     }
 }
 
+/// Completes when the session bus ends, as GNOME's does at each logout. With no bus, it never does.
+pub async fn session_bus_ends() {
+    let Ok(bus) = within(TIMEOUT, session()).await else { return std::future::pending().await };
+    let mut messages = MessageStream::from(&bus);
+    while let Some(Ok(_)) = messages.next().await {}
+}
+
 pub(crate) async fn system() -> Result<Connection, Error> {
     match variable("DBUS_SYSTEM_BUS_ADDRESS") {
         Some(address) => at_address(&address).await,

@@ -40,13 +40,14 @@ mod wayland;
 mod windows;
 mod x11;
 
+pub use bus::session_bus_ends;
 pub use clock::ClockChanges;
 pub use cpu::{CpuMeter, CpuTimes, Process, busiest_processes};
 pub use disk::{Disk, disk_space};
 pub use display_power::follow_display_power;
 pub use environment::desktop_environment;
 pub use error::Error;
-pub use extension::{ExtensionState, install_gnome_extension, uninstall_gnome_extension};
+pub use extension::{ExtensionState, install_gnome_extension, is_gnome, uninstall_gnome_extension};
 pub use inhibitors::Inhibitors;
 pub use listener::listeners;
 pub use load::load_per_core;

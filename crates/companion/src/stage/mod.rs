@@ -52,14 +52,14 @@ pub fn run(paths: Paths) -> io::Result<()> {
         senses: Senses::start(mailbox.sender())?,
         acknowledger: Acknowledger::start(daemon.clone())?,
         memory: Memory::read(paths.companion_memory()),
-        screen: screen::connect(false),
+        screen: screen::connect(false)?,
         presenter: None,
         news: News::default(),
         withdrawn: true,
         capture: false,
         daemon: daemon.clone(),
     };
-    companion.adopt(&settings);
+    companion.adopt(&settings)?;
     link::follow(paths, daemon, settings, mailbox.sender())?;
     companion.serve(&mailbox)
 }
@@ -91,7 +91,7 @@ impl Companion {
             for message in mailbox.take() {
                 match message {
                     Message::Settings(settings) if !is_wanted(&settings) => return Ok(()),
-                    Message::Settings(settings) => self.adopt(&settings),
+                    Message::Settings(settings) => self.adopt(&settings)?,
                     Message::News(news) => self.hear(news),
                     Message::Withdraw(withdrawn) => self.withdrawn = withdrawn,
                     Message::Quit => return Ok(()),
@@ -115,11 +115,11 @@ impl Companion {
         }
     }
 
-    fn adopt(&mut self, settings: &Settings) {
+    fn adopt(&mut self, settings: &Settings) -> io::Result<()> {
         let wanted = settings.character.enabled.then(|| Cast::of(&settings.character));
         if wanted.as_ref() != self.presenter.as_ref().map(Presenter::cast) {
             // The old windows go with the old connection.
-            self.screen = screen::connect(wanted.is_some());
+            self.screen = screen::connect(wanted.is_some())?;
             self.senses.follow(wanted.is_some());
             self.withdrawn = true;
             self.presenter = wanted.map(|cast| {
@@ -129,6 +129,7 @@ impl Companion {
         }
         self.capture |= settings.capture.enabled;
         self.tray.refresh();
+        Ok(())
     }
 
     fn hear(&mut self, news: Option<News>) {

@@ -21,6 +21,12 @@ impl Senses {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let handle = runtime.handle().clone();
         thread::Builder::new().name("senses".to_owned()).spawn(move || runtime.block_on(future::pending::<()>()))?;
+        // The tray icon would not come back on the next login's bus.
+        let ending = mailbox.clone();
+        handle.spawn(async move {
+            nisse_sense::session_bus_ends().await;
+            ending.send(Message::GiveUp("the session bus has ended"));
+        });
         Ok(Self { runtime: handle, mailbox, following: None })
     }
 

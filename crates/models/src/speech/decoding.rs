@@ -72,7 +72,8 @@ impl Rules {
         let mut scores = decoder.after(self.decoder_start_token_id)?;
         let no_speech = (scores[self.no_timestamps_token_id - 1] - log_sum(&scores)).exp();
         let languages: Vec<f32> = self.lang_to_id.values().map(|token| scores[*token]).collect();
-        let has_no_language = !languages.is_empty() && (highest(&languages) - log_sum(&languages)).exp() < SOME_LANGUAGE;
+        let has_no_language =
+            !languages.is_empty() && (highest(&languages) - log_sum(&languages)).exp() < SOME_LANGUAGE;
         let language = language.or_else(|| likeliest(&scores, self.lang_to_id.values().copied()));
         for token in language.iter().chain(self.task_to_id.get("transcribe")) {
             scores = decoder.after(*token)?;

@@ -125,7 +125,10 @@ fn greet(model: &Model) -> Check {
     let mut chat = Chat::new(model.clone(), Crew::new(Priority::Normal), WORKERS.messenger);
     let schema = serde_json::json!({ "type": "object" });
     let greeting = |url: &str, thinking| {
-        anyhow::Ok(ChatRequest::for_json(url, &model.name, ["Reply in JSON.", "Hello."], &schema, GREETING_TOKENS).thinking(thinking))
+        anyhow::Ok(
+            ChatRequest::for_json(url, &model.name, ["Reply in JSON.", "Hello."], &schema, GREETING_TOKENS)
+                .thinking(thinking),
+        )
     };
     match chat.ask(greeting)? {
         Ok(_) => Ok(format!("{} answers", model.name)),

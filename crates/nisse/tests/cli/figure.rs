@@ -28,7 +28,8 @@ pub fn screenshot(scratch: &Scratch) -> Pixmap {
 fn cap(screen: &Pixmap) -> Option<(i32, i32, usize)> {
     let (width, panel) = (screen.width() as i32, (PANEL * screen.width()) as usize);
     let is_at_bottom = std::env::var("XDG_CURRENT_DESKTOP").as_deref() == Ok("KDE");
-    let pixels = (0..).zip(screen.pixels()).skip(if is_at_bottom { 0 } else { panel }).take(screen.pixels().len() - panel);
+    let pixels =
+        (0..).zip(screen.pixels()).skip(if is_at_bottom { 0 } else { panel }).take(screen.pixels().len() - panel);
     let red: Vec<i32> =
         pixels.filter(|(_, it)| it.red() > 160 && it.green() < 80 && it.blue() < 80).map(|(at, _)| at).collect();
     let mean = |part: &dyn Fn(i32) -> i32| red.iter().map(|at| part(*at)).sum::<i32>() / red.len() as i32;
@@ -265,4 +266,25 @@ fn it_follows_the_scale_and_ends_with_its_display() {
     // sway may be gone before it can answer.
     Command::new("swaymsg").args(["-q", "exit"]).status().unwrap();
     assert_eq!(eventually("it has ended", || figure.0.try_wait().unwrap()).code(), Some(1));
+}
+
+/// Otherwise one that was started during a logout would stay, unseen, in place of the next login's.
+#[test]
+fn it_ends_with_its_bus_and_does_not_start_on_a_dead_display() {
+    let name = "figure::it_ends_with_its_bus_and_does_not_start_on_a_dead_display";
+    let Some(scratch) = inside("x11", name) else { return };
+    scratch.run(&["enable", "character"]);
+    let start = |name, value: &str| Running::start(scratch.command(&["character", "run"]).env(name, value));
+    let fails =
+        |mut figure: Running| assert_eq!(eventually("it ends", || figure.0.try_wait().unwrap()).code(), Some(1));
+    let mut late = scratch.command(&["character", "run"]);
+    fails(Running::start(late.env_remove("DISPLAY").env("WAYLAND_DISPLAY", scratch.path("gone"))));
+
+    let address = format!("unix:path={}", scratch.path("bus").display());
+    let bus = Running::start(Command::new("dbus-daemon").args(["--session", "--nofork", "--address", &address]));
+    eventually("the bus listens", || scratch.path("bus").exists().then_some(()));
+    let figure = start("DBUS_SESSION_BUS_ADDRESS", &address);
+    at_rest(&scratch);
+    drop(bus);
+    fails(figure);
 }

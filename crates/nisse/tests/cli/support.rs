@@ -59,7 +59,9 @@ impl Drop for Alone {
             std::thread::sleep(Duration::from_secs(1));
             let cores = busy_seconds() - before;
             if cores > 0.3 {
-                eprintln!("Load is the likely cause: this test needs a quiet machine, and others use {cores:.1} cores.");
+                eprintln!(
+                    "Load is the likely cause: this test needs a quiet machine, and others use {cores:.1} cores."
+                );
             }
         }
     }

@@ -121,12 +121,15 @@ fn silence_and_noise_give_no_text() {
         "synth 8 pinknoise gain -12 pad 2 2",
         "synth 10 brownnoise",
         "synth 0.7 sine 880 gain -9 pad 1 1",
+        // Typing, and a plucked string.
+        "synth 0.03 whitenoise fade 0 0.03 0.03 gain -12 pad 0.14 repeat 60",
+        "synth 0.5 pluck G3 gain -9 repeat 20",
     ];
     for (minute, effects) in (0..).zip(sounds) {
         sox(&scratch, &format!("-n -r 16k -c 2 noise.wav {effects}"));
         shelve(&scratch, minute, "audio.flac", "noise.wav");
     }
-    assert!(scratch.run(&["jobs", "run", "transcribe"]).contains("transcribed 4 segments"));
+    assert!(scratch.run(&["jobs", "run", "transcribe"]).contains("transcribed 6 segments"));
     assert_eq!(passages(&scratch), []);
 }
 

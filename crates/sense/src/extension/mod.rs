@@ -38,6 +38,12 @@ pub enum ExtensionState {
     ExtensionsOff,
 }
 
+/// Whether GNOME Shell is on the session bus, even if it is too busy to answer.
+pub async fn is_gnome() -> bool {
+    let Ok(bus) = within(TIMEOUT, bus::session()).await else { return false };
+    bus::has(&bus, SHELL.service).await
+}
+
 /// Writes the extension for the running Shell into the owner's data folder, and enables it for good.
 ///
 /// Blocks for a moment while it runs `gsettings`.

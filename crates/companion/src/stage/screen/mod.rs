@@ -59,19 +59,22 @@ pub(super) trait Screen {
 }
 
 /// The best display there is. Without a figure, it serves only to tell when the desktop ends.
-pub(super) fn connect(for_figure: bool) -> Box<dyn Screen> {
-    match LayerShell::connect() {
+pub(super) fn connect(for_figure: bool) -> io::Result<Box<dyn Screen>> {
+    let is_named = ["WAYLAND_DISPLAY", "DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
+    Ok(match LayerShell::connect() {
         Ok(wayland) if wayland.is_offered() || !for_figure => Box::new(wayland),
         // GNOME has no layer shell, but keeps Xwayland's unmanaged windows on top.
         wayland => match (X11::connect(wayland.is_ok()), wayland) {
             (Ok(x11), _) => Box::new(x11),
             (_, Ok(wayland)) => Box::new(wayland),
+            // The login is ending. Without its display, nothing would tell us to start again at the next.
+            (Err(error), _) if is_named => return Err(lost(error)),
             _ => Box::new(Nowhere),
         },
-    }
+    })
 }
 
-/// No display could be reached, though notifications and the tray may still work.
+/// There is no display, though notifications and the tray may still work.
 struct Nowhere;
 
 impl Screen for Nowhere {

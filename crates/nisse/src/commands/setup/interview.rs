@@ -133,9 +133,8 @@ impl Interview<'_> {
     }
 
     fn extension(&self) -> anyhow::Result<bool> {
-        // Only GNOME's reasons for showing no windows name this remedy.
         let blind = block_on(nisse_sense::look_at_windows())?.note;
-        if !blind.is_some_and(|why| why.contains("`nisse journal extension`")) {
+        if blind.is_none() || !block_on(nisse_sense::is_gnome())? {
             return Ok(false);
         }
         let why = "GNOME tells which windows are open only to a Shell extension, and the journal and capture need to \
