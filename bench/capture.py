@@ -82,6 +82,8 @@ def capturing(home: Scratch) -> Iterator[int]:
     """Transcription is off: it is work for when the owner is away, and has a benchmark of its own."""
     home.set("capture.transcribe", "false")
     home.set("gate.idle_seconds", 3600)
+    home.run("journal", "extension")
+    subprocess.run(["shell-load", "windows@nisse.local"], check=True)
     home.run("enable", "capture", "--yes")
     with home.daemon() as daemon:
         subprocess.run(["shell-share", "all"], check=True)

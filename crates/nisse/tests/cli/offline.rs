@@ -24,7 +24,8 @@ const ISOLATE: &str = r#"ip link set lo up
 
 #[test]
 fn nothing_is_contacted_and_an_attempt_would_be_seen() {
-    let mut scratch = Scratch::new();
+    // From its user namespace, another test's screen locker would look like its own.
+    let mut scratch = Scratch::alone();
     if std::env::var_os("NISSE_TEST_ISOLATED").is_none() {
         let mut again = Command::new("unshare");
         again

@@ -96,7 +96,7 @@ fn refusals_are_sorted() {
         client.upload(DAY, KEY, &segment)
     };
     assert_eq!(upload(500, "segment_removed"), Err(Error::Removed));
-    fails!(upload(500, "new_to_us"), Passing, "new_to_us");
+    fails!(upload(500, "new_to_us"), Choked, "new_to_us");
     fails!(upload(400, "new_to_us"), Refused, "new_to_us");
     fails!(upload(400, "protocol_version_malformed"), Passing, "400");
     fails!(upload(426, "protocol_version_legacy"), Passing, "update");
