@@ -90,6 +90,8 @@ fn gnome_with_the_extension_and_unsafe_mode_off() {
     scratch.await_block("locked");
     assert!(scratch.refused(&["journal", "snap"]).contains("nothing to note"));
     shell(&format!("{saver}.SetActive false"));
+    // GNOME may keep the screen black until there is input.
+    let _owner = Running::start(Command::new("sh").args(["-c", "while rig-pointer 300,300 310,310; do sleep 1; done"]));
     scratch.await_block("Yard");
     scratch.snap_until("numbat");
 }

@@ -227,6 +227,8 @@ fn await_drawn(scratch: &Scratch) {
             .all(|(seen, blue)| u64::from(*seen).abs_diff(blue) < 6)
     };
     eventually("the icon is drawn", || {
+        // After a lock, GNOME may keep the screen black until there is input.
+        shell("rig-pointer 300,300 310,310");
         let screen = crate::figure::screenshot(scratch);
         let rows: Vec<_> = screen.pixels().chunks(screen.width() as usize).collect();
         let panels = rows[..32].iter().chain(&rows[670..720]).flat_map(|row| &row[900..1280]);
