@@ -3,7 +3,8 @@
 use std::io::ErrorKind;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use nisse_sense::{Feed, Layout, Monitor, Screencast, desktop_environment};
 use nisse_settings::{Capture, Paths};
@@ -11,7 +12,7 @@ use nisse_work::Crew;
 
 use super::consent::{Connectors, Consent};
 use super::names::{name_streams, plain};
-use super::pipeline::{Pipeline, Source};
+use super::pipeline::{MUTTER_RATE, Pipeline, Restart, Source};
 use super::writer::RunningPipeline;
 use super::{Error, Film, Stream};
 
@@ -19,7 +20,7 @@ use super::{Error, Film, Stream};
 pub struct Cast {
     layout: Layout,
     /// X11 needs none.
-    share: Option<Screencast>,
+    share: Option<Arc<Screencast>>,
     streams: Vec<Stream>,
     pipeline: Pipeline,
     /// Those of the latest film.
@@ -45,7 +46,13 @@ impl Cast {
             from_gpu: layout.shares_gpu_buffers,
             environment,
         };
-        Ok(Self { streams: name_streams(&feeds, monitors), layout, share, pipeline, cameras: Mutex::default() })
+        Ok(Self {
+            streams: name_streams(&feeds, monitors),
+            layout,
+            share: share.map(Arc::new),
+            pipeline,
+            cameras: Mutex::default(),
+        })
     }
 
     /// Whether another can be opened without asking the owner.
@@ -66,22 +73,35 @@ impl Cast {
     ///
     /// This takes over from the film before, which gets no more frames and still has to be finished or cut.
     pub async fn film(&self, folder: &Path, crew: &Crew) -> Result<Film, Error> {
-        let mut sources = Vec::new();
-        match &self.share {
-            Some(share) => {
-                for feed in &share.feeds {
-                    sources.push(Source::PipeWire { node: feed.node, remote: share.remote().await? });
-                }
-            }
-            None => sources.extend(self.layout.monitors.iter().cloned().map(Source::X11)),
-        }
+        let commands = self.commands().await?;
         // A compositor sends a still screen only when its stream starts, so a second reader would get no frame.
         let mut cameras = self.cameras.lock().unwrap_or_else(PoisonError::into_inner);
         cameras.drain(..).for_each(|camera| camera.stop());
-        let commands = sources.into_iter().map(|source| self.pipeline.command(source));
         let film = Film::start(folder, crew, self.streams.clone(), commands)?;
         cameras.extend(film.cameras());
         Ok(film)
+    }
+
+    /// The fewer frames the compositor copies, the less it is slowed.
+    fn offered_rate(&self, feed: &Feed) -> u32 {
+        let wanted = self.pipeline.framerate.max(1);
+        let is_at_origin = self.layout.monitors.len() == 1 || feed.position == Some((0, 0));
+        if self.layout.is_mutter && !is_at_origin { wanted.max(MUTTER_RATE) } else { wanted }
+    }
+
+    /// One for each monitor.
+    async fn commands(&self) -> Result<Vec<(Command, Option<Restart>)>, Error> {
+        let Some(share) = &self.share else {
+            let sources = self.layout.monitors.iter().cloned().map(Source::X11);
+            return Ok(sources.map(|source| (self.pipeline.command(source), None)).collect());
+        };
+        let mut commands = Vec::new();
+        for feed in &share.feeds {
+            let (node, remote, offered_rate) = (feed.node, share.remote().await?, Some(self.offered_rate(feed)));
+            let restart = Restart { share: Arc::downgrade(share), node, pipeline: self.pipeline.clone() };
+            commands.push((self.pipeline.command(Source::PipeWire { node, remote, offered_rate }), Some(restart)));
+        }
+        Ok(commands)
     }
 }
 

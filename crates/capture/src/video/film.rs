@@ -12,8 +12,9 @@ use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::timeout;
 
 use super::mend::mend_file;
+use super::pipeline::Restart;
 use super::writer::{DelayedWriter, RunningPipeline};
-use super::{Error, Stream, pipeline};
+use super::{Error, Stream};
 use crate::recovery::lacks_room;
 
 /// How long the pipes of killed pipelines may take to run dry.
@@ -35,26 +36,33 @@ impl Film {
         folder: &Path,
         crew: &Crew,
         streams: Vec<Stream>,
-        commands: impl Iterator<Item = Command>,
+        commands: Vec<(Command, Option<Restart>)>,
     ) -> Result<Self, Error> {
         let failure = watch::Sender::new(None);
         let mut film = Self { streams, files: Vec::new(), cameras: Vec::new(), writers: JoinSet::new(), failure };
-        for (index, command) in commands.enumerate() {
+        for (index, command) in commands.into_iter().enumerate() {
             if let Err(why) = film.add(folder, crew, index, command) {
                 film.files.iter().for_each(|file| drop(fs::remove_file(file)));
-                return Err(Error::Failed(why));
+                return Err(why);
             }
         }
         Ok(film)
     }
 
-    fn add(&mut self, folder: &Path, crew: &Crew, index: usize, command: Command) -> Result<(), String> {
+    fn add(
+        &mut self,
+        folder: &Path,
+        crew: &Crew,
+        index: usize,
+        (command, restart): (Command, Option<Restart>),
+    ) -> Result<(), Error> {
         let name = self.streams[index].file.clone();
         let path = folder.join(&name);
         let file = File::options().write(true).create_new(true).mode(0o600).open(&path);
-        let file = file.map_err(|error| format!("cannot make {}: {error}", path.display()))?;
+        let file = file.map_err(|error| Error::Failed(format!("cannot make {}: {error}", path.display())))?;
         self.files.push(path);
-        let mut writer = DelayedWriter::start(command, crew, file).map_err(|error| pipeline::cannot_start(&error))?;
+        let mut writer =
+            DelayedWriter::start(command, restart, crew, file).map_err(|why| Error::Failed(why.to_string()))?;
         self.cameras.push(writer.camera.clone());
         let failure = self.failure.clone();
         self.writers.spawn(async move {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::time::Duration;
 
 use nisse_capture::video::{Cast, Error, adopt_token, forget_consent};
@@ -39,6 +40,13 @@ fn hang_wallpaper(source: &str) {
         "file=$(mktemp -u -p $HOME).png; ffmpeg -v error -f lavfi -i {source} -frames 1 $file
          gsettings set org.gnome.desktop.background picture-uri file://$file"
     ));
+}
+
+fn ends_in_red(file: &Path) -> bool {
+    let decode = "-vf scale=1:1:flags=area -pix_fmt rgb24 -f rawvideo - | tail -c 3 | od -An -tu1";
+    let said = sh(&format!("ffmpeg -v quiet -i '{}' {decode}", file.display()));
+    let colour: Vec<u8> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    colour.first_chunk().is_some_and(is_red)
 }
 
 /// Has Mutter use the first monitor, or both.
@@ -83,13 +91,7 @@ fn consent_is_asked_once_and_both_monitors_are_filmed() {
             assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         }
         hang_wallpaper("color=red");
-        let decode = "-vf scale=1:1:flags=area -pix_fmt rgb24 -f rawvideo - | tail -c 3 | od -An -tu1";
-        eventually("the change is filmed", async || {
-            let said = sh(&format!("ffmpeg -v quiet -i '{}' {decode}", later[1].display()));
-            let colour: Vec<u8> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
-            colour.first_chunk().is_some_and(is_red)
-        })
-        .await;
+        eventually("the change is filmed", async || ends_in_red(&later[1])).await;
         second.finish().await;
         assert!(pipelines().is_empty());
 
@@ -102,6 +104,37 @@ fn consent_is_asked_once_and_both_monitors_are_filmed() {
         forget_consent(&studio.paths);
         adopt_token(&studio.paths, &format!("{}\n", saved["grants"][0]["token"].as_str().unwrap())).unwrap();
         unasked(&studio).await;
+    });
+}
+
+#[test]
+fn the_last_of_two_quick_changes_is_filmed_on_each_monitor() {
+    on("gnome", async || {
+        let studio = Studio::new();
+        hang_wallpaper("testsrc");
+        let cast = answering(&studio, "all").await.unwrap();
+        let (_film, files) = studio.film(&cast).await;
+        sh(
+            r#"shell-eval 'const sheet = new imports.gi.St.Widget({width: 3000, height: 800, style: "background: lime"});
+              Main.uiGroup.add_child(sheet);
+              imports.gi.GLib.timeout_add(0, 250, () => { sheet.style = "background: red"; })'"#,
+        );
+        eventually("both are red", async || files.iter().all(|file| ends_in_red(file))).await;
+    });
+}
+
+/// Another reader takes the only frame of a still screen, and leaves once ours has joined.
+#[test]
+fn a_reader_that_missed_the_first_frame_starts_the_stream_again() {
+    on("gnome", async || {
+        let studio = Studio::new();
+        hang_wallpaper("testsrc");
+        use_monitors(false);
+        let cast = answering(&studio, "first").await.unwrap();
+        let node = sh("pw-dump | jq '.[] | select(.info.props[\"media.class\"] == \"Stream/Output/Video\") | .id'");
+        let _other = start(&format!("exec timeout 8 gst-launch-1.0 -q pipewiresrc path={} ! fakesink", node.trim()));
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        studio.film(&cast).await;
     });
 }
 

@@ -77,7 +77,7 @@ fn a_stalled_pipeline_has_failed() {
     on("x11", async || {
         let studio = Studio::new();
         let cast = studio.open().await.unwrap();
-        let film = cast.film(studio.home.path(), &studio.crew).await.unwrap();
+        let (film, _) = studio.film(&cast).await;
         sh(&format!("kill -STOP {}", pipelines()[0]));
         assert!(timeout(DEADLINE, film.failed()).await.unwrap().contains("no frame came"));
         eventually("it is ended", async || pipelines().is_empty()).await;

@@ -28,6 +28,8 @@ pub struct Layout {
     pub is_x11: bool,
     /// The compositor shares the screen only as buffers of the GPU, as niri does.
     pub shares_gpu_buffers: bool,
+    /// The compositor is GNOME's.
+    pub is_mutter: bool,
     /// Closes when the layout is out of date.
     current: watch::Receiver<()>,
 }

@@ -30,12 +30,14 @@ pub(super) async fn layout(socket: &Path) -> Result<Layout, Error> {
     }
     compositor.catch_up().await?;
     let shares_gpu_buffers = Placement::is_niri(compositor.pid()).await;
+    let program = compositor.pid().and_then(|pid| procfs::process::Process::new(pid).ok()?.stat().ok());
+    let is_mutter = program.is_some_and(|program| program.comm == "gnome-shell");
     let before = compositor.state.monitors.clone();
     let monitors = before.values().cloned().collect();
     let current = follow::spawn((), |_| async move {
         while compositor.exchange().await.is_ok() && compositor.state.monitors == before {}
     });
-    Ok(Layout { monitors, is_x11: false, shares_gpu_buffers, current })
+    Ok(Layout { monitors, is_x11: false, shares_gpu_buffers, is_mutter, current })
 }
 
 impl Dispatch<WlRegistry, ()> for Outputs {

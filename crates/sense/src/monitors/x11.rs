@@ -24,7 +24,7 @@ pub(super) async fn layout(mut display: Display) -> Result<Layout, Error> {
     let current = follow::spawn((), |_| async move {
         while display.any_event().await.is_ok() && named(&mut display).await.is_ok_and(|now| now == before) {}
     });
-    Ok(Layout { monitors, is_x11: true, shares_gpu_buffers: false, current })
+    Ok(Layout { monitors, is_x11: true, shares_gpu_buffers: false, is_mutter: false, current })
 }
 
 /// The server lists the primary one first. Before RandR 1.5 it lists none.
