@@ -22,11 +22,19 @@ const PEACE: Duration = Duration::from_secs(300);
 /// A chat model's own confidence is not calibrated, so alone it counts for no more than this.
 const MOST_CLAIMED: f64 = 0.75;
 
+/// Why the built-in verdict stands.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the chat model {model} was not used, as {why}")]
+pub(crate) struct Unused {
+    model: String,
+    why: String,
+}
+
 /// The chat model, and how it has been doing.
 pub(crate) struct Consultant {
     pub(crate) chat: Chat,
     failures: u32,
-    last_failure: Option<(Instant, String)>,
+    last_failure: Option<(Instant, Unused)>,
 }
 
 impl Consultant {
@@ -42,7 +50,7 @@ impl Consultant {
         built_in: &Verdict,
         known: &[Known],
         store: &Store,
-    ) -> Result<Result<Verdict, String>> {
+    ) -> Result<Result<Verdict, Unused>> {
         if let Some((_, why)) =
             self.last_failure.as_ref().filter(|(at, _)| self.failures >= FAILURES && at.elapsed() < PEACE)
         {
@@ -71,7 +79,7 @@ impl Consultant {
         })?;
         let Usage { milliseconds, tokens } = self.chat.take_usage();
         store.count_model_use(ModelKind::Chat, milliseconds, tokens)?;
-        let explain = |why: &dyn std::fmt::Display| format!("the chat model {} was not used, as {why}", model.name);
+        let explain = |why: &dyn std::fmt::Display| Unused { model: model.name.clone(), why: redact(&why.to_string()) };
         Ok(match reply {
             Ok(reply) => {
                 self.failures = 0;
@@ -79,7 +87,7 @@ impl Consultant {
             }
             Err(why) => {
                 self.failures += 1;
-                Err(self.last_failure.insert((Instant::now(), redact(&explain(&why)))).1.clone())
+                Err(self.last_failure.insert((Instant::now(), explain(&why))).1.clone())
             }
         })
     }

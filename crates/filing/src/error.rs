@@ -26,7 +26,7 @@ pub enum Error {
     Interrupted(#[from] nisse_work::Interrupted),
     /// A worker could not read the file.
     #[error("{0}")]
-    Unreadable(String),
+    Unreadable(nisse_work::Complaint),
     /// The file is not as it was when it was read.
     #[error("it changed while it was being handled")]
     Changed,

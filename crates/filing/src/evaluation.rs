@@ -33,11 +33,28 @@ pub fn read_labels(path: &Path) -> Result<Labels> {
         .doing("read the labels in", path)
 }
 
+/// What is wrong with a table of labels or facts, and on which line.
+#[derive(Debug, thiserror::Error)]
+enum BadTable {
+    #[error("no row has the headings {}", .0.join(" and "))]
+    NoHeadings([&'static str; 2]),
+    #[error("there are no rows below its headings")]
+    NoRows,
+    #[error("line {0} lacks a name or a category")]
+    Incomplete(u64),
+    #[error("line {0} labels {1} again, and differently")]
+    Repeated(u64, String),
+    #[error("line {0} names no labelled file")]
+    Unlabelled(u64),
+    #[error("line {0}: write {1} as 2026-03-14 if it is a date, or as 1234.50")]
+    Misspelled(u64, String),
+}
+
 /// A row of a table: its line, and its cells by their headings in lower case.
 type Row = (u64, BTreeMap<String, String>);
 
 /// The rows below the one that has the `required` headings, whatever the separator.
-fn rows(table: &str, required: [&str; 2]) -> Result<Vec<Row>, String> {
+fn rows(table: &str, required: [&'static str; 2]) -> Result<Vec<Row>, BadTable> {
     let table = table.trim_start_matches('\u{feff}');
     let with_header = |delimiter: u8| {
         let mut reader = csv::ReaderBuilder::new();
@@ -53,8 +70,8 @@ fn rows(table: &str, required: [&str; 2]) -> Result<Vec<Row>, String> {
         Some(rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).map(by_heading).collect::<Vec<Row>>())
     };
     match b"\t;,|".iter().copied().find_map(with_header) {
-        None => Err(format!("no row has the headings {}", required.join(" and "))),
-        Some(rows) if rows.is_empty() => Err("there are no rows below its headings".to_owned()),
+        None => Err(BadTable::NoHeadings(required)),
+        Some(rows) if rows.is_empty() => Err(BadTable::NoRows),
         Some(rows) => Ok(rows),
     }
 }
@@ -64,17 +81,17 @@ fn list(cell: Option<&String>, separators: &[char]) -> Vec<String> {
     items.map(|item| item.trim().to_lowercase()).filter(|item| !item.is_empty()).collect()
 }
 
-fn parse(table: &str) -> Result<Labels, String> {
+fn parse(table: &str) -> Result<Labels, BadTable> {
     let mut labels = Labels::new();
     for (line, row) in rows(table, ["name", "categories"])? {
         let (categories, keywords) = (list(row.get("categories"), &[',', ';', '|']), list(row.get("keywords"), &['|']));
         let (label, file) =
             (Label { categories, keywords, facts: BTreeMap::new() }, row.get("name").map_or("", String::as_str));
         if file.is_empty() || label.categories.is_empty() {
-            return Err(format!("line {line} lacks a name or a category"));
+            return Err(BadTable::Incomplete(line));
         }
         if labels.insert(file.to_owned(), label.clone()).is_some_and(|earlier| earlier != label) {
-            return Err(format!("line {line} labels {file} again, and differently"));
+            return Err(BadTable::Repeated(line, file.to_owned()));
         }
     }
     Ok(labels)
@@ -87,12 +104,9 @@ pub fn read_facts(path: &Path, labels: &mut Labels) -> Result<()> {
         .doing("read the facts in", path)
 }
 
-fn add_facts(table: &str, labels: &mut Labels) -> Result<(), String> {
+fn add_facts(table: &str, labels: &mut Labels) -> Result<(), BadTable> {
     for (line, row) in rows(table, ["name", "kind"])? {
-        let label = row
-            .get("name")
-            .and_then(|file| labels.get_mut(file))
-            .ok_or(format!("line {line} names no labelled file"))?;
+        let label = row.get("name").and_then(|file| labels.get_mut(file)).ok_or(BadTable::Unlabelled(line))?;
         for (fact, _) in Facts::default().named() {
             let mut values = list(row.get(fact), &['|']);
             if !values.is_empty() && values != ["?"] {
@@ -103,7 +117,7 @@ fn add_facts(table: &str, labels: &mut Labels) -> Result<(), String> {
                     _ => true,
                 };
                 if let Some(value) = values.iter().find(|value| !is_spelled_right(value)) {
-                    return Err(format!("line {line}: write {value} as 2026-03-14 if it is a date, or as 1234.50"));
+                    return Err(BadTable::Misspelled(line, value.clone()));
                 }
                 label.facts.insert(fact, values);
             }
@@ -201,8 +215,8 @@ mod tests {
 
     #[test]
     fn a_wrong_table_is_refused_with_its_cause() {
-        assert!(parse("file\tkind\na\tb").unwrap_err().contains("headings name and categories"));
-        assert_eq!(parse("name\tcategories\na.pdf\n").unwrap_err(), "line 2 lacks a name or a category");
-        assert!(parse("name\tcategories\na\tcode\na\twork").unwrap_err().contains("line 3 labels a again"));
+        assert!(parse("file\tkind\na\tb").unwrap_err().to_string().contains("headings name and categories"));
+        assert_eq!(parse("name\tcategories\na.pdf\n").unwrap_err().to_string(), "line 2 lacks a name or a category");
+        assert!(parse("name\tcategories\na\tcode\na\twork").unwrap_err().to_string().contains("line 3 labels a again"));
     }
 }

@@ -10,6 +10,7 @@ use nisse_models::{Embedder, Usage};
 use nisse_privacy::{REDACTED, looks_like_a_password, redact, redact_recognised};
 use nisse_read::{Kind, Options, Reading, Trouble};
 use nisse_store::{DecidedBy, Fact, Facts};
+use nisse_work::Complaint;
 use serde::{Deserialize, Serialize};
 
 use crate::classify::{self, Evidence, Guess};
@@ -46,7 +47,7 @@ pub(crate) struct Questions {
 }
 
 /// What it answers: its findings, or why the file cannot be opened.
-pub(crate) type Answer = Result<Inspection, String>;
+pub(crate) type Answer = Result<Inspection, Complaint>;
 
 /// A worker's findings. All text in it is redacted.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -115,8 +116,8 @@ struct Inspector {
 impl Inspector {
     fn inspect(&mut self, job: &Job) -> Answer {
         let began = Instant::now();
-        let unreadable = |error: io::Error| format!("cannot read it: {error}");
-        let path = Path::new(job.files.first().ok_or("no file was named")?);
+        let unreadable = |error: io::Error| Complaint(format!("cannot read it: {error}"));
+        let path = Path::new(job.files.first().ok_or_else(|| Complaint("no file was named".to_owned()))?);
         let digests =
             job.files.iter().map(|file| digest(file.as_ref())).collect::<Result<_, _>>().map_err(unreadable)?;
         let mut reading = nisse_read::read(path, &job.reading).map_err(unreadable)?;

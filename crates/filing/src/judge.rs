@@ -90,7 +90,7 @@ impl<'a> Judge<'a> {
         observer: &mut dyn Observer,
     ) -> Result<Decision> {
         if found.digests.len() != bundle.0.len() {
-            return Err(Error::Unreadable("the worker's answer made no sense".to_owned()));
+            return Err(Error::Unreadable(nisse_work::Complaint("the worker's answer made no sense".to_owned())));
         }
         let name = bundle.0[0].name();
         let is_forgotten = |(file, digest): (&Entry, &[u8; 32])| {
@@ -140,10 +140,10 @@ impl<'a> Judge<'a> {
             let began = std::time::Instant::now();
             let answer = consultant.ask(excerpt, found.digests.first(), &verdict, &self.known, self.store)?;
             read_ms = read_ms.saturating_add(began.elapsed().as_millis().try_into().unwrap_or(u32::MAX));
-            observer.consulted(answer.as_ref().err().map(String::as_str));
+            observer.consulted(answer.as_ref().err().map(ToString::to_string).as_deref());
             match answer {
                 Ok(finer) => verdict = finer,
-                Err(why) => verdict.grounds.push(format!("{}.", naming::capitalised(&why))),
+                Err(why) => verdict.grounds.push(format!("{}.", naming::capitalised(&why.to_string()))),
             }
         }
 

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use jiff::Timestamp;
 use nisse_store::{Draft, Outcome, RunId, RunKind, Store};
-use nisse_work::{Crew, Failure, Interrupted, Pool};
+use nisse_work::{Complaint, Crew, Failure, Interrupted, Pool};
 
 use crate::error::{Doing, Error, Result};
 use crate::filer::{Observer, Setup};
@@ -104,7 +104,7 @@ impl Pass<'_> {
             (_, Err(unfit @ Failure::Unfit)) => {
                 Err(io::Error::other(unfit)).doing("start a worker for", &self.inbox.folder)
             }
-            (ticket, answer) => Ok((ticket, answer.unwrap_or_else(|failure| Err(failure.to_string())))),
+            (ticket, answer) => Ok((ticket, answer.unwrap_or_else(|failure| Err(Complaint(failure.to_string()))))),
         }
     }
 

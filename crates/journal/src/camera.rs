@@ -50,20 +50,32 @@ pub fn serve_camera() -> io::Result<()> {
     // A core dump would put the picture on a disk.
     nisse_work::forbid_core_dumps()?;
     let mut camera = Camera::default();
-    nisse_work::serve(|job| camera.work(job).unwrap_or_else(Answer::Failed))
+    nisse_work::serve(|job| camera.work(job).unwrap_or_else(|failure| Answer::Failed(failure.to_string())))
 }
 
-fn explain(trouble: Trouble) -> String {
+/// Why the camera could not do a job.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    System(#[from] io::Error),
+    #[error(transparent)]
+    Desktop(#[from] nisse_sense::Error),
+    #[error("{}", explain(.0))]
+    Unread(Trouble),
+    #[error("no picture was taken")]
+    NoPicture,
+}
+
+fn explain(trouble: &Trouble) -> &str {
     match trouble {
-        Trouble::Encrypted => "it is encrypted".to_owned(),
+        Trouble::Encrypted => "it is encrypted",
         Trouble::Damaged(cause) | Trouble::TooLarge(cause) | Trouble::NoOcr(cause) => cause,
     }
 }
 
 impl Camera {
-    fn work(&mut self, job: Job) -> Result<Answer, String> {
-        let runtime =
-            || tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string());
+    fn work(&mut self, job: Job) -> Result<Answer, Failure> {
+        let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
         match job {
             Job::Look(privacy) => Ok(Answer::Seen(runtime()?.block_on(self.look(&privacy)))),
             Job::Capture(privacy) => runtime()?.block_on(self.capture(&privacy)),
@@ -71,12 +83,12 @@ impl Camera {
                 if !hurry {
                     nisse_work::step_back();
                 }
-                nisse_work::confine().map_err(|error| error.to_string())?;
+                nisse_work::confine()?;
                 let screen = match &file {
-                    Some(file) => Screen::open(file.as_ref()).map_err(explain)?,
-                    None => self.screen.take().ok_or("no picture was taken")?,
+                    Some(file) => Screen::open(file.as_ref()).map_err(Failure::Unread)?,
+                    None => self.screen.take().ok_or(Failure::NoPicture)?,
                 };
-                let seen = screen.text(&ocr).map_err(explain)?;
+                let seen = screen.text(&ocr).map_err(Failure::Unread)?;
                 let rules = exclusions(&privacy);
                 // Nothing tells which windows a saved picture shows, but for its own text.
                 if file.is_some() && seen.lines().any(|line| rules.fits_a_title(line) || rules.names_an_app(line)) {
@@ -109,13 +121,13 @@ impl Camera {
         }
     }
 
-    async fn capture(&mut self, privacy: &Privacy) -> Result<Answer, String> {
-        let shot = nisse_sense::screenshot().await.map_err(|error| error.to_string())?;
+    async fn capture(&mut self, privacy: &Privacy) -> Result<Answer, Failure> {
+        let shot = nisse_sense::screenshot().await?;
         let after = self.look(privacy).await;
         if after.withheld || after.unknown.is_some() {
             return Ok(Answer::Withheld);
         }
-        let screen = Screen::from_rgb(shot.width, shot.height, shot.rgb, shot.scale).map_err(explain)?;
+        let screen = Screen::from_rgb(shot.width, shot.height, shot.rgb, shot.scale).map_err(Failure::Unread)?;
         Ok(Answer::Taken(self.screen.insert(screen).fingerprint()))
     }
 }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use nisse_models::EMBEDDING_MODEL;
 use nisse_models::pictures::PICTURE_MODEL;
-use nisse_work::{Crew, Pool};
+use nisse_work::{Complaint, Crew, Pool};
 use serde::{Deserialize, Serialize};
 
 use crate::home::worker;
@@ -44,14 +44,15 @@ impl Download {
     /// The same in a child process, so that the daemon stays small.
     pub(crate) fn aside(&self, crew: Crew) -> anyhow::Result<PathBuf> {
         let mut pool = Pool::new(crew, 1, DOWNLOAD_TIME, || worker(&["download"]));
-        let answer: Result<std::ffi::OsString, String> = pool.ask(self)?.context("the model's download broke off")?;
-        answer.map(PathBuf::from).map_err(|why| anyhow!(why))
+        let answer: Result<std::ffi::OsString, Complaint> =
+            pool.ask(self)?.context("the model's download broke off")?;
+        Ok(answer?.into())
     }
 }
 
 /// Makes each download that is named on standard input. This is the whole life of a worker process.
 pub fn serve_downloads() -> std::io::Result<()> {
     nisse_work::serve(|wanted: Download| {
-        wanted.now(|_, _, _| {}).map(PathBuf::into_os_string).map_err(|why| format!("{why:#}"))
+        wanted.now(|_, _, _| {}).map(PathBuf::into_os_string).map_err(|why| Complaint(format!("{why:#}")))
     })
 }

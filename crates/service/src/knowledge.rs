@@ -35,10 +35,10 @@ pub fn ask(
 }
 
 impl Knowledge for Known<'_> {
-    fn recall(&self, query: &str, documents_only: bool) -> Result<Vec<Hit>, String> {
+    fn recall(&self, query: &str, documents_only: bool) -> Result<Vec<Hit>, Box<dyn std::error::Error>> {
         let request =
             RecallRequest { query: query.to_owned(), limit: Some(HITS), documents_only, ..RecallRequest::default() };
-        self.1.recall(&request).map_err(|why| why.to_string())
+        Ok(self.1.recall(&request)?)
     }
 
     fn digest(&self) -> nisse_store::Result<String> {

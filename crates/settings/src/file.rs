@@ -12,6 +12,7 @@ use crate::owned::{CategoryName, Rule};
 use crate::paths::write_atomically;
 use crate::salvage::Masked;
 use crate::schema::Settings;
+use crate::values::Invalid;
 
 /// The commented file that the first run writes.
 pub const TEMPLATE: &str = include_str!("config.toml");
@@ -86,7 +87,7 @@ pub fn set(path: &Path, key: &str, typed: &str) -> Result<(), Error> {
     if let Some((name, field)) = key.strip_prefix("categories.").and_then(|rest| rest.rsplit_once('.')) {
         return set_category(
             path,
-            &name.parse().map_err(|problem| Error::Refused(key.to_owned(), problem))?,
+            &name.parse().map_err(|Invalid(problem)| Error::Refused(key.to_owned(), problem))?,
             field,
             typed,
         );

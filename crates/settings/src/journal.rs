@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::civil::{Time, time};
 use serde::{Deserialize, Serialize};
 
-use crate::values::{Folder, Period};
+use crate::values::{Folder, Invalid, Period};
 
 /// The journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,19 +80,19 @@ pub struct Privacy {
 pub struct ClockTime(pub Time);
 
 impl TryFrom<String> for ClockTime {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Invalid> {
         text.parse()
     }
 }
 
 impl std::str::FromStr for ClockTime {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let time = text.parse().or_else(|_| Time::strptime("%H:%M", text.trim()));
-        time.map(Self).map_err(|_| format!("{text:?} is not a time of day; write it like 09:00"))
+        time.map(Self).map_err(|_| Invalid(format!("{text:?} is not a time of day; write it like 09:00")))
     }
 }
 

@@ -25,6 +25,6 @@ pub use paths::{Paths, downloads_folder, open_lock, write_atomically, write_view
 pub use pictures::Pictures;
 pub use remarks::Remarks;
 pub use schema::{Embedding, Filing, Gate, Settings, Web};
-pub use values::{Folder, Patterns, Period};
+pub use values::{Folder, Invalid, Patterns, Period};
 pub use vm::Vm;
 pub use when::When;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::values::{Folder, Patterns};
+use crate::values::{Folder, Invalid, Patterns};
 
 /// The categories that every nisse has.
 pub const BUILT_IN: [&str; 6] = ["money", "work", "code", "personal", "reference", "junk"];
@@ -18,25 +18,25 @@ pub const DUPLICATES: &str = "duplicates";
 pub struct CategoryName(String);
 
 impl TryFrom<String> for CategoryName {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(name: String) -> Result<Self, String> {
+    fn try_from(name: String) -> Result<Self, Invalid> {
         let plain = !name.starts_with('.')
             && name.trim() == name
             && !name.contains(|letter: char| letter == '/' || letter.is_control());
         if !plain || !(1..=100).contains(&name.len()) || name.eq_ignore_ascii_case(DUPLICATES) {
-            return Err(format!(
+            return Err(Invalid(format!(
                 "{name:?} cannot be a category: it must do as a folder's name, and not be {DUPLICATES:?}"
-            ));
+            )));
         }
         Ok(Self(BUILT_IN.into_iter().find(|built_in| name.eq_ignore_ascii_case(built_in)).map_or(name, str::to_owned)))
     }
 }
 
 impl std::str::FromStr for CategoryName {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Invalid> {
         name.to_owned().try_into()
     }
 }

@@ -12,21 +12,28 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// Longer than anyone means, and short enough that adding it to a time cannot overflow.
 const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
 
+/// Why some text is no value of the kind that was wanted, in the owner's words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub(crate) String);
+
 /// A length of time, written as `90s`, `30m`, `2h 30m`, `3 days` or a number of seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Period(pub Duration);
 
 impl FromStr for Period {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let text = text.trim();
         let spelled = || {
             let span: Span = text.to_lowercase().parse().ok()?;
             Duration::try_from(span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?).ok()
         };
         let length = text.parse().ok().map(Duration::from_secs).or_else(spelled).filter(|length| *length <= LONGEST);
-        length.map(Self).ok_or_else(|| format!("{text:?} is not a length of time; write it like 90s, 30m, 2h or 3d"))
+        length
+            .map(Self)
+            .ok_or_else(|| Invalid(format!("{text:?} is not a length of time; write it like 90s, 30m, 2h or 3d")))
     }
 }
 
@@ -72,14 +79,16 @@ impl Folder {
 }
 
 impl TryFrom<String> for Folder {
-    type Error = String;
+    type Error = Invalid;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Invalid> {
         let path = Path::new(&text);
         if text.is_empty() || path.is_absolute() || path.starts_with("~") {
             Ok(Self(text))
         } else {
-            Err(format!("{text:?} must start with / or ~/, so that it means one place wherever nisse is started"))
+            Err(Invalid(format!(
+                "{text:?} must start with / or ~/, so that it means one place wherever nisse is started"
+            )))
         }
     }
 }
@@ -161,7 +170,7 @@ mod tests {
             assert_eq!(period.to_string().parse(), Ok(period));
         }
         for text in ["", "soon", "-5m", "1 month", "99999999999999"] {
-            assert!(text.parse::<Period>().unwrap_err().contains("not a length of time"), "{text}");
+            assert!(text.parse::<Period>().unwrap_err().0.contains("not a length of time"), "{text}");
         }
     }
 

@@ -9,7 +9,7 @@ use jiff::{Timestamp, ToSpan};
 use serde::{Deserialize, Deserializer, de};
 
 use crate::journal::ClockTime;
-use crate::values::Period;
+use crate::values::{Invalid, Period};
 
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
@@ -89,9 +89,9 @@ fn day(word: &str) -> Option<Day> {
 }
 
 impl FromStr for When {
-    type Err = String;
+    type Err = Invalid;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Invalid> {
         let lower = text.trim().to_lowercase();
         let time = |word: &str| word.parse::<ClockTime>().ok().filter(|_| word.contains(':')).map(|at| at.0);
         let local = || match *lower.split_whitespace().collect::<Vec<_>>() {
@@ -105,8 +105,8 @@ impl FromStr for When {
         };
         let ago = || lower.trim_end_matches(" ago").parse().ok().map(Named::Ago);
         text.trim().parse().ok().map(Named::Exact).or_else(local).or_else(ago).map(Self).ok_or_else(|| {
-            "write a length of time like 3d, a day like 2026-03-14, today or tuesday, or a time like 14:00 or 2026-03-14T09:00"
-                .to_owned()
+            let forms = "a length of time like 3d, a day like 2026-03-14, today or tuesday, or a time like 14:00";
+            Invalid(format!("write {forms} or 2026-03-14T09:00"))
         })
     }
 }

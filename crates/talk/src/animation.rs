@@ -57,12 +57,17 @@ impl Animation {
     }
 }
 
+/// A name that is not in the list.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no such animation; these are: {}", ANIMATIONS.join(", "))]
+pub struct UnknownAnimation;
+
 /// Letter case does not matter.
 impl FromStr for Animation {
-    type Err = String;
+    type Err = UnknownAnimation;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, UnknownAnimation> {
         let known = ANIMATIONS.into_iter().find(|known| known.eq_ignore_ascii_case(name.trim()));
-        known.map(Self).ok_or_else(|| format!("there is no such animation; these are: {}", ANIMATIONS.join(", ")))
+        known.map(Self).ok_or(UnknownAnimation)
     }
 }

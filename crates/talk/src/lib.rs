@@ -5,7 +5,7 @@ mod bridge;
 mod chat;
 pub mod remarks;
 
-pub use animation::{ANIMATIONS, Animation};
+pub use animation::{ANIMATIONS, Animation, UnknownAnimation};
 pub use bridge::{Bridge, LONGEST_QUEUE, LONGEST_TEXT, LONGEST_WAIT, News, Push, Stage};
 pub use chat::{Conversation, Knowledge, VISITORS_CONVERSATION, Visitor, is_open};
 

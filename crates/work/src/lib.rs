@@ -21,4 +21,4 @@ pub use gate::{Conditions, Gate, Obstacle};
 pub use load::{Load, LoadWindow};
 pub use pool::{Failure, Pool};
 pub use schedule::Cadence;
-pub use worker::{MEMORY_LIMIT, WORKER_NAME, confine, forbid_core_dumps, serve};
+pub use worker::{Complaint, MEMORY_LIMIT, WORKER_NAME, confine, forbid_core_dumps, serve};

@@ -58,6 +58,11 @@ fn forbid_sockets() -> Result<(), seccompiler::Error> {
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }
 
+/// Why a worker could not do a job. An error crosses from one process to another as its words.
+#[derive(Clone, Debug, Serialize, serde::Deserialize, thiserror::Error)]
+#[error("{0}")]
+pub struct Complaint(pub String);
+
 /// Answers each job on standard input with a line on standard output, until the input ends.
 pub fn serve<J: DeserializeOwned, A: Serialize>(mut answer: impl FnMut(J) -> A) -> io::Result<()> {
     let pid = std::process::id();

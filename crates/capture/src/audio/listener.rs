@@ -26,7 +26,7 @@ pub(super) struct Listener {
     aligner: Aligner,
     ticked: Instant,
     /// From `begin` to `end`: the tape, or why none could be made.
-    audio_files: Option<Result<AudioFiles, String>>,
+    audio_files: Option<io::Result<AudioFiles>>,
 }
 
 impl Listener {
@@ -78,7 +78,7 @@ impl Listener {
         let closed = self.close();
         let (audio_files, opened) = match AudioFiles::create(folder, split) {
             Ok(audio_files) => (Ok(audio_files), Ok(())),
-            Err(error) => (Err(error.to_string()), Err(error)),
+            Err(error) => (Err(io::Error::other(error.to_string())), Err(error)),
         };
         self.audio_files = Some(audio_files);
         closed.and(opened)
@@ -136,7 +136,7 @@ impl Listener {
         }
         let mut progress = match audio_files {
             Ok(audio_files) => audio_files.progress(),
-            Err(problem) => Progress { problem: Some(problem.clone()), ..Progress::default() },
+            Err(problem) => Progress { problem: Some(problem.to_string()), ..Progress::default() },
         };
         let deaf = || self.sides.iter().all(Side::has_no_device).then(|| NO_DEVICES.to_owned());
         progress.problem = progress.problem.or_else(|| self.sides.iter().find_map(Side::problem)).or_else(deaf);

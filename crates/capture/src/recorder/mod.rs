@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep_until};
 
 use self::plan::Facts;
 use self::screen::Sight;
-use self::segmenter::Segmenter;
+use self::segmenter::{Fault, Segmenter};
 use self::senses::{Change, Senses};
 use self::share::{News, Share};
 use crate::name::stream_name;
@@ -102,7 +102,13 @@ async fn keep(paths: Paths, controls: Controls, sight: &watch::Sender<Sight>, te
         if segmenter.closing.is_empty() {
             waiting.clear();
         }
-        tell(Event::Status(status(&facts, (state, reason), &segmenter, &share, failure.as_deref())));
+        tell(Event::Status(status(
+            &facts,
+            (state, reason),
+            &segmenter,
+            &share,
+            failure.as_ref().map(Fault::to_string).as_deref(),
+        )));
 
         let due = segmenter.open.as_ref().map(|take| take.began + length);
         let beat = (due.is_some() || failure.is_some()).then(|| Instant::now() + BEAT);
@@ -121,7 +127,7 @@ async fn keep(paths: Paths, controls: Controls, sight: &watch::Sender<Sight>, te
             }
             Some(shelved) = segmenter.closing.join_next() => {
                 senses.forget_room();
-                match shelved.unwrap_or_else(|panic| Err(panic.to_string())) {
+                match shelved.unwrap_or_else(|panic| Err(panic.into())) {
                     Ok(true) => tell(Event::Shelved),
                     Ok(false) => {}
                     Err(why) => failure = Some(why),

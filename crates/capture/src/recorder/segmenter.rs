@@ -33,7 +33,7 @@ pub(super) struct Segmenter {
     /// With what they were last told to listen to.
     audio_recorder: Option<(AudioRecorder, Sound)>,
     /// Segments on their way to the shelf. Each says whether it held anything.
-    pub closing: JoinSet<Result<bool, String>>,
+    pub closing: JoinSet<Result<bool, Fault>>,
 }
 
 impl Segmenter {
@@ -59,9 +59,10 @@ impl Segmenter {
         (plan, stream, sound): (Plan, &str, &Sound),
         share: &mut Share,
         sight: watch::Receiver<Sight>,
-    ) -> Result<(), String> {
+    ) -> Result<(), Fault> {
         let (began, draft) = (Instant::now(), Draft::begin(&Shelf::new(&self.paths), stream, LocalTime::now()));
-        let mut take = OpenSegment { draft: draft.map_err(|error| error.to_string())?, plan, began, video_task: None };
+        let mut take =
+            OpenSegment { draft: draft.map_err(|error| Fault::Shelf(error.into()))?, plan, began, video_task: None };
         let folder = take.draft.folder.clone();
         if let Some(cast) = share.cast().filter(|_| plan.video) {
             match cast.film(&folder, &self.crew).await {
@@ -89,16 +90,16 @@ impl Segmenter {
         };
         let heard = heard.await;
         self.shelve(last, began);
-        heard.map_err(|error| format!("cannot record the sound: {error}"))
+        heard.map_err(Fault::Listening)
     }
 
     /// Ends the open segment, if there is one.
-    pub async fn end(&mut self) -> Result<(), String> {
+    pub async fn end(&mut self) -> Result<(), Fault> {
         let (mut last, now) = (self.open.take(), Instant::now());
         last.iter_mut().flat_map(|last| &mut last.video_task).for_each(VideoTask::stop);
         let heard = self.stop_listening().await;
         self.shelve(last, now);
-        heard.map_err(|error| format!("cannot finish the sound: {error}"))
+        heard.map_err(Fault::Finishing)
     }
 
     async fn stop_listening(&mut self) -> std::io::Result<()> {
@@ -116,11 +117,26 @@ impl Segmenter {
                 video_task.ended().await;
                 if video_task.is_torn {
                     // It stays open, for recovery to mend once there is room.
-                    return Err("the disk is full".to_owned());
+                    return Err(Fault::DiskFull);
                 }
             }
             let shelved = spawn_blocking(move || draft.finish(length, || Store::open(&database))).await;
-            shelved.map_err(|panic| panic.to_string())?.map_err(|error| error.to_string())
+            shelved?.map_err(|error| Fault::Shelf(error.into()))
         });
     }
+}
+
+/// Why a segment could not be begun or ended.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error(transparent)]
+    Shelf(Box<dyn std::error::Error + Send + Sync>),
+    #[error("cannot record the sound: {0}")]
+    Listening(std::io::Error),
+    #[error("cannot finish the sound: {0}")]
+    Finishing(std::io::Error),
+    #[error("the disk is full")]
+    DiskFull,
+    #[error(transparent)]
+    Panic(#[from] tokio::task::JoinError),
 }

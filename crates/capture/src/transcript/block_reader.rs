@@ -105,8 +105,8 @@ impl BlockReader {
         });
     }
 
-    /// A clip's stretches end to end, at an even loudness.
-    pub(super) fn sound(&mut self, clip: &Clip) -> Result<Vec<f32>, String> {
+    /// A clip's stretches end to end, at an even loudness. None if they cannot be read again.
+    pub(super) fn sound(&mut self, clip: &Clip) -> Option<Vec<f32>> {
         if clip.samples().start / BLOCK + self.blocks.len() < self.count {
             *self = Self::new(&self.folder);
         }
@@ -114,10 +114,8 @@ impl BlockReader {
         let (first, side) = (self.count - self.blocks.len(), usize::from(clip.speakers));
         let sample =
             |at: usize| self.blocks.get((at / BLOCK).checked_sub(first)?)?.sides[side].get(at % BLOCK).copied();
-        let sound: Option<Vec<f32>> = clip.stretches.iter().cloned().flatten().map(sample).collect();
-        let sound =
-            sound.ok_or_else(|| self.damage.clone().unwrap_or_else(|| "it changed while it was read".to_owned()))?;
+        let sound: Vec<f32> = clip.stretches.iter().cloned().flatten().map(sample).collect::<Option<_>>()?;
         let peak = sound.iter().fold(1e-3, |peak, sample| sample.abs().max(peak));
-        Ok(sound.iter().map(|sample| sample * 0.5 / peak).collect())
+        Some(sound.iter().map(|sample| sample * 0.5 / peak).collect())
     }
 }

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 use nisse_store::{Entry, LocalTime, Origin, Passage, Segment, Side, Source, Store};
-use nisse_work::{Crew, Failure, Pool};
+use nisse_work::{Complaint, Crew, Failure, Pool};
 
 use self::words::Said;
 pub use self::worker::serve_transcription;
@@ -87,7 +87,7 @@ impl Transcriber {
                 Err(_) if self.shelf.folder(segment).try_exists().is_ok_and(|there| !there) => {
                     store.set_media_away(segment.id)?;
                 }
-                Err(why) => {
+                Err(Complaint(why)) => {
                     store.set_unreadable(segment.id)?;
                     step.damage = Some(why);
                 }
@@ -97,7 +97,7 @@ impl Transcriber {
     }
 
     /// The next clip's passages and the mark of the clip after it, or what is wrong with the segment.
-    fn hear(&mut self, segment: &Segment) -> Result<Result<worker::Heard, String>, Error> {
+    fn hear(&mut self, segment: &Segment) -> Result<Result<worker::Heard, Complaint>, Error> {
         let job = Job::Hear(self.shelf.folder(segment).into(), segment.unheard_from.unwrap_or_default());
         let mut trouble = String::new();
         for _ in 0..ATTEMPTS {
@@ -109,14 +109,14 @@ impl Transcriber {
             }
             trouble = match self.pool.ask(&job)? {
                 Ok(Answer::Heard(heard)) => return Ok(Ok(heard)),
-                Ok(Answer::Damaged(why)) => return Ok(Err(why)),
+                Ok(Answer::Damaged(why)) => return Ok(Err(Complaint(why))),
                 Ok(Answer::Failed(why)) => return Err(Error::Worker(why)),
                 Ok(Answer::Ready) => return Err(Error::Worker("its answer made no sense".to_owned())),
                 Err(unfit @ (Failure::Unfit | Failure::NotStarted(_))) => return Err(Error::Worker(unfit.to_string())),
                 Err(failure) => failure.to_string(),
             };
         }
-        Ok(Err(trouble))
+        Ok(Err(Complaint(trouble)))
     }
 }
 

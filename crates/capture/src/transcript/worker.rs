@@ -86,9 +86,9 @@ impl Plan {
         let Some(clip) = unheard.next() else {
             return self.damage.clone().map_or(Answer::Heard((Vec::new(), None)), Answer::Damaged);
         };
-        let sound = match self.block_reader.sound(clip) {
-            Ok(sound) => sound,
-            Err(why) => return Answer::Damaged(why),
+        let Some(sound) = self.block_reader.sound(clip) else {
+            let damage = self.block_reader.damage.as_deref().unwrap_or("it changed while it was read");
+            return Answer::Damaged(damage.to_owned());
         };
         // What could be read of a damaged segment is written down, and it stays unheard from there.
         let next =

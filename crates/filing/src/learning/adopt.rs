@@ -23,7 +23,20 @@ pub struct Adopted {
     /// The folder.
     pub folder: PathBuf,
     /// Its category and the number of its examples, or why it was passed over.
-    pub outcome: Result<(CategoryName, usize), String>,
+    pub outcome: Result<(CategoryName, usize), PassedOver>,
+}
+
+/// Why a folder did not become a category.
+#[derive(Debug, thiserror::Error)]
+pub enum PassedOver {
+    #[error("nisse files from or into it")]
+    InUse,
+    #[error("its path is not UTF-8, which the settings cannot hold")]
+    NotUtf8,
+    #[error(transparent)]
+    BadName(nisse_settings::Invalid),
+    #[error("it has no files to learn from")]
+    Empty,
 }
 
 impl Ledger {
@@ -47,7 +60,7 @@ impl Ledger {
         let ours: Vec<PathBuf> = ours.filter_map(|folder| folder.canonicalize().ok()).collect();
         let adopt = |folder: PathBuf| {
             let outcome = match ours.iter().any(|own| own.starts_with(&folder)) {
-                true => Err("nisse files from or into it".to_owned()),
+                true => Err(PassedOver::InUse),
                 false => self.adopt_one(&folder)?,
             };
             Ok(Adopted { folder, outcome })
@@ -55,17 +68,17 @@ impl Ledger {
         folders.into_iter().map(adopt).collect()
     }
 
-    fn adopt_one(&self, folder: &Path) -> Result<Result<(CategoryName, usize), String>> {
+    fn adopt_one(&self, folder: &Path) -> Result<Result<(CategoryName, usize), PassedOver>> {
         let Some((path, name)) = folder.to_str().zip(folder.file_name().and_then(|name| name.to_str())) else {
-            return Ok(Err("its path is not UTF-8, which the settings cannot hold".to_owned()));
+            return Ok(Err(PassedOver::NotUtf8));
         };
         let name: CategoryName = match name.parse() {
             Ok(name) => name,
-            Err(problem) => return Ok(Err(problem)),
+            Err(problem) => return Ok(Err(PassedOver::BadName(problem))),
         };
         let mut files = walk(folder, DEPTH, &Crew::new(Priority::Normal))?.files;
         if files.is_empty() {
-            return Ok(Err("it has no files to learn from".to_owned()));
+            return Ok(Err(PassedOver::Empty));
         }
         files.sort_by_key(|(path, metadata)| (Reverse(Stamp::of(metadata).modified), path.clone()));
         let forgotten = self.store().forgotten_files()?;

@@ -75,7 +75,7 @@ pub fn advise(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
         (Feature::Character | Feature::Pictures, _) => {}
         (Feature::Remarks, false) => {}
         (Feature::Remarks, true) => {
-            let (Ok(advice) | Err(advice)) = super::remarks::thresholds(&home.settings_in_force());
+            let advice = super::remarks::thresholds(&home.settings_in_force()).words;
             say(format_args!("Temperature: {advice}."));
         }
         (Feature::Capture, true) => {

@@ -3,7 +3,7 @@
 use nisse_service::call;
 use nisse_service::operations::{Diagnose, GetRemarks, TestRemark};
 use nisse_settings::Settings;
-use nisse_talk::remarks::{Baseline, Trial};
+use nisse_talk::remarks::{Advice, Baseline, Trial};
 
 use crate::commands::Format;
 use crate::terminal::{note, say, say_json};
@@ -71,25 +71,27 @@ fn show(value: &impl serde::Serialize, lines: &[String], format: Format) {
     if format.json { say_json(value) } else { lines.iter().for_each(say) }
 }
 
-/// How the thresholds suit this machine; as an error, with others to set, if they do not.
-pub fn thresholds(settings: &Settings) -> Result<String, String> {
+/// How the thresholds suit this machine.
+pub fn thresholds(settings: &Settings) -> Advice {
     let advice = match Baseline::measure() {
         Some(baseline) => baseline.advice(&settings.remarks),
-        None => Ok("there is no CPU temperature sensor here, so there are no warm remarks".to_owned()),
+        None => Advice {
+            suits: true,
+            words: "there is no CPU temperature sensor here, so there are no warm remarks".into(),
+        },
     };
-    match (settings.remarks.warning(), advice) {
-        (Some(warning), Ok(advice) | Err(advice)) => Err(format!("{warning}; {advice}")),
-        (None, advice) => advice,
+    match settings.remarks.warning() {
+        Some(warning) => Advice { suits: false, words: format!("{warning}; {}", advice.words) },
+        None => advice,
     }
 }
 
 /// The doctor's check. Thresholds that do not suit are a fault only once remarks are on.
 pub fn examine(settings: &Settings) -> anyhow::Result<String> {
-    match thresholds(settings) {
-        Ok(advice) | Err(advice) if !settings.remarks.enabled => {
-            Ok(format!("off (`nisse enable remarks` turns them on); {advice}"))
-        }
-        Ok(advice) => Ok(format!("on; {advice}")),
-        Err(advice) => anyhow::bail!("on; {advice}"),
+    let Advice { suits, words } = thresholds(settings);
+    if !settings.remarks.enabled {
+        return Ok(format!("off (`nisse enable remarks` turns them on); {words}"));
     }
+    anyhow::ensure!(suits, "on; {words}");
+    Ok(format!("on; {words}"))
 }

@@ -37,7 +37,8 @@ impl Request for Say {
 impl Operation for Say {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
         let named = self.animation.filter(|name| !name.is_empty());
-        let animation = named.map(|name| name.parse()).transpose().map_err(Error::BadRequest)?;
+        let animation = named.map(|name| name.parse::<nisse_talk::Animation>()).transpose();
+        let animation = animation.map_err(|unknown| Error::BadRequest(unknown.to_string()))?;
         Ok(service.bridge().push(&service.store()?, Push { text: self.text, animation, ..Push::default() })?)
     }
 }

@@ -28,7 +28,7 @@ const PARTS_OF_DAY: [(&str, i8, i8); 3] = [("morning", 0, 12), ("afternoon", 12,
 /// What the other features know.
 pub trait Knowledge {
     /// The best hits for a query, or why it could not be searched for.
-    fn recall(&self, query: &str, documents_only: bool) -> Result<Vec<Hit>, String>;
+    fn recall(&self, query: &str, documents_only: bool) -> Result<Vec<Hit>, Box<dyn std::error::Error>>;
     /// The two lines on what was filed.
     fn digest(&self) -> nisse_store::Result<String>;
     /// Where the time went in a part of a day; none if nothing is known of it.

@@ -42,6 +42,17 @@ pub struct Conversation<'a> {
     pub visitor: Option<Visitor>,
 }
 
+/// Why the chat model's answer is not given.
+#[derive(Debug, thiserror::Error)]
+enum Unused {
+    #[error(transparent)]
+    NoReply(nisse_work::NoReply),
+    #[error("its reply was empty")]
+    Empty,
+    #[error("it had a number that is not in the facts")]
+    InventedNumber,
+}
+
 impl Conversation<'_> {
     /// Answers, and stores both the question and the answer.
     pub fn ask(&self, question: &str, knowledge: &dyn Knowledge) -> Result<Message> {
@@ -122,7 +133,7 @@ impl Conversation<'_> {
         question: &str,
         earlier: &[Message],
         sources: &[Citation],
-    ) -> Result<Result<String, String>> {
+    ) -> Result<Result<String, Unused>> {
         let known: String = sources.iter().map(|source| format!("- {}\n", source.fact)).collect();
         let said = |message: &Message| {
             format!(
@@ -149,11 +160,9 @@ impl Conversation<'_> {
         })?;
         let Usage { milliseconds, tokens } = chat.take_usage();
         self.store.count_model_use(ModelKind::Chat, milliseconds, tokens)?;
-        Ok(reply.map_err(|why| why.to_string()).and_then(|reply| match clean(said_in(&reply)) {
-            text if text.is_empty() => Err("its reply was empty".to_owned()),
-            text if !numbers_in(&text).is_subset(&numbers_in(&facts)) => {
-                Err("it had a number that is not in the facts".to_owned())
-            }
+        Ok(reply.map_err(Unused::NoReply).and_then(|reply| match clean(said_in(&reply)) {
+            text if text.is_empty() => Err(Unused::Empty),
+            text if !numbers_in(&text).is_subset(&numbers_in(&facts)) => Err(Unused::InventedNumber),
             text => Ok(text.chars().take(LONGEST_TEXT).collect()),
         }))
     }

@@ -24,6 +24,15 @@ pub struct Baseline {
     pub load_per_cpu: f64,
 }
 
+/// How the thresholds suit a machine.
+#[derive(Debug)]
+pub struct Advice {
+    /// They can stay as they are.
+    pub suits: bool,
+    /// What to tell the owner: with others to set, if they do not suit.
+    pub words: String,
+}
+
 impl Baseline {
     /// Measures it, in about two seconds; none, at once, with no sensor.
     pub fn measure() -> Option<Self> {
@@ -37,20 +46,22 @@ impl Baseline {
         readings.get(readings.len() / 2).map(|celsius| Self { celsius: celsius.round(), load_per_cpu })
     }
 
-    /// What to tell the owner: that the thresholds suit it, or as an error, which would and how to set them.
-    pub fn advice(self, settings: &Remarks) -> Result<String, String> {
+    /// How these thresholds suit it.
+    pub fn advice(self, settings: &Remarks) -> Advice {
         let (now, warm, clear) = (self.celsius, settings.warm_celsius, settings.clear());
         if now + MARGIN <= clear {
-            return Ok(format!("the CPU is at {now} °C, so warm at {warm} °C and clear at {clear} °C suit it"));
+            let words = format!("the CPU is at {now} °C, so warm at {warm} °C and clear at {clear} °C suit it");
+            return Advice { suits: true, words };
         }
         let offer = (now + WARM_ABOVE).min(HOTTEST);
         let caveat = if self.load_per_cpu >= BUSY { " (it is busy; `nisse doctor` measures again)" } else { "" };
-        Err(format!(
+        let words = format!(
             "the CPU is at {now} °C{caveat}, so with warm at {warm} °C and clear at {clear} °C it would seldom count as \
              clear; to suit it, run `nisse config set remarks.warm_celsius {offer}` and \
              `nisse config set remarks.clear_celsius {}`",
             offer - (WARM_ABOVE - CLEAR_ABOVE)
-        ))
+        );
+        Advice { suits: false, words }
     }
 }
 
@@ -61,11 +72,12 @@ mod tests {
     #[test]
     fn a_laptop_that_idles_warm_is_offered_thresholds_that_then_suit_it() {
         let laptop = Baseline::of(vec![47.0, 81.0, 46.2, 47.4, 48.0], 0.05).unwrap();
-        let offer = laptop.advice(&Remarks::default()).unwrap_err();
+        let Advice { suits, words: offer } = laptop.advice(&Remarks::default());
+        assert!(!suits);
         assert!(offer.contains("warm_celsius 62`") && offer.contains("clear_celsius 57`"), "{offer}");
-        assert!(laptop.advice(&Remarks { warm_celsius: 62.0, clear_celsius: 57.0, ..Remarks::default() }).is_ok());
-        assert!(Baseline { load_per_cpu: 1.0, ..laptop }.advice(&Remarks::default()).unwrap_err().contains("busy"));
-        assert!(Baseline::of(vec![31.0], 0.0).unwrap().advice(&Remarks::default()).is_ok());
+        assert!(laptop.advice(&Remarks { warm_celsius: 62.0, clear_celsius: 57.0, ..Remarks::default() }).suits);
+        assert!(Baseline { load_per_cpu: 1.0, ..laptop }.advice(&Remarks::default()).words.contains("busy"));
+        assert!(Baseline::of(vec![31.0], 0.0).unwrap().advice(&Remarks::default()).suits);
         assert_eq!(Baseline::of(Vec::new(), 0.0), None);
     }
 }

@@ -3,7 +3,7 @@
 use nisse_models::ChatRequest;
 use nisse_recall::Indexer;
 use nisse_store::{ModelKind, Store};
-use nisse_work::{Chat, Interrupted};
+use nisse_work::{Chat, Interrupted, NoReply};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -42,7 +42,7 @@ pub struct Remark {
 /// Who drafts remarks.
 pub trait Author {
     /// A reply to instructions and facts that is meant to fit `schema`, or why there is none.
-    fn draft(&mut self, prompt: [&str; 2], schema: &Value) -> Result<Result<String, String>, Interrupted>;
+    fn draft(&mut self, prompt: [&str; 2], schema: &Value) -> Result<Result<String, NoReply>, Interrupted>;
     /// The cosine between a text and the nearest of some others; none without the embedded model.
     fn likeness(&mut self, text: &str, others: &[String]) -> Result<Option<f32>, Interrupted>;
 }
@@ -58,7 +58,7 @@ pub struct ModelAuthor<'a> {
 }
 
 impl Author for ModelAuthor<'_> {
-    fn draft(&mut self, prompt: [&str; 2], schema: &Value) -> Result<Result<String, String>, Interrupted> {
+    fn draft(&mut self, prompt: [&str; 2], schema: &Value) -> Result<Result<String, NoReply>, Interrupted> {
         let name = self.chat.model().name.clone();
         let reply = self
             .chat
@@ -68,7 +68,7 @@ impl Author for ModelAuthor<'_> {
         if let Err(error) = self.store.count_model_use(ModelKind::Chat, usage.milliseconds, usage.tokens) {
             tracing::warn!(%error, "cannot count the model's use");
         }
-        Ok(reply.map_err(|why| why.to_string()))
+        Ok(reply)
     }
 
     fn likeness(&mut self, text: &str, others: &[String]) -> Result<Option<f32>, Interrupted> {

@@ -15,7 +15,7 @@ mod report;
 mod rules;
 mod sample;
 
-pub use baseline::Baseline;
+pub use baseline::{Advice, Baseline};
 pub use compose::{Author, ModelAuthor, Remark, compose};
 pub use draft::{CLOSE_IN_MEANING, Fault};
 pub use facts::{Facts, Focus};

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use nisse_settings::Remarks;
 use nisse_talk::ANIMATIONS;
 use nisse_talk::remarks::{Author, Facts, Fault, Focus, Memory, Occasion, Remark, Said, Sample, Vm, compose};
-use nisse_work::Interrupted;
+use nisse_work::{Interrupted, NoReply};
 use serde_json::{Value, json};
 
 use crate::support::{at, disk, process, sample};
@@ -19,7 +19,7 @@ pub struct Scripted {
 }
 
 impl Author for Scripted {
-    fn draft(&mut self, prompt: [&str; 2], _: &Value) -> Result<Result<String, String>, Interrupted> {
+    fn draft(&mut self, prompt: [&str; 2], _: &Value) -> Result<Result<String, NoReply>, Interrupted> {
         self.prompts.push(prompt.join("\n"));
         self.replies.pop_front().map(Ok).ok_or(Interrupted)
     }
