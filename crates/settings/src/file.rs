@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
-use toml_edit::{Array, Document, DocumentMut, Item, Table, Value};
+use toml_edit::{Array, Document, DocumentMut, Item, Table, TableLike, Value};
 
-use crate::owned::{CategoryName, Rule};
+use crate::owned::Category;
+use crate::owned_edits::set_category;
 use crate::paths::write_atomically;
 use crate::salvage::Masked;
 use crate::schema::Settings;
@@ -97,48 +98,39 @@ pub fn set(path: &Path, key: &str, typed: &str) -> Result<(), Error> {
     put(path, &[section], name, read_like(&default, typed))
 }
 
-/// Sets a category's `description` or `folder`, making the category if it is new.
-pub fn set_category(path: &Path, category: &CategoryName, field: &str, text: &str) -> Result<(), Error> {
-    put(path, &["categories", category.as_str()], field, text.into())
-}
-
-/// Adds a rule after the others.
-pub fn add_rule(path: &Path, rule: &Rule) -> Result<(), Error> {
-    let mut table = Table::new();
-    table
-        .extend((!rule.name.is_empty()).then(|| ("name", Vec::from(rule.name.clone()).into_iter().collect::<Array>())));
-    table.extend((!rule.text.is_empty()).then_some(("text", rule.text.as_str())));
-    table.extend([("category", rule.category.as_str())]);
-    edit_checked(path, "rules", |document| rules(document).map(|rules| rules.push(table.clone())))
-}
-
-/// Removes a rule, counted from 1.
-pub fn remove_rule(path: &Path, number: usize) -> Result<(), Error> {
-    edit(path, "rules", None, |document| match rules(document)? {
-        rules if (1..=rules.len()).contains(&number) => {
-            rules.remove(number - 1);
-            Ok(())
-        }
-        _ => Err(Error::Refused("rules".to_owned(), format!("there is no rule {number}; `nisse rules` lists them"))),
+/// Takes a setting out of the file, so that its default applies. `categories.NAME` takes out all of a category's.
+pub fn unset(path: &Path, key: &str) -> Result<(), Error> {
+    let unknown = || Error::Unknown(key.to_owned());
+    let (section_name, rest) = key.split_once('.').ok_or_else(unknown)?;
+    let is_a_field = |(_, field): &(&str, &str)| serde_json::json!(Category::default()).get(field).is_some();
+    let (sections, name) = match rest.rsplit_once('.').filter(is_a_field) {
+        Some((category, field)) if section_name == "categories" => (vec![section_name, category], field),
+        _ => (vec![section_name], rest),
+    };
+    let has_default = get(&Settings::default(), key).is_ok();
+    edit(path, key, Some(&Settings::default()), |document| {
+        let is_written = sections.iter().try_fold(document.as_item(), |item, name| item.get(name)).is_some();
+        let removed = if is_written { section(document, &sections)?.remove(name) } else { None };
+        if removed.is_some() || has_default || sections.len() > 1 && is_written { Ok(()) } else { Err(unknown()) }
     })
 }
 
-fn rules(document: &mut DocumentMut) -> Result<&mut toml_edit::ArrayOfTables, Error> {
-    let rules = document.entry("rules").or_insert_with(toml_edit::array).as_array_of_tables_mut();
-    rules.ok_or_else(|| Error::Refused("rules".to_owned(), "must be written as [[rules]] sections".to_owned()))
+/// A section of the file, made if it is not there.
+pub(crate) fn section<'a>(document: &'a mut DocumentMut, names: &[&str]) -> Result<&'a mut dyn TableLike, Error> {
+    let mut table: &mut dyn TableLike = document.as_table_mut();
+    for name in names {
+        let mut new = Table::new();
+        new.set_implicit(true);
+        let inner = table.entry(name).or_insert(Item::Table(new)).as_table_like_mut();
+        table = inner.ok_or_else(|| Error::Refused((*name).to_owned(), "must be a [section]".to_owned()))?;
+    }
+    Ok(table)
 }
 
-fn put(path: &Path, sections: &[&str], name: &str, value: Value) -> Result<(), Error> {
+pub(crate) fn put(path: &Path, sections: &[&str], name: &str, value: Value) -> Result<(), Error> {
     let key = format!("{}.{name}", sections.join("."));
     edit_checked(path, &key, |document| {
-        let mut table: &mut dyn toml_edit::TableLike = document.as_table_mut();
-        for section in sections {
-            let mut new = Table::new();
-            new.set_implicit(true);
-            let inner = table.entry(section).or_insert(Item::Table(new)).as_table_like_mut();
-            table = inner.ok_or_else(|| Error::Refused((*section).to_owned(), "must be a [section]".to_owned()))?;
-        }
-        let slot = table.entry(name).or_insert(Item::None);
+        let slot = section(document, sections)?.entry(name).or_insert(Item::None);
         let mut value = value.clone();
         *value.decor_mut() = slot.as_value().map(|old| old.decor().clone()).unwrap_or_default();
         *slot = Item::Value(value);
@@ -147,7 +139,11 @@ fn put(path: &Path, sections: &[&str], name: &str, value: Value) -> Result<(), E
 }
 
 /// The change is checked alone first, so that one mistake in the file can be mended while another remains.
-fn edit_checked(path: &Path, key: &str, change: impl Fn(&mut DocumentMut) -> Result<(), Error>) -> Result<(), Error> {
+pub(crate) fn edit_checked(
+    path: &Path,
+    key: &str,
+    change: impl Fn(&mut DocumentMut) -> Result<(), Error>,
+) -> Result<(), Error> {
     let mut alone = DocumentMut::new();
     change(&mut alone)?;
     match Settings::parse(&alone.to_string(), path) {
@@ -161,7 +157,7 @@ fn step_into<'a>(item: &'a Item, part: &str) -> Option<&'a Item> {
 }
 
 /// Saves a change only if it is then in force. `alone` are the defaults with that change.
-fn edit(
+pub(crate) fn edit(
     path: &Path,
     key: &str,
     alone: Option<&Settings>,
@@ -200,7 +196,7 @@ fn applies(text: &str, path: &Path, key: &str, alone: Option<&Settings>) -> bool
     let (in_force, rest) = Settings::salvaged(text, path, &Settings::default());
     let has_its_value = || alone.is_some_and(|alone| get(alone, key).ok() == get(&in_force, key).ok());
     match rest {
-        Some(rest) if key == "rules" => !rest.has_mistake_in(key),
+        Some(rest) if ["rules", "categories"].contains(&key) => !rest.has_mistake_in(key),
         Some(_) => has_its_value(),
         // Nothing of such a file applies, and nothing records.
         None => ["journal.enabled", "capture.enabled"].contains(&key) && has_its_value(),
@@ -333,6 +329,26 @@ mod tests {
         assert_eq!(settings.gate.max_celsius, 70.0);
         assert_eq!(get(&settings, "filing.ignore").unwrap(), serde_json::json!(["*.iso", "a*"]));
         assert_eq!(get(&settings, "filing.min_age").unwrap(), "1d");
+    }
+
+    #[test]
+    fn unset_brings_the_default_back_and_keeps_the_rest() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("config.toml");
+        for (key, typed) in
+            [("gate.idle_seconds", "5"), ("categories.v1.2.folder", "/a"), ("categories.b.name", "{kind}")]
+        {
+            set(&path, key, typed).unwrap();
+        }
+        for key in ["gate.idle_seconds", "gate.max_celsius", "categories.v1.2.folder", "categories.b"] {
+            unset(&path, key).unwrap();
+        }
+        for key in ["gate.nope", "gate", "categories.b", "categories.c.folder"] {
+            assert!(matches!(unset(&path, key), Err(Error::Unknown(_))), "{key}");
+        }
+        let categories = [("v1.2".parse().unwrap(), Category::default())].into();
+        assert_eq!(Settings::load(&path).unwrap(), Settings { categories, ..Settings::default() });
+        assert!(TEMPLATE.lines().all(|line| std::fs::read_to_string(&path).unwrap().contains(line)));
     }
 
     #[test]

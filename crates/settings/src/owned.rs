@@ -1,10 +1,11 @@
-//! The owner's own categories and rules.
+//! The owner's own categories.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::values::{Folder, Invalid, Patterns};
+use crate::pattern::{FolderPattern, NamePattern};
+use crate::values::Invalid;
 
 /// The categories that every nisse has.
 pub const BUILT_IN: [&str; 6] = ["money", "work", "code", "personal", "reference", "junk"];
@@ -46,6 +47,11 @@ impl CategoryName {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Whether every nisse has it.
+    pub fn is_built_in(&self) -> bool {
+        BUILT_IN.contains(&self.as_str())
+    }
 }
 
 impl fmt::Display for CategoryName {
@@ -61,27 +67,9 @@ pub struct Category {
     /// What belongs in it, in a few words of any language.
     pub description: String,
     /// Where its files go, in place of a folder of its name beside the others.
-    pub folder: Folder,
-}
-
-/// Sends every file that matches to a category, whatever any model thinks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rule {
-    /// Shell patterns, one of which the file's name must match.
-    #[serde(default)]
-    pub name: Patterns,
-    /// Words that the opening of its text must hold.
-    #[serde(default)]
-    pub text: String,
-    /// Where it goes.
-    pub category: CategoryName,
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = (!self.name.is_empty()).then(|| format!("name {}", Vec::from(self.name.clone()).join(" or ")));
-        let text = (!self.text.is_empty()).then(|| format!("text “{}”", self.text));
-        write!(out, "{} → {}", name.into_iter().chain(text).collect::<Vec<_>>().join(" and "), self.category)
-    }
+    pub folder: FolderPattern,
+    /// What they are called there.
+    pub name: NamePattern,
+    /// For a built-in category, the one that takes its files.
+    pub renamed: Option<CategoryName>,
 }

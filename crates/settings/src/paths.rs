@@ -45,6 +45,11 @@ impl Paths {
         })
     }
 
+    /// All that nisse keeps lies in these.
+    pub fn folders(&self) -> [&Path; 3] {
+        [&self.config, &self.data, &self.state]
+    }
+
     /// The settings.
     pub fn config_file(&self) -> PathBuf {
         self.config.join("config.toml")

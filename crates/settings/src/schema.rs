@@ -12,10 +12,12 @@ use crate::capture::{Capture, Solstone, check_retention};
 use crate::character::Character;
 use crate::journal::{Journal, Privacy};
 use crate::model::{Model, Prose};
-use crate::owned::{Category, CategoryName, Rule};
+use crate::owned::{Category, CategoryName};
 use crate::paths::downloads_folder;
+use crate::pattern::Subfolders;
 use crate::pictures::Pictures;
 use crate::remarks::Remarks;
+use crate::rule::Rule;
 use crate::values::{Folder, Patterns, Period};
 use crate::vm::Vm;
 
@@ -27,6 +29,8 @@ pub struct Settings {
     pub gate: Gate,
     /// What is filed, and where.
     pub filing: Filing,
+    /// What is searched where it is.
+    pub folders: Folders,
     /// Where the embedded model comes from.
     pub embedding: Embedding,
     /// Seeing what pictures show.
@@ -107,6 +111,8 @@ pub struct Filing {
     pub forced: Vec<Folder>,
     /// Where the daemon's category folders go.
     pub into: Folder,
+    /// The folders inside a category's, unless that is one of its own.
+    pub layout: Subfolders,
     /// How long ago a file must last have been written.
     pub settle_seconds: u32,
     /// How long a download stays where it is.
@@ -119,6 +125,8 @@ pub struct Filing {
     pub ocr_languages: Vec<String>,
     /// The owner's names, and those of their firms.
     pub owner: Vec<String>,
+    /// How long before a bill is due the owner is told of it. Zero is never.
+    pub remind_before: Period,
 }
 
 impl Default for Filing {
@@ -127,12 +135,14 @@ impl Default for Filing {
             inboxes: Vec::new(),
             forced: Vec::new(),
             into: Folder::default(),
+            layout: Subfolders::default(),
             settle_seconds: 30,
             min_age: Period::default(),
             ignore: Patterns::default(),
             ocr: true,
             ocr_languages: Vec::new(),
             owner: Vec::new(),
+            remind_before: Period(Duration::from_secs(7 * 24 * 3600)),
         }
     }
 }
@@ -143,6 +153,16 @@ impl Filing {
         let named: Vec<PathBuf> = self.inboxes.iter().filter_map(Folder::path).collect();
         if named.is_empty() { downloads_folder().into_iter().collect() } else { named }
     }
+}
+
+/// The owner's own folders, which are searched where they are.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Folders {
+    /// Each with all that is below it.
+    pub paths: Vec<Folder>,
+    /// Names, or paths within one of them, to leave out.
+    pub ignore: Patterns,
 }
 
 /// Where the embedded model comes from.
@@ -179,6 +199,16 @@ impl Default for Web {
 pub(crate) type Fault = (String, String);
 
 impl Settings {
+    /// What the owner has set for a category.
+    pub fn category(&self, name: &str) -> Option<&Category> {
+        self.categories.iter().find(|(known, _)| known.as_str() == name).map(|(_, category)| category)
+    }
+
+    /// The name that a category has now.
+    pub fn category_now<'a>(&'a self, name: &'a str) -> &'a str {
+        self.category(name).and_then(|category| category.renamed.as_ref()).map_or(name, CategoryName::as_str)
+    }
+
     /// Checks what the types cannot.
     pub(crate) fn check(&self) -> Result<(), Fault> {
         within("gate.idle_seconds", self.gate.idle_seconds.into(), 0.0..=86_400.0)?;
@@ -207,8 +237,13 @@ impl Settings {
         self.solstone.check()?;
         self.vm.check()?;
         for (index, rule) in self.rules.iter().enumerate() {
-            let says_when = !rule.name.is_empty() || !rule.text.trim().is_empty();
-            require(&format!("rules.{index}"), says_when, "a rule needs a name pattern or a text")?;
+            rule.fault().map_or(Ok(()), |fault| require(&format!("rules.{index}"), false, fault))?;
+        }
+        for (name, new) in self.categories.iter().filter_map(|(name, own)| Some((name, own.renamed.as_ref()?))) {
+            let key = format!("categories.{name}.renamed");
+            require(&key, name.is_built_in(), "is for built-in categories; use `nisse categories rename`")?;
+            let is_final = self.categories.get(new).is_none_or(|other| other.renamed.is_none());
+            require(&key, is_final, "must name a category that is not renamed itself")?;
         }
         require("web.listen", self.web.listen.ip().is_loopback(), "must be a loopback address, such as 127.0.0.1:8010")
     }

@@ -69,6 +69,11 @@ impl<'de> Deserialize<'de> for Period {
 pub struct Folder(String);
 
 impl Folder {
+    /// As it was written.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     /// The folder with `~` expanded, if one is set.
     pub fn path(&self) -> Option<PathBuf> {
         match Path::new(&self.0).strip_prefix("~") {
@@ -102,20 +107,26 @@ pub struct Patterns {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a pattern such as \"*.iso\", or a list of them")]
-enum OneOrMore {
+#[serde(untagged, expecting = "expected a text, or a list of them")]
+pub(crate) enum OneOrMore {
     One(String),
     More(Vec<String>),
+}
+
+impl From<OneOrMore> for Vec<String> {
+    fn from(written: OneOrMore) -> Self {
+        match written {
+            OneOrMore::One(one) => vec![one],
+            OneOrMore::More(all) => all,
+        }
+    }
 }
 
 impl TryFrom<OneOrMore> for Patterns {
     type Error = globset::Error;
 
     fn try_from(written: OneOrMore) -> Result<Self, Self::Error> {
-        match written {
-            OneOrMore::One(pattern) => vec![pattern].try_into(),
-            OneOrMore::More(patterns) => patterns.try_into(),
-        }
+        Vec::from(written).try_into()
     }
 }
 
