@@ -21,7 +21,34 @@ pub struct Page<'a> {
     pub limit: u32,
 }
 
+/// An expression for the words that the index can find, and the others.
+fn phrases_and_short_words(search: &str) -> (String, Vec<&str>) {
+    let words =
+        search.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
+    let (long, short): (Vec<&str>, Vec<&str>) = words.partition(|word| word.chars().count() >= INDEXED);
+    let phrases: Vec<String> = long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\""))).collect();
+    (phrases.join(" "), short)
+}
+
 impl Store {
+    /// Makes new lines searchable by their names. The numbers ascend.
+    pub(crate) fn add_words(&self, filings: &[FilingId]) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO filing_words (rowid, text)
+                   SELECT filing_texts.id, text FROM json_each(?) CROSS JOIN filing_texts ON filing_texts.id = value";
+        let ids: Vec<i64> = filings.iter().map(|id| id.0).collect();
+        if ids.is_empty() { Ok(()) } else { self.run(sql, [serde_json::json!(ids).to_string()]).map(drop) }
+    }
+
+    /// The lines that have each of some words anywhere in their names, category, title or summary. Words of one or two
+    /// characters find nothing.
+    pub fn papers_named(&self, search: &str) -> Result<Vec<FilingId>> {
+        let (phrases, short) = phrases_and_short_words(search);
+        if phrases.is_empty() || !short.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.all("SELECT rowid FROM filing_words WHERE filing_words MATCH ?", [phrases], |row| row.get(0).map(FilingId))
+    }
+
     /// A filing, by its number.
     pub fn filing(&self, id: FilingId) -> Result<Option<Filing>> {
         self.one("SELECT * FROM filings WHERE id = ? AND state != 'moving'", [id.0], Filing::read)
@@ -29,11 +56,8 @@ impl Store {
 
     /// Lines of the ledger, newest first.
     pub fn page(&self, Page { look, search, before, limit }: &Page) -> Result<Vec<Filing>> {
-        let words =
-            search.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|word| !word.is_empty());
-        let (long, short): (Vec<&str>, Vec<&str>) = words.partition(|word| word.chars().count() >= INDEXED);
-        let phrases: Vec<String> = long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\""))).collect();
-        let (rows, id, matches) = match (long.is_empty(), look) {
+        let (phrases, short) = phrases_and_short_words(search);
+        let (rows, id, matches) = match (phrases.is_empty(), look) {
             (true, true) => ("filings INDEXED BY filings_wanting_a_look", "id", "?1 = ''"),
             (true, false) => ("filings", "id", "?1 = ''"),
             _ => (
@@ -42,7 +66,7 @@ impl Store {
                 "filing_words MATCH ?1",
             ),
         };
-        let state = if *look { "needs_look AND state = 'filed'" } else { "state != 'moving'" };
+        let state = if *look { "needs_look AND state = 'filed'" } else { "state NOT IN ('moving', 'found')" };
         // Cutting the names out of the paths is slow, so that is done only where the word is somewhere.
         let holds = |number| {
             let like = format!("LIKE ?{number} ESCAPE '!'");
@@ -57,7 +81,7 @@ impl Store {
         );
         let pattern = |word: &&str| format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
         let (patterns, phrases, before): (Vec<String>, _, _) =
-            (short.iter().map(pattern).collect(), phrases.join(" "), before.map_or(i64::MAX, |id| id.0));
+            (short.iter().map(pattern).collect(), phrases, before.map_or(i64::MAX, |id| id.0));
         let patterns = patterns.iter().map(|pattern| pattern as &dyn rusqlite::ToSql);
         self.all(
             &sql,
@@ -68,6 +92,6 @@ impl Store {
 
     /// Notes that the owner has looked at a filing, and at those that moved with it.
     pub fn accept(&self, bundle: FilingId) -> Result<()> {
-        self.run("UPDATE filings SET needs_look = 0 WHERE bundle = ?", [bundle.0]).map(drop)
+        self.run("UPDATE filings SET needs_look = 0 WHERE bundle = ? AND needs_look", [bundle.0]).map(drop)
     }
 }

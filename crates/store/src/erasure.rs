@@ -26,15 +26,19 @@ impl Store {
             "UPDATE filings SET title = '', summary = '', grounds = '[]', facts = '{}', reason = NULL WHERE id = ?",
             "DELETE FROM sights WHERE filing = ?",
             "DELETE FROM lessons WHERE filing = ?",
+            "DELETE FROM refilings WHERE filing = ?",
         ];
         self.atomically(|| steps.iter().try_for_each(|sql| self.run(sql, [filing.0]).map(drop)))
     }
 
-    /// Drops the name that a file had while it was filed, if it no longer is.
+    /// Drops the name and the folder that a file had while it was filed, if it no longer is.
     pub fn drop_name(&self, filing: FilingId) -> Result<()> {
-        let gone = self.filing(filing)?.filter(|filing| !matches!(filing.state, State::Filed | State::Moving));
+        let gone = self
+            .filing(filing)?
+            .filter(|filing| !filing.state.is_in_place() && !matches!(filing.state, State::Moving | State::Trashed));
         let Some(Filing { file, .. }) = gone else { return Ok(()) };
-        let place = file.place.with_file_name(file.origin.file_name().unwrap_or_default());
+        // Its folders may be named after its facts too.
+        let place = file.target.join(&file.verdict.category).join(file.origin.file_name().unwrap_or_default());
         // A missing file could not be told from another that is filed under its old name.
         let sql = "UPDATE filings SET place = ?, state = iif(state = 'missing', 'gone', state) WHERE id = ?";
         self.run(sql, params![bytes(&place), filing.0]).map(drop)

@@ -2,9 +2,11 @@
 
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::database::{Result, Store};
 use crate::filings::{Filing, FilingId};
+use crate::verdict::Verdict;
 
 /// One thing that a file says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +37,16 @@ pub struct Facts {
     pub currency: Option<Fact>,
     /// The paper's own number.
     pub number: Option<Fact>,
+    /// Why there is nothing for the owner to pay: `direct debit`, or `paid`.
+    pub settled: Option<Fact>,
+    /// The owner issued it.
+    pub outgoing: bool,
+    /// The day that a file which is no paper belongs to, such as a meeting's.
+    pub day: Option<String>,
+    /// A hash of a paper's words.
+    pub wording: Option<String>,
+    /// The names of the facts that the owner has corrected. No later reading changes them.
+    pub corrected: Vec<String>,
 }
 
 impl Facts {
@@ -51,16 +63,32 @@ impl Facts {
         ]
     }
 
+    /// The fact with a public name.
+    pub fn called(&mut self, name: &str) -> Option<&mut Option<Fact>> {
+        Some(match name {
+            "kind" => &mut self.kind,
+            "party" => &mut self.party,
+            "date" => &mut self.date,
+            "due" => &mut self.due,
+            "total" => &mut self.total,
+            "currency" => &mut self.currency,
+            "number" => &mut self.number,
+            _ => return None,
+        })
+    }
+
     /// Every text in them that comes from the file.
     pub fn texts(&self) -> impl Iterator<Item = &String> {
         let values = [&self.party, &self.own_side, &self.number].into_iter().flatten().map(|fact| &fact.value);
-        let all = self.named().into_iter().filter_map(|(_, fact)| fact).chain(&self.own_side);
+        let all = self.named().into_iter().filter_map(|(_, fact)| fact).chain(&self.own_side).chain(&self.settled);
         values.chain(all.map(|fact| &fact.words))
     }
 
     pub(crate) fn to_json(&self) -> String {
         let mut json = serde_json::json!(self);
-        json.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, fact| !fact.is_null()));
+        let is_unset =
+            |value: &Value| value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty);
+        json.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !is_unset(value)));
         json.to_string()
     }
 }
@@ -75,16 +103,30 @@ impl Store {
         self.one(sql, [], Filing::read)
     }
 
+    /// Every filed file that has not been read for its facts.
+    pub fn filings_without_facts(&self) -> Result<Vec<Filing>> {
+        self.all("SELECT * FROM filings WHERE facts IS NULL AND state = 'filed'", [], Filing::read)
+    }
+
     /// Gives facts to a filing that has none. One that has been forgotten meanwhile has empty ones, and keeps them.
     pub fn set_facts(&self, filing: FilingId, facts: &Facts) -> Result<()> {
         self.run("UPDATE filings SET facts = ? WHERE id = ? AND facts IS NULL", params![facts.to_json(), filing.0])
             .map(drop)
     }
 
-    /// The party and the other name on each of the newest `limit` filed papers that have a party, oldest first.
+    /// Replaces a file's facts, title and summary with the owner's, and has the index read it again.
+    pub fn correct_facts(&self, filing: FilingId, Verdict { facts, title, summary, .. }: &Verdict) -> Result<()> {
+        let sql = "UPDATE filings SET reminded = reminded AND facts ->> '$.due.value' IS ?1 ->> '$.due.value',
+                       facts = ?1, title = ?2, summary = ?3 WHERE id = ?4";
+        self.run(sql, params![facts.to_json(), title, summary, filing.0])?;
+        self.run("UPDATE documents SET standing = 'unread' WHERE filing = ? AND standing = 'read'", [filing.0])
+            .map(drop)
+    }
+
+    /// The party and the other name on each of the newest `limit` papers that have a party, oldest first.
     pub fn sides(&self, limit: u32) -> Result<Vec<(String, Option<String>)>> {
-        let sql = "SELECT facts ->> '$.party.value' AS party, facts ->> '$.own_side.value' FROM filings
-                   WHERE party IS NOT NULL AND state != 'undone' ORDER BY id DESC LIMIT ?";
+        let sql = "SELECT party, facts ->> '$.own_side.value' FROM papers CROSS JOIN filings ON id = filing
+                   WHERE party IS NOT NULL ORDER BY filing DESC LIMIT ?";
         let mut sides = self.all(sql, [limit], |row| Ok((row.get(0)?, row.get(1)?)))?;
         sides.reverse();
         Ok(sides)

@@ -1,5 +1,6 @@
 //! The ledger: every file that nisse has moved, and the runs that they belong to.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -18,16 +19,6 @@ pub struct RunId(pub i64);
 pub struct FilingId(pub i64);
 
 worded! {
-    /// What a run was.
-    RunKind {
-        /// One `nisse tidy`.
-        Tidy = "tidy",
-        /// The daemon's work during one absence.
-        Absence = "absence",
-    }
-}
-
-worded! {
     /// Where a filing stands.
     State {
         /// Written down, and not yet moved.
@@ -40,6 +31,19 @@ worded! {
         Gone = "gone",
         /// The file was put back.
         Undone = "undone",
+        /// The owner had nisse put it in the trash.
+        Trashed = "trashed",
+        /// The owner has moved it into one of their own folders, where it stays known.
+        PutAway = "put_away",
+        /// It is in one of those folders, and was never filed.
+        Found = "found",
+    }
+}
+
+impl State {
+    /// Whether the file is where its line says.
+    pub fn is_in_place(self) -> bool {
+        matches!(self, Self::Filed | Self::PutAway | Self::Found)
     }
 }
 
@@ -97,6 +101,12 @@ pub struct Filing {
     pub state: State,
     /// When it was put back.
     pub undone_at: Option<Timestamp>,
+    /// Whether the owner has moved it to another folder. None for a line from before that was noted.
+    pub owners_place: Option<bool>,
+    /// Whether they have renamed it.
+    pub owners_name: Option<bool>,
+    /// Their word on whether it is paid, if they have given it.
+    pub paid: Option<bool>,
     /// The file and its verdict.
     pub file: Draft,
 }
@@ -121,6 +131,9 @@ impl Filing {
             at: to_time(row.get("at")?),
             state: row.get("state")?,
             undone_at: row.get::<_, Option<i64>>("undone_at")?.map(to_time),
+            owners_place: row.get("owners_place")?,
+            owners_name: row.get("owners_name")?,
+            paid: row.get("paid")?,
             file: Draft {
                 outcome: row.get("outcome")?,
                 reason: row.get("reason")?,
@@ -138,12 +151,6 @@ impl Filing {
 }
 
 impl Store {
-    /// Starts a run.
-    pub fn start_run(&self, kind: RunKind, now: Timestamp) -> Result<RunId> {
-        self.keep_reserve();
-        self.insert("INSERT INTO runs (kind, started_at) VALUES (?, ?)", params![kind, now.as_millisecond()]).map(RunId)
-    }
-
     pub(crate) fn add_filing(
         &self,
         run: RunId,
@@ -154,10 +161,13 @@ impl Store {
         let Draft { stamp, verdict, .. } = draft;
         let id = self.insert(
             "INSERT INTO filings (run, bundle, at, state, outcome, reason, origin, target, place, inode, size, modified,
-                 digest, category, title, summary, confidence, needs_look, source, grounds, read_ms, mode, facts)
-             VALUES (?, 0, ?, 'moving', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 digest, category, title, summary, confidence, needs_look, source, grounds, read_ms, mode, facts,
+                 owners_place, owners_name)
+             VALUES (?, coalesce(?, (SELECT seq + 1 FROM sqlite_sequence WHERE name = 'filings'), 1), ?, 'moving',
+                 ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0)",
             params![
                 run.0,
+                bundle.map(|first| first.0),
                 now.as_millisecond(),
                 draft.outcome,
                 draft.reason,
@@ -180,7 +190,6 @@ impl Store {
                 verdict.facts.to_json(),
             ],
         )?;
-        self.run("UPDATE filings SET bundle = ? WHERE id = ?", [bundle.map_or(id, |first| first.0), id])?;
         Ok(FilingId(id))
     }
 
@@ -195,6 +204,7 @@ impl Store {
                 self.erase_document(id)?;
             }
             self.settle_at(id, &draft.place, draft.stamp)?;
+            self.add_words(&[id])?;
             self.filing(id)
         })
     }
@@ -239,14 +249,15 @@ impl Store {
 
     /// The folders that have held category folders.
     pub fn targets(&self) -> Result<Vec<PathBuf>> {
-        self.all("SELECT DISTINCT target FROM filings", [], |row| row.get(0).map(to_path))
+        self.all("SELECT DISTINCT target FROM filings WHERE state != 'found'", [], |row| row.get(0).map(to_path))
     }
 
-    /// The run that last filed something which is still in place.
-    pub fn last_run(&self) -> Result<Option<RunId>> {
-        self.one("SELECT run FROM filings WHERE state = 'filed' ORDER BY id DESC LIMIT 1", [], |row| {
-            row.get(0).map(RunId)
-        })
+    /// The folders that files have been filed from.
+    pub fn inboxes(&self) -> Result<Vec<PathBuf>> {
+        let sql = "SELECT (SELECT origin FROM filings WHERE run = runs.id) FROM runs WHERE kind IN ('tidy', 'absence')";
+        let origins = self.all(sql, [], |row| Ok(row.get::<_, Option<Vec<u8>>>(0)?.map(to_path)))?;
+        let folders: BTreeSet<&Path> = origins.iter().flatten().filter_map(|origin| origin.parent()).collect();
+        Ok(folders.into_iter().map(Path::to_owned).collect())
     }
 
     /// The files that moved together with one and may still be undone, in the order filed.
@@ -263,17 +274,22 @@ impl Store {
 
     /// The newest `limit` filings since a time, newest first.
     pub fn filings_since(&self, since: Timestamp, limit: u32) -> Result<Vec<Filing>> {
-        let sql = "SELECT * FROM filings WHERE at >= ? AND state != 'moving' ORDER BY at DESC, id DESC LIMIT ?";
+        let sql = "SELECT * FROM filings WHERE at >= ? AND state NOT IN ('moving', 'found') ORDER BY at DESC, id DESC LIMIT ?";
         self.all(sql, params![since.as_millisecond(), limit], Filing::read)
     }
 
     /// What was filed since a time and not undone, the largest category first.
     pub fn tally(&self, since: Timestamp) -> Result<Vec<Tally>> {
         let sql = "SELECT iif(outcome = 'filed', category, NULL) AS name, count(*), sum(needs_look AND state = 'filed') FROM filings
-                   WHERE at >= ? AND state NOT IN ('moving', 'undone') GROUP BY name ORDER BY count(*) DESC, name";
+                   WHERE at >= ? AND state NOT IN ('moving', 'undone', 'found') GROUP BY name ORDER BY count(*) DESC, name";
         self.all(sql, [since.as_millisecond()], |row| {
             Ok(Tally { category: row.get(0)?, files: row.get(1)?, need_look: row.get(2)? })
         })
+    }
+
+    /// Notes that the owner has chosen a file's name.
+    pub fn mark_owners_name(&self, id: FilingId) -> Result<()> {
+        self.run("UPDATE filings SET owners_name = 1 WHERE id = ?", [id.0]).map(drop)
     }
 
     /// Notes that a missing file is not expected back.

@@ -109,7 +109,8 @@ impl Store {
 
     /// The digests of the files that have been forgotten.
     pub fn forgotten_files(&self) -> Result<HashSet<[u8; 32]>> {
-        let sql = "SELECT digest FROM documents JOIN filings ON id = filing WHERE standing = 'forgotten'";
+        let sql = "SELECT digest FROM documents JOIN filings ON id = filing
+                   WHERE standing = 'forgotten' AND digest != zeroblob(32)";
         let listed = read_list(self.path())?.into_iter().filter_map(|gone| match gone {
             Gone::File(digest) => hex::FromHex::from_hex(digest).ok(),
             _ => None,

@@ -71,6 +71,15 @@ impl Store {
         })
     }
 
+    /// The same for files that move each on its own, within one filesystem, with one sync for them all.
+    pub fn intend_filings(&self, run: RunId, files: &[(&Draft, bool)], now: Timestamp) -> Result<Vec<Intent>> {
+        self.durably(|| {
+            let intend =
+                |(draft, forgotten): &(&Draft, bool)| self.intend_filing(run, &[(draft, None)], &[*forgotten], now);
+            Ok(files.iter().map(intend).collect::<Result<Vec<_>>>()?.concat())
+        })
+    }
+
     /// Writes down moves of files that are already in the ledger.
     pub fn intend(&self, intents: &[Intent]) -> Result<()> {
         self.durably(|| intents.iter().try_for_each(|intent| self.add_intent(intent)))
@@ -100,28 +109,42 @@ impl Store {
 
     /// Records that the file arrived, looking like `stamp`.
     pub fn complete(&self, intent: &Intent, stamp: Stamp, now: Timestamp) -> Result<()> {
-        let id = intent.filing.0;
+        self.complete_all(&[(intent, stamp)], now)
+    }
+
+    /// The same for many.
+    pub fn complete_all(&self, moves: &[(&Intent, Stamp)], now: Timestamp) -> Result<()> {
         self.atomically(|| {
-            self.run("DELETE FROM intents WHERE filing = ?", [id])?;
-            self.release(&intent.from)?;
-            match intent.purpose {
-                Purpose::File | Purpose::Refile => self.settle_at(intent.filing, &intent.to, stamp),
-                Purpose::Undo => {
-                    self.hold_undone(&intent.to, stamp)?;
-                    let sql = "UPDATE filings SET state = 'undone', undone_at = ? WHERE id = ?";
-                    self.run(sql, [now.as_millisecond(), id]).map(drop)
-                }
-                Purpose::Retreat => self.run("DELETE FROM filings WHERE id = ?", [id]).map(drop),
-            }
+            moves.iter().try_for_each(|(intent, stamp)| self.note_arrival(intent, *stamp, now))?;
+            let filed = moves.iter().filter(|(intent, _)| intent.purpose == Purpose::File);
+            self.add_words(&filed.map(|(intent, _)| intent.filing).collect::<Vec<_>>())
         })
+    }
+
+    fn note_arrival(&self, intent: &Intent, stamp: Stamp, now: Timestamp) -> Result<()> {
+        let id = intent.filing.0;
+        self.run("DELETE FROM intents WHERE filing = ?", [id])?;
+        self.release(&intent.from)?;
+        match intent.purpose {
+            Purpose::File | Purpose::Refile => self.settle_at(intent.filing, &intent.to, stamp),
+            Purpose::Undo => {
+                self.hold_undone(&intent.to, stamp)?;
+                self.drop_refilings_of(intent.filing)?;
+                let sql = "UPDATE filings SET state = 'undone', undone_at = ? WHERE id = ?";
+                self.run(sql, [now.as_millisecond(), id]).map(drop)
+            }
+            Purpose::Retreat => self.run("DELETE FROM filings WHERE id = ?", [id]).map(drop),
+        }
     }
 
     pub(crate) fn settle_at(&self, filing: FilingId, place: &Path, stamp: Stamp) -> Result<()> {
         // Whatever else the ledger had there is gone, and must not be undone by mistake.
-        self.run(
-            "UPDATE filings SET state = 'gone' WHERE place = ? AND state IN ('filed', 'missing')",
-            [bytes(place)],
-        )?;
+        let sql =
+            "SELECT id FROM filings WHERE place = ? AND id != ? AND state IN ('filed', 'missing', 'put_away', 'found')";
+        for other in self.all(sql, params![bytes(place), filing.0], |row| row.get(0).map(FilingId))? {
+            self.drop_found(other)?;
+            self.run("UPDATE filings SET state = 'gone' WHERE id = ?", [other.0])?;
+        }
         self.run("UPDATE lessons SET path = ? WHERE filing = ?", params![bytes(place), filing.0])?;
         let sql = "UPDATE filings SET state = 'filed', undone_at = NULL, place = ?, inode = ?, size = ?, modified = ?
                    WHERE id = ?";

@@ -72,7 +72,12 @@ impl Store {
 
     /// Notes where the owner has put a filed file.
     pub fn follow(&self, filing: FilingId, place: &Path, stamp: Stamp) -> Result<()> {
-        self.atomically(|| self.settle_at(filing, place, stamp))
+        self.atomically(|| {
+            let was = self.filing(filing)?.map_or_else(|| place.to_owned(), |filing| filing.file.place);
+            let sql = "UPDATE filings SET owners_place = iif(?, 1, owners_place), owners_name = iif(?, 1, owners_name) WHERE id = ?";
+            self.run(sql, params![was.parent() != place.parent(), was.file_name() != place.file_name(), filing.0])?;
+            self.settle_at(filing, place, stamp)
+        })
     }
 
     /// Makes these files the examples of an adopted folder, in place of the ones that it had.

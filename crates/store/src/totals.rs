@@ -39,7 +39,7 @@ impl Store {
     /// The ledger, added up.
     pub fn totals(&self) -> Result<Totals> {
         let sql = "SELECT count(*), count(*) FILTER (WHERE needs_look AND state = 'filed'), coalesce(avg(read_ms), 0.0)
-                   FROM filings WHERE state IN ('filed', 'missing', 'gone')";
+                   FROM filings WHERE state IN ('filed', 'missing', 'gone', 'trashed', 'put_away')";
         let totals = self.one(sql, [], |row| {
             Ok(Totals { filed: row.get(0)?, wanting_look: row.get(1)?, milliseconds_per_file: row.get(2)? })
         });

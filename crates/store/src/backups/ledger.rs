@@ -9,7 +9,7 @@ use crate::damage::{damage_is_suspected, examine, finding, insist, is_corruption
 use crate::database::{Error, Result, Store};
 
 /// Each table with its primary key, and the rows of it that are saved. The migrations give each its triggers.
-pub(super) const TABLES: [(&str, &str, &str); 10] = [
+pub(super) const TABLES: [(&str, &str, &str); 12] = [
     ("runs", "id", "true"),
     ("filings", "id", "true"),
     ("intents", "filing", "true"),
@@ -18,6 +18,8 @@ pub(super) const TABLES: [(&str, &str, &str); 10] = [
     ("mount_points", "path", "true"),
     ("holds", "path", "true"),
     ("lessons", "id", "true"),
+    ("refilings", "id", "true"),
+    ("trashed", "id", "true"),
     ("documents", "filing", "standing = 'forgotten'"),
     ("notes", "name", "name = 'paused_until'"),
 ];

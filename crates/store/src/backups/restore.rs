@@ -27,9 +27,10 @@ const REINDEX: &str = "
     DELETE FROM sights WHERE filing NOT IN (SELECT id FROM main.filings) OR filing IN (SELECT filing FROM source.documents);
     DELETE FROM documents WHERE filing NOT IN (SELECT id FROM main.filings);
     UPDATE documents SET standing = 'absent'
-        WHERE standing != 'forgotten' AND filing IN (SELECT id FROM main.filings WHERE state != 'filed');
+        WHERE standing != 'forgotten' AND filing IN (SELECT id FROM main.filings WHERE state NOT IN ('filed', 'put_away', 'found'));
     INSERT INTO documents (filing, standing)
-        SELECT id, 'unread' FROM main.filings WHERE state = 'filed' AND outcome = 'filed'
+        SELECT id, 'unread' FROM main.filings WHERE state IN ('filed', 'put_away', 'found') AND outcome = 'filed'
+            AND digest != zeroblob(32)
         ON CONFLICT DO UPDATE SET standing = 'unread' WHERE standing = 'absent';
     INSERT INTO documents (filing, standing) SELECT filing, standing FROM source.documents WHERE true
         ON CONFLICT DO UPDATE SET standing = 'forgotten';
@@ -110,10 +111,10 @@ fn lay_over(new: &Connection, ledger: &Path) -> rusqlite::Result<()> {
     for (table, ..) in TABLES.iter().filter(|(.., saved)| *saved == "true") {
         // By name, as an older nisse may have written it.
         let sql = "SELECT group_concat('\"' || name || '\"') FROM pragma_table_info(?, 'source')";
-        let columns: String = new.query_row(sql, [table], |row| row.get(0))?;
-        new.execute_batch(&format!(
-            "DELETE FROM main.{table}; INSERT INTO main.{table} ({columns}) SELECT {columns} FROM source.{table}"
-        ))?;
+        new.execute_batch(&format!("DELETE FROM main.{table}"))?;
+        if let Some(columns) = new.query_row(sql, [table], |row| row.get::<_, Option<String>>(0))? {
+            new.execute_batch(&format!("INSERT INTO main.{table} ({columns}) SELECT {columns} FROM source.{table}"))?;
+        }
     }
     new.execute_batch(REINDEX)?;
     new.execute_batch("DETACH source")

@@ -63,7 +63,7 @@ pub struct Document {
 }
 
 impl Store {
-    /// Up to `limit` of the documents after a filing, in order.
+    /// Up to `limit` of the filed documents after a filing, in order.
     pub fn documents(&self, after: FilingId, limit: u32) -> Result<Vec<Document>> {
         let sql = "SELECT filing, place, standing, documents.size, documents.modified, outdated FROM documents
                    JOIN filings ON id = filing WHERE filing > ? AND state = 'filed' AND standing != 'forgotten'
@@ -110,7 +110,8 @@ impl Store {
     /// How many filed files could not be read to their end when that was last tried.
     pub fn documents_unread(&self) -> Result<u32> {
         let sql = "SELECT count(*) FROM documents JOIN filings ON id = filing
-                   WHERE state = 'filed' AND standing != 'forgotten' AND (standing != 'read' OR documents.modified = 0)";
+                   WHERE state IN ('filed', 'put_away', 'found') AND standing != 'forgotten'
+                       AND (standing != 'read' OR documents.modified = 0)";
         Ok(self.one(sql, [], |row| row.get(0))?.unwrap_or(0))
     }
 

@@ -6,6 +6,7 @@ use crate::export::Sheet;
 use crate::filings::FilingId;
 
 mod commands;
+mod corrections;
 mod digests;
 mod documents;
 mod messages;
@@ -39,8 +40,10 @@ macro_rules! sources {
 
 // The names are stored, in `forgotten.jsonl`.
 sources! {
-    /// Filed files.
+    /// Filed files, and those in the owner's folders.
     Documents => documents,
+    /// The owner's corrections of facts.
+    Corrections => corrections,
     /// Stays in a window, and gaps.
     Spans => spans,
     /// The journal's entries.
