@@ -34,10 +34,19 @@ pub fn read_tags(input: &Input, draft: &mut Draft) {
     draft.facts.date = day.filter(|day| day.year() >= FIRST_YEAR);
 }
 
+/// How a frame is made to fit a square.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    Squeezed,
+    /// It keeps its shape.
+    Inside,
+}
+
 /// A frame from a third of the way in, past any titles and fading in.
-pub fn frame(input: &Input, side: u32) -> Option<DynamicImage> {
+pub fn frame(input: &Input, side: u32, fit: Fit) -> Option<DynamicImage> {
     let seconds = probe(input)?["duration"].as_str().and_then(|seconds| seconds.parse::<f64>().ok()).unwrap_or(0.0);
-    let scale = format!("scale={side}:{side}:flags=area");
+    let shape = if fit == Fit::Inside { ":force_original_aspect_ratio=decrease" } else { "" };
+    let scale = format!("scale={side}:{side}:flags=area{shape}");
     let at = |start: f64| {
         let source = ["-nostdin", "-threads", "1", "-ss", &format!("{start:.2}"), "-i", INPUT];
         let result = ["-frames:v", "1", "-vf", &scale, "-pix_fmt", "bgr24", "-c:v", "bmp", "-f", "image2pipe", "-"];

@@ -1,15 +1,17 @@
 //! Senses whether the owner is present, what is on their screen, and how the machine is doing.
 //!
 //! Input, windows, screenshots, the lock, the clock, CPU time, disk space, power, temperature, idle inhibitors, calls
-//! and Do Not Disturb go in; one notification goes out. This crate reports facts and decides nothing: thresholds
+//! and Do Not Disturb go in; notifications and opened files go out. This crate reports facts and decides nothing: thresholds
 //! belong to the gate and the remarks, and exclusions to the journal.
-//! Everything runs on the caller's tokio runtime, and starts no thread. [`virtualbox`] also runs `VBoxManage`.
+//! Everything runs on the caller's tokio runtime, and starts no thread but to wait for an opened file's program.
+//! [`virtualbox`] also runs `VBoxManage`.
 
 mod bus;
 mod clock;
 mod cpu;
 mod disk;
 mod display_power;
+mod downloads;
 mod environment;
 mod error;
 mod extension;
@@ -21,6 +23,7 @@ mod lock;
 mod monitors;
 pub mod mounts;
 mod notify;
+mod opener;
 mod portal;
 mod power;
 mod presence;
@@ -45,6 +48,7 @@ pub use clock::ClockChanges;
 pub use cpu::{CpuMeter, CpuTimes, Process, busiest_processes};
 pub use disk::{Disk, disk_space};
 pub use display_power::follow_display_power;
+pub use downloads::Downloads;
 pub use environment::desktop_environment;
 pub use error::Error;
 pub use extension::{ExtensionState, install_gnome_extension, is_gnome, uninstall_gnome_extension};
@@ -53,7 +57,8 @@ pub use listener::listeners;
 pub use load::load_per_core;
 pub use lock::{follow_lock, follow_lock_closely, is_locked};
 pub use monitors::{Layout, Monitor};
-pub use notify::notify;
+pub use notify::{Offer, notify};
+pub use opener::{escaped_path, open_file, show_in_folder};
 pub use power::on_battery;
 pub use presence::{Listen, Presence, Source, follow_presence, idle_time, probe_presence};
 pub use scope::move_out_of_service;

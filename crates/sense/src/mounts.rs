@@ -15,6 +15,12 @@ pub fn is_mount_point(folder: &Path) -> bool {
     folder.parent().is_some_and(|parent| is_bound || device(folder).is_some_and(|own| Some(own) != device(parent)))
 }
 
+/// Whether a folder is on NFS, SMB or FUSE, where files can change without this kernel's knowing.
+pub fn is_remote(folder: &Path) -> bool {
+    const TYPES: [u32; 4] = [0x6969, 0xff53_4d42, 0xfe53_4d42, 0x6573_5546];
+    rustix::fs::statfs(folder).is_ok_and(|found| TYPES.contains(&(found.f_type as u32)))
+}
+
 /// Whether the disk that was once mounted here is away. A folder with anything in it has been put to another use.
 pub fn is_bare(point: &Path) -> bool {
     !is_mount_point(point) && point.read_dir().map_or(true, |mut inside| inside.next().is_none())

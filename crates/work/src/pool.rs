@@ -1,10 +1,12 @@
 //! Hands jobs to worker processes and collects their answers, as lines of JSON.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::pipe::{fcntl_getpipe_size, fcntl_setpipe_size};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tracing::level_filters::LevelFilter;
@@ -17,6 +19,9 @@ const LONGEST_ANSWER: usize = 1 << 20;
 
 /// How often a wait for answers looks at the clock.
 const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 200_000_000 };
+
+/// Bytes that a worker's pipes are asked to hold, so that it can go on while its answers wait.
+const PIPE: usize = 256 << 10;
 
 /// Why one job got no answer. Its worker is ended, and the next job gets a new one.
 #[derive(Debug, thiserror::Error)]
@@ -53,8 +58,27 @@ struct Worker {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     heard: Vec<u8>,
-    /// The job's ticket, and the crew's clock when it began.
-    job: Option<(usize, Duration)>,
+    /// The job in hand, and those behind it.
+    jobs: VecDeque<Job>,
+    /// The crew's clock when the one in hand began.
+    began: Duration,
+    /// Bytes that can be sent to it without waiting for it to read them.
+    room: usize,
+}
+
+struct Job {
+    ticket: usize,
+    line: Vec<u8>,
+    /// It will take next to no time, so another may wait behind it.
+    is_quick: bool,
+}
+
+impl Job {
+    fn new(ticket: usize, job: &impl Serialize, is_quick: bool) -> io::Result<Self> {
+        let mut line = serde_json::to_vec(job)?;
+        line.push(b'\n');
+        Ok(Self { ticket, line, is_quick })
+    }
 }
 
 impl Pool {
@@ -69,7 +93,7 @@ impl Pool {
 
     /// Whether another job can start now.
     pub fn has_room(&self) -> bool {
-        self.workers.iter().filter(|worker| worker.job.is_some()).count() < self.size
+        self.workers.iter().filter(|worker| worker.is_busy()).count() < self.size
     }
 
     /// Ends every worker and forgets their jobs.
@@ -79,24 +103,40 @@ impl Pool {
 
     /// Ends the workers that are in the middle of a job.
     pub fn cancel(&mut self) {
-        self.workers.retain(|worker| worker.job.is_none());
+        self.workers.retain(|worker| !worker.is_busy());
     }
 
     /// Starts a job, whose answer will carry `ticket`. An error means that no worker could be started.
     pub fn submit(&mut self, ticket: usize, job: &impl Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_vec(job)?;
-        line.push(b'\n');
+        self.start(Job::new(ticket, job, false)?)
+    }
+
+    /// Starts a job that will take next to no time, or has it wait behind others of its sort. Says whether there was room.
+    pub fn submit_quick(&mut self, ticket: usize, job: &impl Serialize) -> io::Result<bool> {
+        let job = Job::new(ticket, job, true)?;
+        if self.has_room() {
+            return self.start(job).map(|()| true);
+        }
+        let can_take = |worker: &&mut Worker| worker.has_room_for(&job);
+        let least_busy = self.workers.iter_mut().filter(can_take).min_by_key(|worker| worker.jobs.len());
+        Ok(least_busy.map(|worker| worker.send(job)).is_some())
+    }
+
+    fn start(&mut self, job: Job) -> io::Result<()> {
         // A worker that died while idle is not the next job's fault.
-        self.workers.retain(|worker| worker.job.is_some() || !worker.child.has_exited());
-        let free = match self.workers.iter().position(|worker| worker.job.is_none()) {
+        self.workers.retain(|worker| worker.is_busy() || !worker.child.has_exited());
+        let free = match self.workers.iter().position(|worker| !worker.is_busy()) {
             Some(free) => free,
             None => self.hire()?,
         };
-        let worker = &mut self.workers[free];
-        worker.job = Some((ticket, self.crew.clock()));
-        // A broken pipe shows as a crash when the answer is awaited.
-        let _ = worker.input.write_all(&line);
+        self.workers[free].began = self.crew.clock();
+        self.workers[free].send(job);
         Ok(())
+    }
+
+    /// Whether any worker has something to say within a while.
+    pub fn answers_within(&self, wait: Duration) -> bool {
+        self.readable(Timespec::try_from(wait).unwrap_or(TICK)).iter().any(|(_, readable)| *readable)
     }
 
     /// Gives one job to a pool that has no other, and waits for its answer.
@@ -109,27 +149,38 @@ impl Pool {
 
     /// Waits for any job to end; none if no job is running. Frozen for too long, it ends the workers instead.
     pub fn next_answer<A: DeserializeOwned>(&mut self) -> Result<Option<Ended<A>>, Interrupted> {
-        while self.workers.iter().any(|worker| worker.job.is_some()) {
+        while self.workers.iter().any(Worker::is_busy) {
             self.crew.pace().inspect_err(|_| self.clear())?;
-            let readable = self.readable();
+            let readable = self.readable(TICK);
             let now = self.crew.clock();
             for (index, readable) in readable {
                 let worker = &mut self.workers[index];
-                let Some((ticket, began)) = worker.job else { continue };
                 let answer = match readable {
                     true => worker.listen().transpose(),
-                    false => (now - began > self.timeout).then_some(Err(Failure::TimedOut(self.timeout))),
+                    false => (now - worker.began > self.timeout).then_some(Err(Failure::TimedOut(self.timeout))),
                 };
                 let Some(answer) = answer else { continue };
-                worker.job = None;
+                let Some(job) = worker.jobs.pop_front() else { continue };
+                worker.began = now;
                 if let Err(failure) = &answer {
                     tracing::warn!(%failure, "a worker gave no answer");
-                    self.workers.remove(index);
+                    self.replace(index).map_err(|_| Interrupted)?;
                 }
-                return Ok(Some((ticket, answer)));
+                return Ok(Some((job.ticket, answer)));
             }
         }
         Ok(None)
+    }
+
+    /// Ends a worker, and gives the jobs that waited behind its last one to a new one.
+    fn replace(&mut self, index: usize) -> io::Result<()> {
+        let waiting = std::mem::take(&mut self.workers.remove(index).jobs);
+        if !waiting.is_empty() {
+            let new = self.hire()?;
+            self.workers[new].began = self.crew.clock();
+            waiting.into_iter().for_each(|job| self.workers[new].send(job));
+        }
+        Ok(())
     }
 
     fn hire(&mut self) -> io::Result<usize> {
@@ -140,27 +191,52 @@ impl Pool {
         let started = self.crew.spawn(command, self.on_yield);
         let mut child = started.inspect_err(|error| tracing::warn!(%error, "cannot start a worker"))?;
         let (input, output) = child.take_pipes().ok_or_else(|| io::Error::other("the worker has no pipes"))?;
-        self.workers.push(Worker { child, input, output: BufReader::new(output), heard: Vec::new(), job: None });
+        if let Err(error) = fcntl_setpipe_size(&output, PIPE) {
+            tracing::debug!(%error, "a worker's pipe stays small");
+        }
+        // A pipe is filled by the page, so a part of it may be lost to each write.
+        let room = fcntl_getpipe_size(&input)? / 2;
+        let (output, heard, jobs, began) = (BufReader::new(output), Vec::new(), VecDeque::new(), Duration::ZERO);
+        self.workers.push(Worker { child, input, output, heard, jobs, began, room });
         Ok(self.workers.len() - 1)
     }
 
     /// Waits a moment, and says of each busy worker whether it has something to read.
-    fn readable(&self) -> Vec<(usize, bool)> {
-        let busy = || self.workers.iter().enumerate().filter(|(_, worker)| worker.job.is_some());
+    fn readable(&self, wait: Timespec) -> Vec<(usize, bool)> {
+        let busy = || self.workers.iter().enumerate().filter(|(_, worker)| worker.is_busy());
+        if let Some((index, _)) = busy().find(|(_, worker)| !worker.output.buffer().is_empty()) {
+            return vec![(index, true)];
+        }
         let mut pipes: Vec<PollFd> =
             busy().map(|(_, worker)| PollFd::new(worker.output.get_ref(), PollFlags::IN)).collect();
         // An interrupted wait reports nothing readable, and is simply made again.
-        let _ = poll(&mut pipes, Some(&TICK));
+        let _ = poll(&mut pipes, Some(&wait));
         busy().zip(&pipes).map(|((index, _), pipe)| (index, !pipe.revents().is_empty())).collect()
     }
 }
 
 impl Worker {
+    fn is_busy(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    fn send(&mut self, job: Job) {
+        // A broken pipe shows as a crash when the answer is awaited.
+        let _ = self.input.write_all(&job.line);
+        self.jobs.push_back(job);
+    }
+
+    /// Whether a job can wait behind those that it has, without our having to wait for it to be read.
+    fn has_room_for(&self, job: &Job) -> bool {
+        let queued: usize = self.jobs.iter().map(|job| job.line.len()).sum();
+        self.jobs.iter().all(|job| job.is_quick) && queued + job.line.len() <= self.room
+    }
+
     /// Reads what has come, without waiting for the rest: the worker may be frozen in mid-sentence.
     fn listen<A: DeserializeOwned>(&mut self) -> Result<Option<A>, Failure> {
         let piece = self.output.fill_buf().unwrap_or_default();
-        let length = piece.len();
-        self.heard.extend_from_slice(piece);
+        let length = piece.iter().position(|byte| *byte == b'\n').map_or(piece.len(), |end| end + 1);
+        self.heard.extend_from_slice(&piece[..length]);
         self.output.consume(length);
         if length == 0 || self.heard.len() > LONGEST_ANSWER {
             return Err(match self.child.end() {

@@ -80,6 +80,11 @@ pub fn read(input: &Input, options: &Options, draft: &mut Draft) -> Result<(), T
     outcome
 }
 
+/// A page, counted from 1, fitted into a square.
+pub fn picture(input: &Input, number: usize, side: u32) -> Option<image::RgbImage> {
+    scan::picture(open(input).ok()?.pages().get(number.checked_sub(1)?)?, side)
+}
+
 fn is_cut_off(tail: &[u8]) -> bool {
     let end = memmem::rfind(tail, b"%%EOF").or_else(|| memmem::rfind(tail, b"startxref"));
     end.is_none_or(|at| memmem::find(&tail[at..], b" obj").is_some())
