@@ -60,6 +60,15 @@ pub enum Error {
     /// The ledger has no such line.
     #[error("the ledger has no line {0}")]
     NoFiling(i64),
+    /// No paper has this party.
+    #[error("no paper is from {0:?}; `nisse parties` lists the parties")]
+    NoParty(String),
+    /// A value will not do for its fact.
+    #[error("{0}")]
+    BadFact(String),
+    /// One of the owner's folders is past the limit.
+    #[error("{} has over {} files; add folders inside it, or leave some out with folders.ignore", .0.display(), crate::MOST_FILES)]
+    TooManyFiles(PathBuf),
     /// What was asked makes no sense.
     #[error("{0}")]
     Refused(&'static str),

@@ -76,10 +76,10 @@ impl Observer for Vec<Report> {
 
 /// Files inboxes, with a pool of workers.
 pub struct Filer {
-    ledger: Ledger,
-    crew: Crew,
-    workers: Workers,
-    pool: Pool,
+    pub(crate) ledger: Ledger,
+    pub(crate) crew: Crew,
+    pub(crate) workers: Workers,
+    pub(crate) pool: Pool,
     consultant: Option<Consultant>,
     runs: Runs,
     references: References,

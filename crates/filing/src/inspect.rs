@@ -33,6 +33,8 @@ pub(crate) struct Job {
     model: Option<OsString>,
     picture_model: Option<OsString>,
     questions: Questions,
+    /// What OCR has already made of it.
+    recognised: Option<String>,
 }
 
 /// What is wanted beyond the built-in verdict.
@@ -93,7 +95,15 @@ impl Job {
             model: setup.model.clone().map(Into::into),
             picture_model: setup.picture_model.clone().map(Into::into),
             questions,
+            recognised: None,
         }
+    }
+
+    /// Has this text stand in for OCR.
+    pub(crate) fn recognised_as(mut self, text: &str) -> Self {
+        (self.reading.ocr, self.recognised) =
+            (false, Some(text.chars().take(nisse_read::limits::TEXT_CHARS).collect()));
+        self
     }
 }
 
@@ -121,6 +131,9 @@ impl Inspector {
         let digests =
             job.files.iter().map(|file| digest(file.as_ref())).collect::<Result<_, _>>().map_err(unreadable)?;
         let mut reading = nisse_read::read(path, &job.reading).map_err(unreadable)?;
+        if let (Some(Trouble::NoOcr(_)), Some(text)) = (&reading.trouble, &job.recognised) {
+            (reading.text, reading.scanned) = (text.clone(), !text.is_empty());
+        }
         // Before redaction, so that a rule may name an account number. Only yes or no leaves this process.
         let phrases = holds_phrases(&reading, &job.questions.phrases);
         redact_all(&mut reading);
@@ -168,6 +181,10 @@ impl Inspector {
             understood.facts.date =
                 taken.map(|(date, words)| Fact { value: date.to_string(), words: words.to_owned() });
         }
+        let facts = &mut understood.facts;
+        facts.day = description.date.filter(|_| facts.date.is_none()).map(|day| day.to_string());
+        facts.wording =
+            facts.total.as_ref().map(|_| hex::encode(&blake3::hash(reading.text.as_bytes()).as_bytes()[..8]));
         Ok(Inspection {
             digests,
             description: { fitting }(),

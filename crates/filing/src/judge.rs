@@ -14,12 +14,13 @@ use nisse_store::{DecidedBy, Draft, Fact, Facts, Filing, LocalTime, ModelKind, O
 
 use crate::classify::{Category, DOUBT};
 use crate::consult::Consultant;
+use crate::destination::{Addressee, Destination};
 use crate::error::{Error, Result};
 use crate::facts::Parties;
 use crate::filer::Observer;
 use crate::inbox::{Bundle, Entry, Inbox, Name, Need, groups};
 use crate::inspect::{Inspection, Questions};
-use crate::learning::{Known, Memory, Ruling, folder_for, known_categories};
+use crate::learning::{Candidate, Known, Ruling, Teaching, known_categories, rule_ground};
 use crate::naming::{self, FileName, papers};
 use crate::placing::Decision;
 
@@ -37,15 +38,51 @@ fn is_current(facts: &Facts, file: &Entry, today: Date) -> bool {
     day(&facts.date).or(written).max(day(&facts.due)).is_none_or(|day| day >= today.saturating_sub(CURRENT_DAYS.days()))
 }
 
+/// What a worker's findings say of a file, before the owner's teaching and the chat model are heard.
+pub(crate) struct Described {
+    pub(crate) verdict: Verdict,
+    /// The title that its content gives it, and the same at the length of a name.
+    title: Option<String>,
+    name_words: Option<String>,
+    /// The title that its name gives it.
+    own_name: String,
+}
+
+impl Described {
+    pub(crate) fn new(found: &mut Inspection, name: &OsStr, parties: &mut Parties) -> Self {
+        parties.settle(&mut found.facts, &found.text);
+        let party = found.facts.party.as_ref().map(|party| party.value.as_str());
+        let [title, name_words] = [naming::TITLE_WORDS, naming::NAME_WORDS].map(|most| {
+            let of_a_paper = found.subject.as_deref().map(|subject| papers::title(party, subject, most));
+            of_a_paper
+                .or_else(|| Some(naming::shorten(found.title.as_deref()?, most)))
+                .filter(|title| !title.is_empty())
+        });
+        if let Some(subject) = found.subject.as_deref().filter(|_| found.summary.is_empty()) {
+            found.summary = papers::summary(subject, &found.facts);
+        }
+        let own_name = naming::tidy_title(&FileName::of(name).stem().to_string_lossy());
+        let verdict = Verdict {
+            category: found.guess.category.name().to_owned(),
+            title: title.clone().unwrap_or_else(|| own_name.clone()),
+            summary: naming::tidy_summary(&found.summary),
+            confidence: found.guess.confidence,
+            needs_look: false,
+            source: found.source,
+            grounds: found.guess.grounds.clone(),
+            facts: found.facts.clone(),
+        };
+        Self { verdict, title, name_words, own_name }
+    }
+}
+
 /// Judges the files of one pass.
 pub(crate) struct Judge<'a> {
     settings: &'a Settings,
     store: &'a Store,
     consultant: Option<&'a mut Consultant>,
-    memory: Memory,
+    teaching: Teaching<'a>,
     known: Vec<Known>,
-    /// The categories that have a description of the owner's.
-    described: Vec<(&'a str, &'a str)>,
     /// The digests of the files that the owner has had nisse forget.
     forgotten: HashSet<[u8; 32]>,
     parties: Parties,
@@ -57,16 +94,12 @@ impl<'a> Judge<'a> {
         store: &'a Store,
         consultant: Option<&'a mut Consultant>,
     ) -> Result<Self> {
-        let described = settings.categories.iter().map(|(name, category)| (name.as_str(), category.description.trim()));
-        let described = described.filter(|(_, description)| !description.is_empty()).collect();
-        let (memory, known) = (Memory::new(store.lessons()?, settings), known_categories(settings, store)?);
         Ok(Self {
             settings,
             store,
             consultant,
-            memory,
-            known,
-            described,
+            teaching: Teaching::load(settings, store)?,
+            known: known_categories(settings, store)?,
             forgotten: store.forgotten_files()?,
             parties: Parties::load(store, &settings.filing.owner)?,
         })
@@ -74,12 +107,7 @@ impl<'a> Judge<'a> {
 
     /// What the workers must find out for this judge.
     pub(crate) fn questions(&self) -> Questions {
-        Questions {
-            likeness: !self.memory.is_empty(),
-            descriptions: self.described.iter().map(|(_, description)| (*description).to_owned()).collect(),
-            phrases: self.settings.rules.iter().map(|rule| rule.text.clone()).collect(),
-            excerpt: self.consultant.is_some(),
-        }
+        Questions { excerpt: self.consultant.is_some(), ..self.teaching.questions() }
     }
 
     pub(crate) fn decide(
@@ -100,28 +128,9 @@ impl<'a> Judge<'a> {
         if forgotten[0] {
             found.drop_text();
         }
-        let is_outgoing = self.parties.settle(&mut found.facts);
-        let party = found.facts.party.as_ref().map(|party| party.value.as_str());
-        let [title, name_words] = [naming::TITLE_WORDS, naming::NAME_WORDS].map(|most| {
-            let of_a_paper = found.subject.as_deref().map(|subject| papers::title(party, subject, most));
-            of_a_paper
-                .or_else(|| Some(naming::shorten(found.title.as_deref()?, most)))
-                .filter(|title| !title.is_empty())
-        });
-        if let Some(subject) = found.subject.as_deref().filter(|_| found.summary.is_empty()) {
-            found.summary = papers::summary(subject, &found.facts, is_outgoing);
-        }
-        let own_name = naming::tidy_title(&FileName::of(name).stem().to_string_lossy());
-        let mut verdict = Verdict {
-            category: found.guess.category.name().to_owned(),
-            title: title.clone().unwrap_or_else(|| own_name.clone()),
-            summary: naming::tidy_summary(&found.summary),
-            confidence: found.guess.confidence,
-            needs_look: false,
-            source: found.source,
-            grounds: found.guess.grounds.clone(),
-            facts: found.facts.clone(),
-        };
+        let Described { mut verdict, title, name_words, own_name } =
+            Described::new(&mut found, name, &mut self.parties);
+        verdict.category = self.settings.category_now(&verdict.category).to_owned();
         let mut read_ms = found.read_ms;
         // A counter is no reason for a file to fail.
         if let Err(error) =
@@ -131,7 +140,10 @@ impl<'a> Judge<'a> {
         }
 
         let wanted = self.settings.model.files == Files::All || verdict.confidence < DOUBT;
-        if let Some(Ruling { category, confidence, source, ground }) = self.ruling(&found, name) {
+        let Entry { path, stamp, .. } = &bundle.0[0];
+        let candidate = Candidate { path, origin: path, stamp: *stamp, facts: &found.facts, phrases: &found.phrases };
+        let rule = self.teaching.rule_for(&candidate);
+        if let Some(Ruling { category, confidence, source, ground }) = self.teaching.ruling(rule, Some(&found)) {
             verdict = Verdict { category, confidence, source, grounds: vec![ground], ..verdict };
         } else if let Some((consultant, excerpt)) =
             self.consultant.as_mut().zip(found.excerpt.as_ref()).filter(|_| wanted)
@@ -147,32 +159,35 @@ impl<'a> Judge<'a> {
             }
         }
 
+        verdict.grounds.extend(rule.filter(|rule| rule.category.is_none()).map(rule_ground));
         // The chat model may have filled gaps.
         if verdict.facts.party != found.facts.party {
-            self.parties.settle(&mut verdict.facts);
+            self.parties.settle(&mut verdict.facts, &found.text);
         }
         let date = found.date.or_else(|| verdict.facts.date.as_ref()?.value.parse().ok());
 
         verdict.confidence = (verdict.confidence.clamp(0.0, 1.0) * 100.0 + 1e-6).floor() / 100.0;
-        let about_money = verdict.category == Category::Money.name()
+        let about_money = verdict.category == self.settings.category_now(Category::Money.name())
             || found.guess.category == Category::Money && verdict.source != DecidedBy::Chat;
         verdict.needs_look = verdict.confidence < DOUBT
             || about_money && is_current(&verdict.facts, &bundle.0[0], LocalTime::now().day())
             || found.trouble.is_some();
         let has_title = title.is_some() || verdict.title != own_name;
-        let may_rename = !found.well_named && Name::of(name).need() != Need::Unknown;
         // A chat model may have given a title of its own.
         let name_words = name_words.filter(|_| title.as_ref() == Some(&verdict.title));
-        let stem = (has_title && may_rename).then(|| naming::stem(date, name_words.as_ref().unwrap_or(&verdict.title)));
-        let mut folder = folder_for(&verdict.category, self.settings, &inbox.target);
+        let usual =
+            (has_title && !found.well_named).then(|| naming::stem(date, name_words.as_ref().unwrap_or(&verdict.title)));
+        let addressee = Addressee { settings: self.settings, rule, verdict: &verdict, name };
+        let stem = addressee.stem(found.well_named).or(usual).filter(|_| Name::of(name).need() != Need::Unknown);
+        let mut destination = addressee.destination(&inbox.target);
         if let Some(sibling) = self.filed_sibling(name, inbox)? {
-            folder = sibling.place.parent().map_or(folder, ToOwned::to_owned);
+            destination = sibling.place.parent().map_or(destination, |folder| Destination::exactly(folder.to_owned()));
             let grounds = vec![format!("It belongs with {}, which was filed before it.", sibling.place.display())];
             verdict = Verdict { grounds, facts: verdict.facts, ..sibling.verdict };
         }
         Ok(Decision {
             verdict,
-            folder,
+            destination,
             stem,
             text: found.text,
             sight: found.sight,
@@ -202,28 +217,5 @@ impl<'a> Judge<'a> {
             groups([name].into_iter().chain(recent.iter().filter_map(|filing| filing.file.origin.file_name())));
         let found = groups[1..].iter().position(|group| *group == groups[0]);
         Ok(found.map(|index| recent.swap_remove(index).file))
-    }
-
-    fn ruling(&self, found: &Inspection, name: &OsStr) -> Option<Ruling> {
-        let mut rules = self.settings.rules.iter().zip(&found.phrases);
-        if let Some((rule, _)) =
-            rules.find(|(rule, has_text)| **has_text && (rule.name.is_empty() || rule.name.matching(name).is_some()))
-        {
-            let ground = format!("It matches your rule: {rule}.");
-            return Some(Ruling {
-                category: rule.category.to_string(),
-                confidence: 1.0,
-                source: DecidedBy::Rule,
-                ground,
-            });
-        }
-        found.likeness.as_ref().and_then(|likeness| self.memory.recall(likeness)).or_else(|| {
-            let (index, margin) = found.description?;
-            let (category, description) = self.described.get(index)?;
-            // A narrow win wants a look.
-            let confidence = (0.4 + f64::from(margin) * 5.0).min(0.9);
-            let ground = format!("It fits your description of {category}: “{description}”.");
-            Some(Ruling { category: (*category).to_owned(), confidence, source: DecidedBy::Learned, ground })
-        })
     }
 }

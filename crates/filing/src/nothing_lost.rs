@@ -1,4 +1,5 @@
-//! Random sequences of filing, undoing, the owner's own edits, closed folders and crashes, on one filesystem and across two.
+//! Random sequences of filing, alone and in groups, refiling, the trash, undoing, the owner's own edits, closed folders
+//! and crashes, on one filesystem and across two.
 //!
 //! Whatever happens, each thing that the owner wrote must exist afterwards: at least once at any instant, exactly
 //! once when nisse has recovered, and back in the inbox when everything has been undone. Files that belong together
@@ -15,13 +16,17 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use jiff::Timestamp;
 use nisse_settings::Paths;
-use nisse_store::{DecidedBy, Filing, RunKind, State, Verdict};
+use nisse_store::{DecidedBy, Filing, Outcome, RunKind, Sorting, Stamp, State, Verdict};
 use nisse_work::{Crew, Priority};
 use proptest::prelude::*;
 use tempfile::TempDir;
 
 use crate::content::digest;
-use crate::moves::crash;
+use crate::destination::Destination;
+use crate::moves::{Bin, crash};
+use crate::naming::FreeNames;
+use crate::refile::{Move, Plan};
+use crate::sets::Sets;
 use crate::placing::{Decision, Placer};
 use crate::{Error, Inbox, Ledger, Scope};
 
@@ -41,7 +46,7 @@ const NAMES: [&[u8]; 9] = [
 const SETS: [&[u8]; 2] = [b"film.", b"herd."];
 
 struct World {
-    _folders: [TempDir; 2],
+    folders: [TempDir; 2],
     paths: Paths,
     inbox: Inbox,
     /// What the owner has: the content of each file, by the time it was written. No two share a time.
@@ -58,7 +63,7 @@ impl World {
         paths.create().unwrap();
         fs::create_dir(&folder).unwrap();
         let inbox = Inbox::new(&folder, across.then(|| elsewhere.path().join("far/sorted")).as_deref()).unwrap();
-        Self { _folders: [here, elsewhere], paths, inbox, truth: BTreeMap::new(), clock: 1_000_000 }
+        Self { folders: [here, elsewhere], paths, inbox, truth: BTreeMap::new(), clock: 1_000_000 }
     }
 
     fn ledger(&self) -> Ledger {
@@ -72,7 +77,9 @@ impl World {
             }
         }
         let mut found = Vec::new();
-        [&self.inbox.folder, &self.inbox.target].into_iter().for_each(|folder| walk(folder, &mut found));
+        let trashes = self.folders.iter().map(|top| top.path().join("Trash/files"));
+        let folders = [self.inbox.folder.clone(), self.inbox.target.clone()].into_iter().chain(trashes);
+        folders.for_each(|folder| walk(&folder, &mut found));
         found.sort();
         found.dedup();
         found
@@ -102,8 +109,12 @@ impl World {
         }
     }
 
+    fn is_in_trash(&self, path: &Path) -> bool {
+        self.folders.iter().any(|top| path.starts_with(top.path().join("Trash")))
+    }
+
     /// Files the inbox. `meddle` runs between the survey and the first move.
-    fn tidy(&mut self, meddle: impl FnOnce(&mut Self)) {
+    fn tidy(&mut self, grouped: bool, meddle: impl FnOnce(&mut Self)) {
         let (ledger, crew, inbox) = (self.ledger(), Crew::new(Priority::Normal), self.inbox.clone());
         ledger.recover().unwrap();
         let rules = nisse_settings::Filing { settle_seconds: 0, ..Default::default() };
@@ -126,7 +137,7 @@ impl World {
                 (inbox.target.join(&verdict.category), (digests[0][1] % 2 == 0).then(|| "Title".to_owned()));
             Decision {
                 verdict,
-                folder,
+                destination: Destination::exactly(folder),
                 stem,
                 text: String::new(),
                 forgotten: Vec::new(),
@@ -137,14 +148,54 @@ impl World {
             }
         };
         let decisions: Vec<Decision> = bundles.iter().map(decide).collect();
+        let judged: Vec<_> = bundles.into_iter().zip(decisions).collect();
         meddle(self);
         let run = ledger.store().start_run(RunKind::Tidy, Timestamp::now()).unwrap();
         let mut placer = Placer::new(&ledger, &crew, &inbox, RunKind::Tidy);
-        for (bundle, decision) in bundles.iter().zip(&decisions) {
-            match placer.place(bundle, decision, run) {
-                Ok(drafts) => drafts.iter().for_each(|draft| assert_eq!(digest(&draft.place).unwrap(), draft.digest)),
-                Err(error) => assert!(matches!(error, Error::Changed) || error.is(PermissionDenied), "{error}"),
+        for group in judged.chunks(if grouped { NAMES.len() } else { 1 }) {
+            for placed in placer.place_all(group, run) {
+                match placed {
+                    Ok(drafts) => drafts.iter().for_each(|it| assert_eq!(digest(&it.place).unwrap(), it.digest)),
+                    Err(error) => assert!(matches!(error, Error::Changed) || error.is(PermissionDenied), "{error}"),
+                }
             }
+        }
+    }
+
+    /// Moves all that is filed into a folder of a year. Files that stand alone are renamed too.
+    fn refile(&self, year: u8) {
+        let ledger = self.ledger();
+        ledger.recover().unwrap();
+        let (mut plan, mut sets, mut names) = (Plan::default(), Sets::new(&ledger), FreeNames::default());
+        let is_here = |it: &Filing| it.state == State::Filed && it.file.place.exists();
+        for filing in ledger.store().undoable().unwrap().iter().filter(|it| it.file.outcome == Outcome::Filed) {
+            if !is_here(filing) || plan.moves.iter().flat_map(|it| &it.set).any(|it| it.id == filing.id) {
+                continue;
+            }
+            let set: Vec<Filing> = sets.of(filing).unwrap().into_iter().filter(is_here).collect();
+            let base = self.inbox.target.join("money");
+            let own: Vec<&OsStr> = set.iter().map(|it| it.file.place.file_name().unwrap()).collect();
+            let is_alone = set.len() == 1 && SETS.iter().all(|start| !own[0].as_bytes().starts_with(start));
+            let places = names.for_bundle(&base.join(year.to_string()), &own, is_alone.then_some("Refiled"));
+            names.promised.extend(places.iter().cloned());
+            plan.moves.push(Move { sorting: Sorting::from(&filing.file.verdict), set, places, base });
+        }
+        ledger.refile(&plan, &mut drop).unwrap();
+    }
+
+    /// Puts a file in the trash of its disk, unless it belongs with others.
+    fn trash(&self, path: &Path) {
+        let ledger = self.ledger();
+        ledger.recover().unwrap();
+        let filings = ledger.store().undoable().unwrap();
+        let filing = filings.iter().find(|it| it.state == State::Filed && it.file.place == path);
+        let is_in_a_set = SETS.iter().any(|start| path.file_name().unwrap().as_bytes().starts_with(start))
+            || filing.is_some_and(|it| ledger.store().has_companions(it.id).unwrap());
+        if let (Ok(found), false) = (path.metadata(), is_in_a_set) {
+            let top = self.folders.iter().map(TempDir::path).find(|top| path.starts_with(top)).unwrap();
+            let run = ledger.store().start_run(RunKind::Trash, Timestamp::now()).unwrap();
+            let bin = Bin { folder: top.join("Trash"), top: None };
+            ledger.trash(run, (path, Stamp::of(&found), filing.map(|it| it.id)), &bin).unwrap();
         }
     }
 
@@ -197,6 +248,9 @@ impl World {
         self.assert_recovers();
         assert!(self.files().iter().all(|path| !path.starts_with(&self.inbox.target)), "{:?}", self.files());
         assert!(!self.inbox.target.exists(), "empty folders were left");
+        for trash in self.folders.iter().flat_map(|top| ["Trash/files", "Trash/info"].map(|it| top.path().join(it))) {
+            assert_eq!(trash.read_dir().map_or(0, Iterator::count), 0, "something is left in {trash:?}");
+        }
     }
 }
 
@@ -205,7 +259,9 @@ enum Step {
     Download(usize, u8),
     Edit(usize),
     Delete(usize),
-    Tidy { crash: Option<u32>, edit: Option<usize> },
+    Tidy { crash: Option<u32>, edit: Option<usize>, grouped: bool },
+    Refile { crash: Option<u32>, year: u8 },
+    Trash { crash: Option<u32>, index: usize },
     Undo { crash: Option<u32>, scope: usize },
     Restart,
     TidyWhileClosed(&'static str),
@@ -218,7 +274,10 @@ fn step() -> impl Strategy<Value = Step> {
         6 => (0..NAMES.len(), 0..5u8).prop_map(|(name, content)| Step::Download(name, content)),
         2 => (0..99usize).prop_map(Step::Edit),
         1 => (0..99usize).prop_map(Step::Delete),
-        4 => (crash(), prop::option::weighted(0.2, 0..99usize)).prop_map(|(crash, edit)| Step::Tidy { crash, edit }),
+        4 => (crash(), prop::option::weighted(0.2, 0..99usize), any::<bool>())
+            .prop_map(|(crash, edit, grouped)| Step::Tidy { crash, edit, grouped }),
+        2 => (crash(), 0..2u8).prop_map(|(crash, year)| Step::Refile { crash, year }),
+        2 => (prop::option::weighted(0.6, 0..4u32), 0..99usize).prop_map(|(crash, index)| Step::Trash { crash, index }),
         2 => (crash(), 0..6usize).prop_map(|(crash, scope)| Step::Undo { crash, scope }),
         1 => Just(Step::Restart),
         1 => prop::sample::select(&["money", "work"][..]).prop_map(Step::TidyWhileClosed),
@@ -227,13 +286,15 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 fn take(world: &mut World, step: Step) {
-    let pick = |world: &World, index: usize| world.owned().into_iter().map(|(path, ..)| path).cycle().nth(index);
+    let pick = |world: &World, index: usize| {
+        world.owned().into_iter().map(|(path, ..)| path).filter(|path| !world.is_in_trash(path)).cycle().nth(index)
+    };
     let edit = |world: &mut World, index| {
         pick(world, index).map(|path| world.write(&path, Some(&format!("edit {}", world.clock))))
     };
     // After a crash with an even number, recovery comes at once. Otherwise the owner may get there first.
     let moves_alone = match step {
-        Step::Tidy { crash, edit: None } | Step::Undo { crash, .. } => crash.is_none_or(|steps| steps % 2 == 0),
+        Step::Tidy { crash, edit: None, .. } | Step::Undo { crash, .. } | Step::Refile { crash, .. } => crash.is_none_or(|steps| steps % 2 == 0),
         _ => matches!(step, Step::TidyWhileClosed(_) | Step::UndoWhileClosed(_)),
     };
     let together = moves_alone.then(|| {
@@ -246,9 +307,11 @@ fn take(world: &mut World, step: Step) {
         }
         Step::Edit(index) => drop(edit(world, index)),
         Step::Delete(index) => drop(pick(world, index).map(|path| world.write(&path, None))),
-        Step::Tidy { crash, edit: index } => {
-            crash::after(crash, || world.tidy(|world| _ = index.map(|index| edit(world, index))));
+        Step::Tidy { crash, edit: index, grouped } => {
+            crash::after(crash, || world.tidy(grouped, |world| _ = index.map(|index| edit(world, index))));
         }
+        Step::Refile { crash, year } => _ = crash::after(crash, || world.refile(year)),
+        Step::Trash { crash, index } => _ = pick(world, index).map(|path| crash::after(crash, || world.trash(&path))),
         Step::Undo { crash, scope } => {
             let one = pick(world, scope).map_or(Scope::All, Scope::File);
             let scope = [Scope::LastRun, Scope::All].get(scope).cloned().unwrap_or(one);
@@ -256,7 +319,7 @@ fn take(world: &mut World, step: Step) {
             assert!(matches!(result, None | Some(Ok(_) | Err(Error::NotFiled(_)))), "{result:?}");
         }
         Step::Restart => world.assert_recovers(),
-        Step::TidyWhileClosed(category) => world.while_closed(category, |world| world.tidy(|_| {})),
+        Step::TidyWhileClosed(category) => world.while_closed(category, |world| world.tidy(true, |_| {})),
         Step::UndoWhileClosed(category) => {
             world.while_closed(category, |world| drop(world.ledger().undo(&Scope::LastRun).unwrap()))
         }
@@ -290,20 +353,36 @@ proptest! {
     }
 }
 
-/// Dies at the first step, then afresh at the second, and so on, until filing and undoing both get to their end.
+/// Dies at the first step of one of these, then afresh at the second, and so on, until it gets to its end.
 #[test]
 fn a_crash_at_every_step_leaves_the_inbox_restorable_exactly() {
-    for (across, during_undo) in [(false, false), (false, true), (true, false), (true, true)] {
+    /// What is done, and the fewest steps that it has.
+    type Stage = (fn(&mut World), u32);
+    let undo_last: fn(&mut World) = |world| drop(world.ledger().undo(&Scope::LastRun).unwrap());
+    let undo_all: Stage = (|world| drop(world.ledger().undo(&Scope::All).unwrap()), 15);
+    let [alone, grouped]: [Stage; 2] = [(|it| it.tidy(false, |_| {}), 15), (|it| it.tidy(true, |_| {}), 10)];
+    let refile: Stage = (|world| world.refile(0), 10);
+    let trash: Stage = (|world| world.owned().iter().for_each(|(path, ..)| world.trash(path)), 8);
+    let stories: [&[Stage]; 8] = [
+        &[alone],
+        &[alone, undo_all],
+        &[grouped],
+        &[grouped, refile],
+        &[grouped, refile, (undo_last, 10)],
+        &[grouped, refile, trash],
+        &[grouped, refile, trash, (undo_last, 2)],
+        &[grouped, refile, trash, undo_all],
+    ];
+    for (across, story) in [false, true].into_iter().flat_map(|across| stories.map(|story| (across, story))) {
+        let ((last, fewest), earlier) = story.split_last().unwrap();
         let survived = (0..).find(|steps| {
             let mut world = World::new(across);
             [(0, 1), (1, 1), (3, 2), (4, 3), (5, 4)]
                 .into_iter()
                 .for_each(|(name, content)| take(&mut world, Step::Download(name, content)));
             let before = world.owned();
-            let mut finished = crash::after((!during_undo).then_some(*steps), || world.tidy(|_| {})).is_some();
-            if during_undo {
-                finished = crash::after(Some(*steps), || world.ledger().undo(&Scope::All).unwrap()).is_some();
-            }
+            earlier.iter().for_each(|(stage, _)| stage(&mut world));
+            let finished = crash::after(Some(*steps), || last(&mut world)).is_some();
             world.assert_nothing_lost();
             // Recovery can die too.
             crash::after(Some(steps % 3), || world.ledger().recover().unwrap());
@@ -312,6 +391,6 @@ fn a_crash_at_every_step_leaves_the_inbox_restorable_exactly() {
             assert_eq!(world.owned(), before);
             finished
         });
-        assert!(survived > Some(15), "only {survived:?} steps were tried");
+        assert!(survived > Some(*fewest), "only {survived:?} steps were tried of stage {}", story.len());
     }
 }

@@ -11,6 +11,7 @@ use nisse_store::{Draft, FilingId, HoldReason, Outcome, RunId, RunKind, Verdict}
 use nisse_work::Crew;
 
 use crate::content::identical;
+use crate::destination::Destination;
 use crate::error::{Error, Result};
 use crate::inbox::{Bundle, Inbox, OpenFiles};
 use crate::moves::{Ledger, Turn, check_crossing, check_destination, exists, stamp};
@@ -22,8 +23,7 @@ use crate::skip::Skip;
 #[derive(Clone, Debug)]
 pub(crate) struct Decision {
     pub(crate) verdict: Verdict,
-    /// The category's folder.
-    pub(crate) folder: PathBuf,
+    pub(crate) destination: Destination,
     /// A better name, without the extension.
     pub(crate) stem: Option<String>,
     /// The opening of the first file, for the search index.
@@ -41,20 +41,22 @@ pub(crate) struct Decision {
 
 /// Places the bundles of one pass over an inbox.
 pub(crate) struct Placer<'a> {
-    ledger: &'a Ledger,
-    crew: &'a Crew,
-    inbox: &'a Inbox,
+    pub(crate) ledger: &'a Ledger,
+    pub(crate) crew: &'a Crew,
+    pub(crate) inbox: &'a Inbox,
     kind: RunKind,
     open_files: OpenFiles,
-    names: FreeNames,
+    pub(crate) names: FreeNames,
+    /// For each folder that files go to, whether it is on the inbox's filesystem.
+    near: HashMap<PathBuf, bool>,
     /// In a dry run, by digest, the files that would be originals: where each is, and where it would be.
     rehearsed_originals: HashMap<[u8; 32], Vec<(PathBuf, PathBuf)>>,
 }
 
 impl<'a> Placer<'a> {
     pub(crate) fn new(ledger: &'a Ledger, crew: &'a Crew, inbox: &'a Inbox, kind: RunKind) -> Self {
-        let (open_files, names, rehearsed_originals) = Default::default();
-        Self { ledger, crew, inbox, kind, open_files, names, rehearsed_originals }
+        let (open_files, names, near, rehearsed_originals) = Default::default();
+        Self { ledger, crew, inbox, kind, open_files, names, near, rehearsed_originals }
     }
 
     /// Says where the bundle would go, and moves nothing.
@@ -62,8 +64,7 @@ impl<'a> Placer<'a> {
         let originals = self.originals(bundle, decision)?;
         let drafts = self.draft(bundle, decision, originals.as_deref())?;
         for draft in &drafts {
-            let device = |path: &Path| path.ancestors().find_map(|path| path.metadata().ok()).map(|found| found.dev());
-            if device(&draft.origin) != device(&draft.place) {
+            if !self.is_on_the_inboxs_disk(draft.place.parent().unwrap_or(&draft.place)) {
                 check_crossing(&draft.origin)?;
             }
         }
@@ -109,22 +110,32 @@ impl<'a> Placer<'a> {
                 tracing::warn!("cannot remove emptied folders");
             }
         }
-        if let (Some(intent), Some(draft)) = (moved?.first(), drafts.first().filter(|_| originals.is_none())) {
-            // If this fails, the indexer reads the file later.
-            let _ =
-                nisse_recall::index_document(ledger.store(), intent.filing, draft, Timestamp::now(), &decision.text);
-            if let Some(Sight { model, vector, .. }) = &decision.sight {
-                // The file has moved, and must not be reported as failed for want of its vector.
-                if let Err(error) = ledger.store().set_sight(intent.filing, model, vector) {
-                    tracing::warn!(%error, "cannot store a picture's vector");
-                }
-            }
+        // The file has moved, and must not be reported as failed for want of this.
+        if let Some((intent, draft)) = moved?.first().zip(drafts.first())
+            && let Err(error) = self.index(intent.filing, draft, decision)
+        {
+            tracing::warn!(%error, "a filed file will be indexed later");
         }
         Ok(drafts)
     }
 
+    /// Makes a file that has just been filed searchable by its opening.
+    pub(crate) fn index(&self, filing: FilingId, draft: &Draft, decision: &Decision) -> nisse_store::Result<()> {
+        let store = self.ledger.store();
+        if draft.outcome == Outcome::Duplicate {
+            return Ok(());
+        }
+        nisse_recall::index_document(store, filing, draft, Timestamp::now(), &decision.text)?;
+        decision.sight.iter().try_for_each(|Sight { model, vector, .. }| store.set_sight(filing, model, vector))
+    }
+
+    pub(crate) fn is_on_the_inboxs_disk(&mut self, folder: &Path) -> bool {
+        let device = |path: &Path| path.ancestors().find_map(|path| path.metadata().ok()).map(|found| found.dev());
+        *self.near.entry(folder.to_owned()).or_insert_with(|| device(folder) == device(&self.inbox.folder))
+    }
+
     /// What may have changed since the survey.
-    fn check_again(&mut self, turn: &Turn, bundle: &Bundle) -> Result<()> {
+    pub(crate) fn check_again(&mut self, turn: &Turn, bundle: &Bundle) -> Result<()> {
         for file in &bundle.0 {
             if stamp(&file.path)? != Some(file.stamp) {
                 return Err(Error::Changed);
@@ -138,12 +149,12 @@ impl<'a> Placer<'a> {
         Ok(())
     }
 
-    fn known_twins(&self, decision: &Decision) -> Result<Vec<FilingId>> {
+    pub(crate) fn known_twins(&self, decision: &Decision) -> Result<Vec<FilingId>> {
         Ok(self.ledger.store().originals(&decision.digests[0])?.iter().map(|filing| filing.id).collect())
     }
 
     /// The filed original of each file, if every one has an original. A bundle with anything new stays whole.
-    fn originals(&self, bundle: &Bundle, decision: &Decision) -> Result<Option<Vec<PathBuf>>> {
+    pub(crate) fn originals(&self, bundle: &Bundle, decision: &Decision) -> Result<Option<Vec<PathBuf>>> {
         let mut originals = Vec::new();
         'files: for (file, digest) in bundle.0.iter().zip(&decision.digests) {
             let filed = self
@@ -168,16 +179,22 @@ impl<'a> Placer<'a> {
         Ok(Some(originals))
     }
 
-    fn draft(&mut self, bundle: &Bundle, decision: &Decision, originals: Option<&[PathBuf]>) -> Result<Vec<Draft>> {
-        let folder = originals.map_or_else(|| decision.folder.clone(), |_| self.inbox.target.join(DUPLICATES));
-        if folder == self.inbox.folder {
+    pub(crate) fn draft(
+        &mut self,
+        bundle: &Bundle,
+        decision: &Decision,
+        originals: Option<&[PathBuf]>,
+    ) -> Result<Vec<Draft>> {
+        let duplicates = originals.map(|_| Destination::exactly(self.inbox.target.join(DUPLICATES)));
+        let Destination { base, folder } = duplicates.as_ref().unwrap_or(&decision.destination);
+        if *folder == self.inbox.folder {
             return Err(Error::LeftAlone(Skip::AlreadyFiled));
         }
-        if !folder.starts_with(&self.inbox.target) {
-            check_destination(&folder)?;
+        if !base.starts_with(&self.inbox.target) {
+            check_destination(base)?;
         }
         let names: Vec<&OsStr> = bundle.0.iter().map(|file| file.name()).collect();
-        let places = self.names.for_bundle(&folder, &names, decision.stem.as_deref().filter(|_| originals.is_none()));
+        let places = self.names.for_bundle(folder, &names, decision.stem.as_deref().filter(|_| originals.is_none()));
         let draft = |(index, place): (usize, PathBuf)| Draft {
             outcome: if originals.is_some() { Outcome::Duplicate } else { Outcome::Filed },
             reason: originals.map(|all| format!("the same as {}", all[index].display())).or(decision.trouble.clone()),

@@ -20,6 +20,9 @@ impl Ledger {
         }
         match find()? {
             filing if filing.state == State::Filed => Ok(filing),
+            filing if filing.state.is_in_place() => {
+                Err(Error::Refused("it is in one of your own folders, where nisse moves nothing"))
+            }
             filing => Err(Error::Missing(filing.file.place)),
         }
     }
@@ -27,6 +30,11 @@ impl Ledger {
     /// Takes the mark off a filing that wanted a look.
     pub fn accept(&self, id: FilingId) -> Result<()> {
         Ok(self.store().accept(self.store().filing(id)?.ok_or(Error::NoFiling(id.0))?.bundle)?)
+    }
+
+    /// Puts that mark back.
+    pub fn unaccept(&self, id: FilingId) -> Result<()> {
+        Ok(self.store().want_look(self.in_place(id)?.id, None)?)
     }
 
     /// Gives a filed file another name in its folder. It keeps its extension.
@@ -51,6 +59,7 @@ impl Ledger {
         let (to, stamp) = (from.with_file_name(name), stamp(&from)?.ok_or_else(|| Error::Missing(from.clone()))?);
         if to != from {
             self.move_filed(&[Intent { filing: id, purpose: Purpose::Refile, from, to, staged: None, stamp }])?;
+            self.store().mark_owners_name(id)?;
             self.store().set_standing(id, Standing::Unread, stamp)?;
         }
         Ok(())

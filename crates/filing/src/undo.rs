@@ -6,7 +6,7 @@ use std::fs::{Metadata, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use nisse_store::{Filing, FilingId, Intent, Purpose, Stamp};
+use nisse_store::{Filing, FilingId, Intent, Purpose, RunId, RunKind, Stamp, Trashed};
 use nisse_work::{Crew, Priority};
 use serde::Serialize;
 
@@ -21,8 +21,10 @@ use crate::sets::Sets;
 /// What to undo.
 #[derive(Clone, Debug)]
 pub enum Scope {
-    /// The latest `tidy` or absence that still has something filed.
+    /// The latest run of which something is still where it put it.
     LastRun,
+    /// One run, by its number.
+    Run(RunId),
     /// One file, and those that belong with it: by its path or bare name, new or old.
     File(PathBuf),
     /// The same, by its number in the ledger.
@@ -60,19 +62,41 @@ impl Ledger {
     pub fn undo(&self, scope: &Scope) -> Result<Vec<Restoration>> {
         self.store().make_room()?;
         self.recover()?;
+        let in_trash = self.in_trash()?;
         // Before following the owner: if they have deleted the last run's files, they do not mean the run before.
-        let last_run = self.store().last_run()?;
+        let run = if let Scope::Run(run) = scope { Some(*run) } else { self.store().last_run()? };
         if !matches!(scope, Scope::Filing(_)) {
             self.follow_owner(&Crew::new(Priority::Normal))?;
         }
-        let filings = match scope {
-            Scope::LastRun => last_run.map(|run| self.store().undoable_in(run)).transpose()?.unwrap_or_default(),
-            Scope::Filing(id) => vec![self.in_place(*id)?],
-            Scope::All => self.store().undoable()?,
-            Scope::File(path) => vec![self.find(path)?],
+        let is_meant = |trashed: &&Trashed| match scope {
+            Scope::LastRun | Scope::Run(_) => Some(trashed.run) == run,
+            Scope::Filing(id) => trashed.filing == Some(*id),
+            Scope::File(path) => {
+                !exists(path) && (trashed.path == resolve(path) || trashed.path.file_name() == Some(path.as_os_str()))
+            }
+            Scope::All => true,
         };
+        let mut restorations: Vec<Restoration> =
+            in_trash.iter().filter(is_meant).map(|it| self.restore_trashed(it)).collect();
+        let filings = match (scope, run) {
+            (Scope::All, _) => self.store().undoable()?,
+            _ if !restorations.is_empty() => Vec::new(),
+            (Scope::Filing(id), _) => vec![self.in_place(*id)?],
+            (Scope::File(path), _) => vec![self.find(path)?],
+            (_, None) => Vec::new(),
+            (_, Some(run)) if self.store().run_kind(run)? == Some(RunKind::Refile) => {
+                restorations = self.undo_refiling(run)?;
+                Vec::new()
+            }
+            (_, Some(run)) => self.store().undoable_in(run)?,
+        };
+        if let Scope::All = scope {
+            // A filed file that has come out of the trash is told of once, when it is back in its inbox.
+            let filed: HashSet<&Path> = filings.iter().map(|filing| filing.file.place.as_path()).collect();
+            restorations.retain(|it| !it.restored || !filed.contains(it.to.as_path()));
+        }
         let (mut sets, mut names) = (Sets::new(self), FreeNames::default());
-        let (mut restorations, mut handled) = (Vec::new(), HashSet::new());
+        let mut handled = HashSet::new();
         for filing in &filings {
             if handled.contains(&filing.id) {
                 continue;
@@ -90,6 +114,13 @@ impl Ledger {
             tracing::warn!("cannot remove emptied folders");
         }
         Ok(restorations)
+    }
+
+    fn restore_trashed(&self, trashed: &Trashed) -> Restoration {
+        let (from, back) = (trashed.in_trash.clone(), self.untrash(trashed));
+        let note = back.as_ref().is_ok_and(|to| *to != trashed.path).then(|| "its old name is taken".to_owned());
+        let reason = back.as_ref().err().map(Error::to_string);
+        Restoration { from, restored: back.is_ok(), to: back.unwrap_or_else(|_| trashed.path.clone()), reason, note }
     }
 
     /// The filing that the owner means by `path`: where a file is, where it was, or failing those a bare name.

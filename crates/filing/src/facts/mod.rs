@@ -15,6 +15,7 @@ mod number;
 mod origin;
 mod owner;
 mod page;
+mod payment;
 pub(crate) mod proposals;
 mod sides;
 mod signs;
@@ -35,7 +36,7 @@ pub(crate) use self::kind::{FileKind, Recognised};
 pub(crate) use self::locales::is_month;
 pub(crate) use self::names::{could_be_a_name, is_everyday, key as name_key};
 use self::origin::Origin;
-pub(crate) use self::owner::Parties;
+pub(crate) use self::owner::{Parties, YOUR_CORRECTION};
 use self::page::{Page, fact};
 use crate::phrases::Phrases;
 
@@ -60,7 +61,12 @@ pub(crate) fn understand(reading: &Reading, looks_like: Option<FileKind>, today:
         (Kind::Archive, _) if reading.entries.iter().filter(|entry| !entry.ends_with('/')).count() > 3 => {
             Understanding::default()
         }
-        (_, Some(stated)) => with_printed_total(from_fields(stated), reading),
+        (_, Some(stated)) => {
+            let mut understood = with_printed_total(from_fields(stated), reading);
+            let printed = || payment::find(&Page::new(&both_ends(&reading.text), &[], false));
+            understood.facts.settled = understood.facts.due.as_ref().and_then(|_| printed());
+            understood
+        }
         (
             Kind::Pdf
             | Kind::Document
@@ -140,6 +146,7 @@ fn from_fields(stated: &Stated) -> Understanding {
         total: field(total.map(|total| format!("{total:.2}"))),
         currency: field(stated.currency.clone()),
         number: field(stated.number.clone()),
+        ..Facts::default()
     };
     Understanding { paper: kind.map(|kind| Recognised { kind, called: None, words: source, is_sure: true }), facts }
 }
@@ -193,6 +200,7 @@ fn from_text(page: &Page, reading: &Reading, looks_like: Option<FileKind>, today
     if !is_a_table {
         [facts.party, facts.own_side] = sides::find(page, reading, *kind);
     }
+    facts.settled = facts.due.as_ref().and_then(|_| payment::find(page));
     facts.number = number::find(page, *kind);
     if kind.has_a_total() {
         let is_whole = reading.pages.is_none_or(|pages| pages <= if reading.scanned { 2 } else { MOST_PAGES });

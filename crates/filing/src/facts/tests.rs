@@ -185,7 +185,7 @@ fn the_owner_is_the_name_that_many_write_to_and_a_party_keeps_one_spelling() {
     let mut parties = Parties::default();
     let mut party = |issuer: &str, recipient: &str| {
         let mut facts = invoice(&format!("Seller: {issuer}\nBill to: {recipient}"));
-        parties.settle(&mut facts);
+        parties.settle(&mut facts, "");
         value(facts.party)
     };
     assert_eq!(party("Alder Mill Ltd", "Jo Bloggs"), "Alder Mill");

@@ -87,6 +87,11 @@ pub(super) fn finished_name(name: &str) -> Option<&str> {
     name.rsplit_once('.').filter(|(_, ending)| UNFINISHED.contains(ending)).map(|(finished, _)| finished)
 }
 
+/// Whether a name is that of a download that has not finished.
+pub(crate) fn is_unfinished(name: &OsStr) -> bool {
+    finished_name(&folded(name)).is_some()
+}
+
 /// Firefox downloads `a.tar.gz` as `a.Xy3_k9Qw.tar.gz.part`, beside an empty `a.tar.gz`.
 fn without_random_part(finished: &str) -> Option<String> {
     let (stem, rest) = finished.split_once('.')?;

@@ -5,7 +5,7 @@ use std::path::Path;
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".bzr", ".jj", ".fslckout", "_darcs"];
 /// Folders that an editor keeps in a project.
 const WORKSPACES: [&str; 4] = [".idea", ".vscode", ".obsidian", ".venv"];
-const MANIFESTS: [&str; 14] = [
+pub(crate) const MANIFESTS: [&str; 14] = [
     "Cargo.toml",
     "package.json",
     "pyproject.toml",

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use nisse_settings::{CategoryName, Settings, set_category};
+use nisse_settings::{CategoryName, FolderPattern, Settings, set_category};
 use nisse_store::Stamp;
 use nisse_work::{Crew, Priority};
 
@@ -86,7 +86,8 @@ impl Ledger {
             |path: &PathBuf| !forgotten.is_empty() && digest(path).is_ok_and(|found| forgotten.contains(&found));
         let newest = files.into_iter().map(|(path, _)| path).filter(|path| !is_forgotten(path));
         let examples: Vec<PathBuf> = newest.take(EXAMPLES).collect();
-        set_category(&self.paths().config_file(), &name, "folder", path).map_err(Error::Settings)?;
+        set_category(&self.paths().config_file(), &name, "folder", &FolderPattern::literally(path))
+            .map_err(Error::Settings)?;
         self.store().adopt(name.as_str(), &examples)?;
         Ok(Ok((name, examples.len())))
     }

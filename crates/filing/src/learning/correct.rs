@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use nisse_settings::{CategoryName, Settings};
-use nisse_store::{DecidedBy, Filing, Intent, Purpose, Verdict};
+use nisse_store::{DecidedBy, Filing, Verdict};
 use nisse_work::{Crew, Priority};
 
-use super::{folder_for, is_at_its_place, known_categories};
+use super::{Candidate, Teaching, is_at_its_place};
+use crate::destination::{Addressee, Destination};
 use crate::error::{Error, Result};
+use crate::inbox::{Name, Need};
 use crate::moves::{Ledger, check_destination, stamp};
 use crate::naming::FreeNames;
+use crate::refile::intents;
 use crate::sets::Sets;
 
 /// A verdict as the owner has corrected it.
@@ -41,30 +44,33 @@ impl Ledger {
             stamp(&member.file.place)?;
         }
         members.retain(is_at_its_place);
-        let leader = members.first().ok_or_else(|| Error::Missing(named.file.place))?;
+        let leader = members.first().ok_or_else(|| Error::Missing(named.file.place.clone()))?;
         let category = self.category_called(category, settings, &leader.file.target)?;
-        let folder = folder_for(&category, settings, &leader.file.target);
+        let (file, verdict) = (&leader.file, owners_verdict(&leader.file.verdict, &category));
+        // A rule for that category, or for none, still says where in it the file goes.
+        let candidate = Candidate {
+            path: &file.place,
+            origin: &file.origin,
+            stamp: file.stamp,
+            facts: &verdict.facts,
+            phrases: &[],
+        };
+        let rule = Teaching::load(settings, self.store())?.rule_for(&candidate);
+        let rule = rule.filter(|rule| rule.category.as_ref().is_none_or(|named| named.as_str() == category));
+        let name = file.origin.file_name().unwrap_or_default();
+        let addressee = Addressee { settings, rule, verdict: &verdict, name };
+        let Destination { base, folder } = addressee.destination(&file.target);
+        let may_rename = named.owners_name == Some(false) && Name::of(name).need() != Need::Unknown;
+        let stem = addressee.stem(file.place.file_name() == Some(name)).filter(|_| may_rename);
         let mut places: Vec<PathBuf> = members.iter().map(|member| member.file.place.clone()).collect();
         if !places.iter().all(|place| place.starts_with(&folder)) {
             let names: Vec<_> = places.iter().map(|place| place.file_name().unwrap_or_default()).collect();
-            places = FreeNames::default().for_bundle(&folder, &names, None);
+            places = FreeNames::default().for_bundle(&folder, &names, stem.as_deref());
         }
-        let mut intents = Vec::new();
-        for (member, to) in members.iter().zip(&places).filter(|(member, to)| member.file.place != **to) {
-            let from = member.file.place.clone();
-            let stamp = stamp(&from)?.ok_or_else(|| Error::Missing(from.clone()))?;
-            intents.push(Intent {
-                filing: member.id,
-                purpose: Purpose::Refile,
-                from,
-                to: to.clone(),
-                staged: None,
-                stamp,
-            });
-        }
+        let intents = intents(&members, &places)?;
         if !intents.is_empty() {
-            if !folder.starts_with(&leader.file.target) {
-                check_destination(&folder)?;
+            if !base.starts_with(&leader.file.target) {
+                check_destination(&base)?;
             }
             self.move_filed(&intents)?;
         }
@@ -76,16 +82,8 @@ impl Ledger {
 
     /// A slip of the finger must not make a category, so it has to be known, or have a folder already.
     fn category_called(&self, typed: &str, settings: &Settings, target: &Path) -> Result<String> {
-        let known: Vec<String> =
-            known_categories(settings, self.store())?.into_iter().map(|known| known.name).collect();
-        let listed = known
-            .iter()
-            .find(|name| *name == typed)
-            .or_else(|| known.iter().find(|name| name.to_lowercase() == typed.to_lowercase()));
         let has_folder = typed.parse::<CategoryName>().ok().filter(|name| target.join(name.as_str()).is_dir());
-        listed
-            .cloned()
-            .or(has_folder.map(|name| name.to_string()))
-            .ok_or_else(|| Error::NoCategory(typed.to_owned(), known.join(", ")))
+        let name = self.known_category(typed, settings).or_else(|unknown| has_folder.ok_or(unknown))?;
+        Ok(settings.category_now(name.as_str()).to_owned())
     }
 }

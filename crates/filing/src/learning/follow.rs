@@ -1,19 +1,20 @@
 //! Keeps the ledger up with files that the owner has moved by hand, and learns from where they went.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use nisse_settings::{CategoryName, Settings};
-use nisse_store::{Filing, Intent, Outcome, Purpose, Stamp, State};
+use nisse_store::{Filing, Intent, Outcome, Purpose, Stamp, State, Verdict};
 use nisse_work::Crew;
 
 use super::correct::owners_verdict;
-use super::folder_for;
 use crate::content::digest;
+use crate::destination::{Addressee, real_base};
 use crate::error::Result;
+use crate::folders::roots;
 use crate::moves::{Ledger, exists, is_gone, look, stamp, unplugged_disks};
 
 /// How far down in a category's folder a file is looked for, and through how many entries.
@@ -53,10 +54,10 @@ pub(super) fn walk(folder: &Path, depth: usize, crew: &Crew) -> Result<Walk> {
 
 /// Whether a file of the same name may be the filed one, edited. Many editors save by replacing the file, but a new
 /// one in a folder of the owner's may as well be a namesake, which undo must not move. Inode numbers are used again.
-fn may_be_edit(path: &Path, stamp: Stamp, filing: &Filing, own_folders: &[(&CategoryName, PathBuf)]) -> bool {
+fn may_be_edit(path: &Path, stamp: Stamp, filing: &Filing, own_folders: &[PathBuf]) -> bool {
     match path.metadata().and_then(|file| file.created()) {
         Ok(born) if Timestamp::try_from(born).is_ok_and(|born| born > filing.at) => {
-            !own_folders.iter().any(|(_, folder)| path.starts_with(folder))
+            !own_folders.iter().any(|folder| path.starts_with(folder))
         }
         _ => stamp.inode == filing.file.stamp.inode,
     }
@@ -71,10 +72,29 @@ pub(crate) fn is_at_its_place(Filing { state, file, .. }: &Filing) -> bool {
     exists(&file.place) && (*state != State::Missing || file.place.is_file() && is_same())
 }
 
+/// The category whose folder a filed file has been moved into. Its own wins where several share a folder.
+fn category_at(path: &Path, Filing { file, .. }: &Filing, settings: &Settings) -> Option<CategoryName> {
+    let depth_in = |name: &CategoryName| {
+        let verdict = Verdict { category: name.to_string(), ..file.verdict.clone() };
+        let to = Addressee { settings, rule: None, verdict: &verdict, name: file.origin.file_name()? }
+            .destination(&file.target);
+        // Below a pattern's base, only the folder that the file's facts lead to is surely the category's.
+        let has_fields = !settings.category(name.as_str())?.folder.below().as_str().is_empty();
+        let is_in = if has_fields { path.parent() == Some(&to.folder) } else { path.starts_with(&to.base) };
+        is_in.then(|| (to.folder.as_os_str().len(), name.as_str() == file.verdict.category))
+    };
+    let own = settings.categories.iter().filter(|(_, category)| category.folder.base().is_some());
+    let own = own.filter_map(|(name, _)| Some((depth_in(name)?, name))).max().map(|(_, name)| name.clone());
+    let in_target =
+        || settings.category_now(path.parent()?.strip_prefix(&file.target).ok()?.iter().next()?.to_str()?).parse().ok();
+    own.or_else(in_target)
+}
+
 impl Ledger {
-    /// Finds filed files that are no longer at their place. One in another category's folder is a correction, and
-    /// one back in its inbox is undone.
+    /// Finds filed files that are no longer at their place. One in another category's folder is a correction, one
+    /// back in its inbox is undone, and one elsewhere in the owner's folders is put away.
     pub fn follow_owner(&self, crew: &Crew) -> Result<()> {
+        self.in_trash()?;
         let is_back = |place: &Path, was: Stamp| crew.pace().is_ok() && stamp(place).is_ok_and(|now| now == Some(was));
         for (filing, place, stamp) in self.store().returned(is_back)? {
             let turn = self.turn()?;
@@ -90,12 +110,10 @@ impl Ledger {
             return Ok(());
         }
         let settings = self.settings();
-        let own_folders: Vec<(&CategoryName, PathBuf)> = (settings.categories.iter())
-            .filter(|(_, category)| category.folder.path().is_some())
-            .map(|(name, _)| (name, folder_for(name.as_str(), &settings, Path::new(""))))
-            .collect();
-        let mut places: BTreeSet<(&Path, usize)> =
-            own_folders.iter().map(|(_, folder)| (folder.as_path(), DEPTH)).collect();
+        let patterns =
+            settings.categories.values().map(|own| &own.folder).chain(settings.rules.iter().map(|rule| &rule.folder));
+        let own_folders: Vec<PathBuf> = patterns.filter_map(real_base).collect();
+        let mut places: BTreeSet<(&Path, usize)> = own_folders.iter().map(|folder| (folder.as_path(), DEPTH)).collect();
         places.extend(strays.iter().map(|filing| (filing.file.target.as_path(), DEPTH + 1)));
         places.extend(strays.iter().filter_map(|filing| Some((filing.file.origin.parent()?, 0))));
 
@@ -105,6 +123,14 @@ impl Ledger {
             incomplete |= found.incomplete;
             files.extend(found.files.into_iter().map(|(path, metadata)| (path, Stamp::of(&metadata))));
         }
+        let found_so_far: HashSet<Stamp> = files.iter().map(|(_, stamp)| *stamp).collect();
+        if strays.iter().any(|filing| !found_so_far.contains(&filing.file.stamp)) {
+            files.extend(self.files_in_folders(&settings, crew)?);
+        }
+        // One folder may lie in another.
+        files.sort_by(|one, other| one.0.cmp(&other.0));
+        files.dedup();
+        let owners_folders = [own_folders.clone(), roots(&settings)].concat();
         let by_inode: HashMap<i64, &(PathBuf, Stamp)> = files.iter().map(|file| (file.1.inode, file)).collect();
         let by_look: HashMap<(i64, i64), &(PathBuf, Stamp)> =
             files.iter().map(|file| ((file.1.size, file.1.modified), file)).collect();
@@ -123,7 +149,7 @@ impl Ledger {
             let is_edit = |(path, stamp): &(PathBuf, Stamp)| {
                 i128::from(stamp.modified) > filing.at.as_nanosecond()
                     && path.parent() != filing.file.origin.parent()
-                    && may_be_edit(path, *stamp, filing, &own_folders)
+                    && may_be_edit(path, *stamp, filing, &owners_folders)
                     && self
                         .store()
                         .filing_at(path)
@@ -139,7 +165,7 @@ impl Ledger {
             crew.pace()?;
             let found = renamed.or_else(copied).or_else(edited).copied();
             if found.is_some() || !incomplete {
-                self.record_move(filing, found, &own_folders)?;
+                self.record_move(filing, found, &settings, &own_folders)?;
             }
         }
         Ok(())
@@ -149,7 +175,8 @@ impl Ledger {
         &self,
         filing: &Filing,
         found: Option<&(PathBuf, Stamp)>,
-        own_folders: &[(&CategoryName, PathBuf)],
+        settings: &Settings,
+        own_folders: &[PathBuf],
     ) -> Result<()> {
         let turn = self.turn()?;
         let place = &filing.file.place;
@@ -174,12 +201,12 @@ impl Ledger {
         }
         turn.store.follow(filing.id, path, *stamp)?;
 
-        let own = own_folders
-            .iter()
-            .filter(|(_, folder)| path.starts_with(folder))
-            .max_by_key(|(_, folder)| folder.as_os_str().len());
-        let in_target = || path.parent()?.strip_prefix(&filing.file.target).ok()?.iter().next()?.to_str()?.parse().ok();
-        let category = own.map(|(name, _)| (*name).clone()).or_else(in_target);
+        let category = category_at(path, filing, settings);
+        let is_nisses =
+            category.is_some() || own_folders.iter().chain([&filing.file.target]).any(|own| path.parent() == Some(own));
+        if !is_nisses && roots(settings).iter().any(|root| path.starts_with(root)) {
+            return Ok(turn.store.keep_at(filing.id, path, *stamp)?);
+        }
         let is_news = |category: &CategoryName| {
             category.as_str() != filing.file.verdict.category || filing.file.outcome == Outcome::Duplicate
         };
@@ -190,7 +217,7 @@ impl Ledger {
     }
 
     /// Undo must work with a mistake in the settings, so here the rest of them then serves.
-    fn settings(&self) -> Settings {
+    pub(crate) fn settings(&self) -> Settings {
         Settings::in_force(&self.paths().config_file(), &Settings::default()).0
     }
 }

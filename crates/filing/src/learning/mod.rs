@@ -7,14 +7,16 @@ mod descriptions;
 mod follow;
 mod likeness;
 mod memory;
+mod renaming;
+mod teaching;
 
 pub use self::adopt::Adopted;
-pub(crate) use self::categories::folder_for;
 pub use self::categories::{Known, known_categories};
 pub(crate) use self::descriptions::Descriptions;
 pub(crate) use self::follow::is_at_its_place;
 pub(crate) use self::likeness::Likeness;
-pub(crate) use self::memory::Memory;
+use self::memory::Memory;
+pub(crate) use self::teaching::{Candidate, Teaching, rule_ground};
 
 /// A category that the owner's word settles.
 pub(crate) struct Ruling {

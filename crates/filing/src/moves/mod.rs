@@ -10,6 +10,7 @@ mod disk;
 mod mounts;
 mod settle;
 mod stage;
+mod trash;
 
 use std::fs::{DirBuilder, File};
 use std::io::ErrorKind;
@@ -26,6 +27,7 @@ pub(crate) use self::mounts::check_destination;
 pub use self::mounts::unplugged_disks;
 use self::stage::Staged;
 pub(crate) use self::stage::check_crossing;
+pub(crate) use self::trash::Bin;
 use crate::error::{Doing, Error, Result};
 use crate::inbox::{OpenFiles, Usage};
 use crate::skip::Skip;

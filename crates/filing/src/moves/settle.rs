@@ -1,6 +1,7 @@
 //! Carrying out a move that is written down, from its start or from wherever a crash left it.
 
-use std::fs::{self, Permissions};
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, Metadata, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
 use jiff::Timestamp;
@@ -34,6 +35,42 @@ impl Turn<'_> {
         Ok(())
     }
 
+    /// Makes moves that each stand alone and need no copy, and says of each whether it was made.
+    pub(crate) fn perform_together(&self, intents: &[Intent]) -> Vec<bool> {
+        let (mut routes, mut arrivals, mut made) = (HashMap::new(), Vec::new(), Vec::new());
+        crash::point();
+        for intent in intents {
+            let found = look(&intent.from).ok().flatten().filter(|found| Stamp::of(found) == intent.stamp);
+            let renamed = found.is_some_and(|found| {
+                let route = routes
+                    .entry((folder_of(&intent.to), found.gid()))
+                    .or_insert_with(|| Route::of(intent, &found).ok());
+                route.is_some_and(|route| rename_privately(intent, &found, route).is_ok())
+            });
+            crash::point();
+            made.push(renamed);
+            match renamed {
+                true => arrivals.push((intent, stamp(&intent.to).ok().flatten().unwrap_or(intent.stamp))),
+                // If the ledger cannot say so now, the next turn finds out.
+                false => drop(self.store.abandon(intent)),
+            }
+        }
+        let mut synced = HashSet::new();
+        let paths =
+            arrivals.iter().map(|(intent, _)| &intent.to).chain(arrivals.iter().map(|(intent, _)| &intent.from));
+        for path in paths.filter(|path| synced.insert(folder_of(path))) {
+            if sync_folder_of(path).is_err() {
+                tracing::warn!("cannot sync a folder after a move");
+            }
+            crash::point();
+        }
+        if let Err(error) = self.store.complete_all(&arrivals, Timestamp::now()) {
+            tracing::warn!(%error, "the next turn will note that some files have moved");
+        }
+        crash::point();
+        made
+    }
+
     /// Settles a move whose maker died. The owner may have done anything to either file since.
     pub(super) fn resume(&self, intent: &Intent) -> Result<()> {
         match find_out(&self.catching_up(intent)?) {
@@ -55,12 +92,24 @@ impl Turn<'_> {
     }
 }
 
+/// What is the same for all files of one group that go from one folder to another.
+#[derive(Clone, Copy)]
+struct Route {
+    /// The permissions that such a file may keep.
+    allowed: u32,
+    crosses: bool,
+}
+
+impl Route {
+    fn of(Intent { from, to, .. }: &Intent, file: &Metadata) -> Result<Self> {
+        let crosses = look(folder_of(to))?.is_some_and(|folder| folder.dev() != file.dev());
+        Ok(Self { allowed: file_mode(u32::MAX, file.gid(), from, to), crosses })
+    }
+}
+
 /// Renames a file, first taking from it the permissions that its new folders would bring within reach.
-fn rename_privately(intent: &Intent) -> Result<()> {
-    let Intent { from, to, purpose, .. } = intent;
-    let found = look(from)?.ok_or(Error::Changed)?;
-    let mode = file_mode(found.mode(), found.gid(), from, to);
-    let crosses = look(folder_of(to))?.is_some_and(|folder| folder.dev() != found.dev());
+fn rename_privately(intent: &Intent, found: &Metadata, Route { allowed, crosses }: Route) -> Result<()> {
+    let (Intent { from, to, purpose, .. }, mode) = (intent, found.mode() & allowed);
     if mode == found.mode() || crosses || matches!(purpose, Purpose::Undo | Purpose::Retreat) {
         return rename(from, to);
     }
@@ -74,12 +123,10 @@ fn rename_privately(intent: &Intent) -> Result<()> {
 
 /// Makes a move of which nothing has happened yet. On an error, nothing has happened still.
 fn perform(intent: &Intent) -> Result<Stamp> {
-    if stamp(&intent.from)? != Some(intent.stamp) {
-        return Err(Error::Changed);
-    }
+    let found = look(&intent.from)?.filter(|found| Stamp::of(found) == intent.stamp).ok_or(Error::Changed)?;
     match &intent.staged {
         Some(copy) => rename(copy, &intent.to)?,
-        None => rename_privately(intent)?,
+        None => rename_privately(intent, &found, Route::of(intent, &found)?)?,
     }
     crash::point();
     if intent.staged.is_some() {

@@ -110,6 +110,18 @@ impl FileName {
         OsString::from_vec([&self.stem[..end], number.as_bytes(), &self.extension].concat())
     }
 
+    /// Whether `name` is this name, with or without a number.
+    pub(crate) fn is_spelled(&self, name: &OsStr) -> bool {
+        let text = name.to_string_lossy();
+        let number = text.rsplit_once(" (").and_then(|(_, rest)| rest.split_once(')')?.0.parse().ok());
+        [Some(1), number].into_iter().flatten().any(|number| self.numbered(number) == name)
+    }
+
+    /// Whether `folder` is called as the folder of a set that this file leads.
+    pub(crate) fn is_stem_of(&self, folder: &OsStr) -> bool {
+        Self::without_extension(self.stem()).is_spelled(folder)
+    }
+
     /// The stem as redacted words, if any of them tells what the file is. Then the name is kept.
     pub(crate) fn telling_words(&self, kind: Kind) -> Option<String> {
         let stem = String::from_utf8_lossy(&self.stem);

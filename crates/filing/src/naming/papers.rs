@@ -113,10 +113,11 @@ pub(crate) fn title(party: Option<&str>, subject: &str, most: usize) -> String {
 }
 
 /// "Invoice from Fernhill Energy, dated 2026-03-14".
-pub(crate) fn summary(subject: &str, facts: &Facts, is_outgoing: bool) -> String {
+pub(crate) fn summary(subject: &str, facts: &Facts) -> String {
     let mut summary = capitalised(subject);
-    summary
-        .extend(facts.party.as_ref().map(|who| format!(" {} {}", if is_outgoing { "to" } else { "from" }, who.value)));
+    summary.extend(
+        facts.party.as_ref().map(|who| format!(" {} {}", if facts.outgoing { "to" } else { "from" }, who.value)),
+    );
     summary.extend(facts.date.as_ref().map(|date| format!(", dated {}", date.value)));
     summary
 }
