@@ -16,7 +16,7 @@ mod worker;
 pub use indexer::{Indexer, has_work, index, index_document, reindex, survey_documents};
 pub use meaning::Meaning;
 pub use query::{LONGEST_QUERY, Query};
-pub use search::{Hit, Matched, search};
+pub use search::{Hit, Matched, documents_saying, passage_for, search};
 pub use words::{Phrase, stands_alone};
 pub use worker::{searchable, serve_indexing};
 

@@ -1,10 +1,11 @@
 //! Answers a query: first what has all its words, then what has most of them, then what means much the same.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use nisse_store::{Entry, FilingId, LocalTime, Origin, Side, Source, Stamp, Standing, Store, Within};
+use nisse_store::{Entry, FilingId, LocalTime, Origin, Side, Source, Store, Within};
 use serde::Serialize;
 
 use crate::meaning::{Meaning, passages};
@@ -62,6 +63,11 @@ pub struct Hit {
     pub offset_seconds: Option<f64>,
     /// Which side spoke.
     pub side: Option<Side>,
+    /// The document's line of the ledger.
+    pub id: Option<i64>,
+    /// The document's path, byte for byte. It may have been moved or deleted since nisse last looked.
+    #[serde(skip)]
+    pub place: Option<PathBuf>,
 }
 
 /// The part of an entry that was found.
@@ -139,6 +145,23 @@ pub fn search<E: From<nisse_store::Error>>(
     Ok(found.hits)
 }
 
+/// The documents that have all of a query's words. The last may be only the start of one, as it is while being typed.
+pub fn documents_saying(store: &Store, query: &Query) -> nisse_store::Result<Vec<FilingId>> {
+    let is_open = !query.is_exact() && query.terms().last().is_some_and(|last| last.chars().count() >= 3);
+    let words = expression(query.terms(), "AND");
+    let mut found = store.papers_saying(&if is_open { format!("({words}) OR ({words} *)") } else { words })?;
+    if let Some(parts) = compounds::expression(query.terms()).filter(|_| !query.is_exact()) {
+        found.extend(store.papers_saying(&parts)?);
+    }
+    Ok(found)
+}
+
+/// The stretch of a text that shows most of a query, and its page. None if the text has none of its words.
+pub fn passage_for(text: &str, query: &Query) -> Option<(String, Option<usize>)> {
+    let sightings = Sightings::new(text, query.terms());
+    (sightings.distinct() > 0).then(|| (sightings.snippet(), sightings.page()))
+}
+
 /// The related entries, nearest first, each with the number of its nearest vector.
 fn nearest(
     store: &Store,
@@ -171,14 +194,6 @@ impl Gatherer<'_> {
             return Ok(());
         }
         let Some((entry, place)) = self.store.entry(id)? else { return Ok(()) };
-        if let Some(filing) = entry.subject.id_in(Source::Documents).map(FilingId)
-            && place.as_ref().is_some_and(|place| matches!(place.try_exists(), Ok(false)))
-        {
-            // If this cannot be written, the next survey does it.
-            let _ =
-                self.store.set_standing(filing, Standing::Absent, Stamp::default()).and(self.store.owe_compaction());
-            return Ok(());
-        }
         let passage = if let Some(id) = entry.subject.id_in(Source::Passages) { self.store.passage(id)? } else { None };
         let time = passage.as_ref().map_or_else(|| LocalTime::new(entry.at, &self.zone), |passage| passage.at);
         let in_window = place.is_none() && passage.is_none();
@@ -208,7 +223,7 @@ impl Gatherer<'_> {
             return Ok(());
         }
         let (app, path) =
-            (Some(entry.app).filter(|app| !app.is_empty()), place.map(|place| place.display().to_string()));
+            (Some(entry.app).filter(|app| !app.is_empty()), place.as_ref().map(|place| place.display().to_string()));
         let segment = match &passage {
             Some(passage) => self.store.segment(passage.segment)?,
             None if in_window => self.store.segment_covering(entry.at)?,
@@ -217,8 +232,23 @@ impl Gatherer<'_> {
         let (segment, offset_seconds) = segment.map(|segment| (segment.id, segment.offset_of(time.instant))).unzip();
         let unread_pages = if entry.origin == Origin::Document { pages::unread(&entry.text) } else { 0 };
         let (source, title, side) = (entry.origin, entry.title, passage.map(|passage| passage.side));
-        let hit =
-            Hit { time, source, app, title, path, page, unread_pages, snippet, matched, segment, offset_seconds, side };
+        let id = entry.subject.id_in(Source::Documents);
+        let hit = Hit {
+            time,
+            source,
+            app,
+            title,
+            path,
+            page,
+            unread_pages,
+            snippet,
+            matched,
+            segment,
+            offset_seconds,
+            side,
+            id,
+            place,
+        };
         match bare {
             Some(bare) => self.hits[bare] = Hit { matched: self.hits[bare].matched, ..hit },
             None => self.hits.push(hit),

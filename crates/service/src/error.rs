@@ -79,10 +79,12 @@ impl From<nisse_store::Error> for Error {
 
 impl From<nisse_filing::Error> for Error {
     fn from(error: nisse_filing::Error) -> Self {
-        use nisse_filing::Error::{Missing, NoCategory, NoFiling, NotFiled, Refused, Taken};
+        use nisse_filing::Error::{
+            BadFact, Missing, NoCategory, NoFiling, NoParty, NotFiled, Refused, Taken, TooManyFiles,
+        };
         match error {
-            NotFiled(_) | NoFiling(_) => Self::NotFound(error.to_string()),
-            NoCategory(..) | Refused(_) => Self::BadRequest(error.to_string()),
+            NotFiled(_) | NoFiling(_) | NoParty(_) => Self::NotFound(error.to_string()),
+            NoCategory(..) | Refused(_) | BadFact(_) | TooManyFiles(_) => Self::BadRequest(error.to_string()),
             Missing(_) | Taken(_) => Self::NotNow(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }

@@ -65,7 +65,7 @@ fn put_back_holding(journal: &Journal, phrase: &Phrase, time: &Range<Timestamp>)
 fn read_documents(ledger: &Ledger, journal: &Journal) -> Result<usize, Error> {
     let store = ledger.store();
     let read_all = || {
-        ledger.follow_owner(journal.crew)?;
+        ledger.scan_folders(journal.crew, &mut |_| {})?;
         nisse_recall::survey_documents(store, &unplugged_disks(store)?)?;
         let mut reader = crate::searcher::reader(journal.settings, journal.crew.clone());
         while reader.read_one(store)? || reader.recognise_one(store)? {}
@@ -75,7 +75,7 @@ fn read_documents(ledger: &Ledger, journal: &Journal) -> Result<usize, Error> {
     if read_all().is_err() {
         tracing::warn!("some documents could not be read before forgetting");
     }
-    Ok(store.documents_unread()? as usize)
+    Ok((store.documents_unread()? + store.count_stale()?) as usize)
 }
 
 pub struct Folders {

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use anyhow::Context;
-use nisse_filing::{Filer, Ledger, Workers};
+use nisse_filing::{Filer, Ledger, Setup, Workers};
 use nisse_models::EMBEDDING_MODEL;
 use nisse_settings::{Paths, Settings};
 use nisse_store::{Backups, RunKind, Store};
@@ -83,6 +83,11 @@ impl Home {
         Ok(Filer::new(self.ledger()?, crew, kind, WORKERS))
     }
 
+    /// One that looks at an inbox as the daemon does, while the owner waits.
+    pub(crate) fn filer_in_absence(&self) -> Result<Filer, nisse_filing::Error> {
+        self.filer(Crew::new(Priority::Normal), RunKind::Absence)
+    }
+
     /// For work that the owner is waiting for.
     pub fn filer_for_now(&self) -> Result<Filer, nisse_filing::Error> {
         self.filer(Crew::new(Priority::Normal), RunKind::Tidy)
@@ -97,6 +102,13 @@ impl Home {
     pub fn bridge_token(&self) -> anyhow::Result<Token> {
         token_at(&self.paths.bridge_token())
     }
+}
+
+/// How files are judged, with those of the models that are at hand.
+pub fn setup(settings: Settings, dry_run: bool) -> Setup {
+    let model = crate::embedding::find(&settings.embedding).ok().flatten();
+    let picture_model = crate::pictures::find(&settings.pictures).ok().flatten();
+    Setup { settings, model, picture_model, dry_run }
 }
 
 fn token_at(file: &std::path::Path) -> anyhow::Result<Token> {

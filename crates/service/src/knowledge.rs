@@ -10,7 +10,6 @@ use nisse_store::{Message, Store};
 use nisse_talk::{Conversation, Knowledge, Visitor};
 
 use crate::operations::RecallRequest;
-use crate::searcher::Searcher;
 use crate::{Error, Service, WORKERS};
 
 /// Apps that an answer names.
@@ -18,7 +17,7 @@ const APPS: usize = 4;
 /// Hits that its sources are chosen from.
 const HITS: u32 = 20;
 
-struct Known<'a>(&'a Store, &'a Searcher);
+struct Known<'a>(&'a Store, &'a Service);
 
 /// Asks in a conversation, or in the shared one.
 pub fn ask(
@@ -31,7 +30,7 @@ pub fn ask(
     let name = conversation.unwrap_or_else(|| settings.character.conversation.clone());
     let (bridge, messenger) = (service.bridge(), WORKERS.messenger);
     let conversation = Conversation { name: &name, store: &store, settings: &settings, bridge, messenger, visitor };
-    Ok(conversation.ask(question, &Known(&store, &service.searcher))?)
+    Ok(conversation.ask(question, &Known(&store, service))?)
 }
 
 impl Knowledge for Known<'_> {
@@ -42,7 +41,8 @@ impl Knowledge for Known<'_> {
     }
 
     fn digest(&self) -> nisse_store::Result<String> {
-        Ok(nisse_filing::digest(&self.0.tally(Timestamp::now() - 24.hours())?, "in the last 24 hours").join(" "))
+        Ok(nisse_filing::digest(self.0, &self.1.settings(), Timestamp::now() - 24.hours(), "in the last 24 hours")?
+            .join(" "))
     }
 
     fn pastimes(&self, day: Date, time: &Range<Time>) -> nisse_store::Result<Option<String>> {

@@ -190,7 +190,8 @@ impl House for Here<'_> {
 
     fn digest(&self, since: Timestamp) -> Result<Option<String>, Error> {
         let tallies = self.store.tally(since)?;
-        Ok((!tallies.is_empty()).then(|| nisse_filing::digest(&tallies, "while you were away").join(" ")))
+        Ok((!tallies.is_empty())
+            .then(|| nisse_filing::digest_of_filing(&tallies, self.settings, "while you were away").join(" ")))
     }
 
     fn push(&self, remark: &Remark, lifetime: Duration) -> Result<(), Error> {

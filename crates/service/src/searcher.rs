@@ -1,6 +1,5 @@
 //! Searches the index, after catching up on what is not yet in it.
 
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use nisse_recall::{Hit, Indexer, Query, search};
@@ -9,14 +8,12 @@ use nisse_store::Store;
 use nisse_work::{Crew, Priority};
 
 use crate::home::{Home, worker};
+use crate::lingering::Lingering;
 use crate::operations::RecallRequest;
-use crate::threads::lock;
-use crate::{Error, embedding};
+use crate::{Error, Service, embedding};
 
 /// How long a search first spends on what is not yet indexed, newest first.
 const CATCHING_UP: Duration = Duration::from_secs(3);
-/// How long after a search its worker is ended, so that the memory returns.
-const LINGER: Duration = Duration::from_secs(60);
 
 pub fn indexer(settings: &Settings, crew: Crew) -> Indexer {
     Indexer::new(crew, || worker(&["index"]), embedding::find(&settings.embedding).ok().flatten(), ocr(settings))
@@ -31,55 +28,35 @@ fn ocr(settings: &Settings) -> nisse_read::Options {
     nisse_read::Options { ocr: settings.filing.ocr, ocr_languages: settings.filing.ocr_languages.clone() }
 }
 
-/// Keeps a connection, and a worker with the model loaded, from one search to the next.
+/// A connection, and a worker with the model loaded, which are kept from one search to the next.
 pub struct Searcher {
-    home: Home,
-    open: Arc<Mutex<Option<Open>>>,
-}
-
-struct Open {
     store: Store,
     settings: Settings,
     indexer: Indexer,
-    used: Instant,
+}
+
+impl Drop for Searcher {
+    /// Not after each search, which would then wait for whoever is writing.
+    fn drop(&mut self) {
+        if let Err(error) = self.indexer.count_usage(&self.store) {
+            tracing::warn!(%error, "cannot count the model's use");
+        }
+    }
 }
 
 impl Searcher {
-    pub fn new(home: Home) -> Self {
-        Self { home, open: Arc::default() }
+    pub fn lingering() -> Lingering<Option<Self>> {
+        Lingering::new(|| None)
     }
 
-    fn open(&self) -> Result<Open, Error> {
-        let settings = self.home.settings().map_err(|error| Error::Failed(error.to_string()))?;
-        let (store, indexer, kept) =
-            (self.home.store()?, indexer(&settings, Crew::new(Priority::Normal)), Arc::downgrade(&self.open));
-        std::thread::spawn(move || {
-            let lingers = |open: Arc<Mutex<Option<Open>>>| {
-                let mut open = lock(&open);
-                if let Some(mut done) = open.take_if(|open| open.used.elapsed() >= LINGER) {
-                    // Not after each search, which would then wait for whoever is writing.
-                    if let Err(error) = done.indexer.count_usage(&done.store) {
-                        tracing::warn!(%error, "cannot count the model's use");
-                    }
-                }
-                open.as_ref().map(|open| LINGER.saturating_sub(open.used.elapsed()))
-            };
-            while let Some(left) = kept.upgrade().and_then(lingers) {
-                std::thread::sleep(left);
-            }
-        });
-        Ok(Open { store, settings, indexer, used: Instant::now() })
+    fn open(home: &Home) -> Result<Self, Error> {
+        let settings = home.settings().map_err(|error| Error::Failed(error.to_string()))?;
+        Ok(Self { store: home.store()?, indexer: indexer(&settings, Crew::new(Priority::Normal)), settings })
     }
 
-    pub fn recall(&self, request: &RecallRequest) -> Result<Vec<Hit>, Error> {
+    fn search(&mut self, request: &RecallRequest) -> Result<Vec<Hit>, Error> {
         let (query, within, limit) = (Query::new(&request.query)?, request.within()?, request.limit()?);
-        let mut kept = lock(&self.open);
-        let Open { store, settings, indexer, used } = match &mut *kept {
-            Some(open) => open,
-            none => none.insert(self.open()?),
-        };
-        *used = Instant::now();
-        let deadline = *used + CATCHING_UP;
+        let (Self { store, settings, indexer }, deadline) = (self, Instant::now() + CATCHING_UP);
         // What cannot be indexed now, as on a full disk, must not keep the rest from being found.
         let mut hurried = self::indexer(settings, Crew::with_limit(Priority::Normal, CATCHING_UP));
         while Instant::now() < deadline && hurried.read_one(store).unwrap_or(false) {}
@@ -90,5 +67,26 @@ impl Searcher {
             while Instant::now() < deadline && indexer.embed_one(store).unwrap_or(false) {}
             indexer.meaning(&query)
         })?)
+    }
+}
+
+impl Service {
+    pub(crate) fn recall(&self, request: &RecallRequest) -> Result<Vec<Hit>, Error> {
+        self.searcher.with(|kept| {
+            let searcher = match kept {
+                Some(searcher) => searcher,
+                none => none.insert(Searcher::open(&self.home)?),
+            };
+            let mut hits = searcher.search(request)?;
+            if self.catch_up_on(&searcher.store, hits.iter().filter_map(|hit| hit.place.as_deref()))? {
+                hits = searcher.search(request)?;
+                let unplugged = nisse_filing::unplugged_disks(&searcher.store)?;
+                let is_away = |place: &std::path::Path| unplugged.iter().any(|disk| place.starts_with(disk));
+                hits.retain(|hit| {
+                    hit.place.as_ref().is_none_or(|place| !matches!(place.try_exists(), Ok(false)) || is_away(place))
+                });
+            }
+            Ok(hits)
+        })
     }
 }

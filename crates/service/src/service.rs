@@ -1,16 +1,20 @@
 //! What operations work with, in the daemon or in a command that runs without one.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use nisse_filing::Ledger;
+use nisse_filing::{Ledger, Previewer, real_folder, unplugged_disks};
 use nisse_settings::{Paths, Settings};
 use nisse_store::Store;
 use nisse_talk::Bridge;
+use nisse_work::{Crew, Priority};
 use tokio::sync::Semaphore;
 
 use crate::daemon::Shared;
+use crate::home::worker;
 use crate::jobs::JobRunner;
+use crate::lingering::Lingering;
 use crate::operations::MOST_QUESTIONS;
 use crate::searcher::Searcher;
 use crate::{Error, Home, Operation};
@@ -19,7 +23,8 @@ use crate::{Error, Home, Operation};
 pub struct Service {
     pub(crate) home: Home,
     pub(crate) jobs: Arc<JobRunner>,
-    pub(crate) searcher: Searcher,
+    pub(crate) searcher: Lingering<Option<Searcher>>,
+    pub(crate) previewer: Lingering<Previewer>,
     /// The loops' state, if this process is the daemon.
     pub(crate) daemon: Option<Arc<Shared>>,
     /// Held while a question is answered, so that the stage is that question's.
@@ -42,7 +47,8 @@ impl Service {
         Self {
             home: home.clone(),
             jobs,
-            searcher: Searcher::new(home.clone()),
+            searcher: Searcher::lingering(),
+            previewer: Lingering::new(|| Previewer::new(|| worker(&["preview"]))),
             daemon,
             answering: Mutex::default(),
             owners_questions: Semaphore::new(MOST_QUESTIONS),
@@ -79,6 +85,25 @@ impl Service {
     /// The daemon finished any half-made move when it started. A command does so now.
     pub(crate) fn ledger(&self) -> Result<Ledger, Error> {
         Ok(if self.daemon.is_some() { Ledger::open(self.paths())? } else { self.home.ledger()? })
+    }
+
+    /// If any of some files is not at its place, finds out what the owner has moved or deleted. Says whether it did.
+    pub(crate) fn catch_up_on<'a>(&self, store: &Store, places: impl Iterator<Item = &'a Path>) -> Result<bool, Error> {
+        let mut strays = places.filter(|place| matches!(place.try_exists(), Ok(false))).peekable();
+        if strays.peek().is_none() {
+            return Ok(false);
+        }
+        let mut absent = unplugged_disks(store)?;
+        absent.extend(self.settings().folders.paths.iter().filter_map(real_folder).filter(|top| !top.exists()));
+        if strays.all(|place| absent.iter().any(|folder| place.starts_with(folder))) {
+            return Ok(false);
+        }
+        // What cannot be written down now, as on a full disk, must not keep the rest from being shown.
+        if self.ledger()?.scan_folders(&Crew::new(Priority::Normal), &mut |_| {}).is_err() {
+            tracing::warn!("cannot follow the files that were moved by hand");
+        }
+        self.wake_schedule();
+        Ok(true)
     }
 
     pub(crate) fn bridge(&self) -> &Bridge {

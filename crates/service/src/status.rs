@@ -114,6 +114,9 @@ pub struct InboxStatus {
     pub into: String,
     /// How many things in it are left alone.
     pub left_alone: usize,
+    /// How many of those the owner has put back.
+    #[serde(default)]
+    pub undone: usize,
 }
 
 /// How the journal is doing.

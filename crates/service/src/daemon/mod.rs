@@ -36,7 +36,7 @@ use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
-use self::memory::return_memory;
+pub(crate) use self::memory::return_memory;
 pub use self::pulse::{Beat, Pulse};
 pub(crate) use self::schedule::run as run_job;
 use self::shared::Part;
@@ -162,6 +162,7 @@ async fn live(home: Home, settings: Settings, options: Options, server: impl Ser
         () = schedule::keep(&shared, subscriber) => Ok(End::Replaced),
         never = span_loop.keep(&shared) => match never {},
         never = capture_loop.keep(&shared) => match never {},
+        never = schedule::follow_folders(&shared) => match never {},
         never = voice::keep(&shared) => match never {},
         never = remarks::keep(&shared) => match never {},
         never = sync::keep(&shared, changes.news()) => match never {},

@@ -84,7 +84,7 @@ pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
                     turns.begin(job);
                     Manner::Away(shared.crew.clone())
                 }
-                Due::At(at) | Due::WhenAwayOr(at) => {
+                Due::At(at) | Due::WhenAwayOr(at) | Due::AskAgain(at) => {
                     next = next.min(at);
                     continue;
                 }
@@ -115,6 +115,14 @@ pub async fn keep(shared: &Arc<Shared>, subscriber: Subscriber) {
             Some(()) = async { clock.as_mut()?.next().await; Some(()) } => {}
             () = tokio::time::sleep(wait) => {}
         }
+    }
+}
+
+/// Has the schedule look again when something changes in one of the owner's folders.
+pub async fn follow_folders(shared: &Shared) -> std::convert::Infallible {
+    loop {
+        shared.jobs.folders.change().await;
+        shared.schedule.wake();
     }
 }
 

@@ -17,6 +17,8 @@ pub enum Due {
     /// Not until something changes.
     No,
     At(Timestamp),
+    /// Not before this time, when it will know more.
+    AskAgain(Timestamp),
     /// As soon as the gate opens.
     WhenAway,
     /// The same, but at this time if it has not opened by then.

@@ -3,9 +3,11 @@
 
 pub mod backup;
 mod due;
+mod folders;
 mod index;
 mod journal;
 mod remarks;
+mod reminders;
 mod run;
 mod transcribe;
 mod upkeep;
@@ -22,6 +24,7 @@ use nisse_work::Crew;
 
 use self::due::Planning;
 pub(crate) use self::due::{Circumstances, Due};
+use self::folders::FolderWatch;
 use self::run::Ended;
 pub(crate) use self::run::Manner;
 use crate::JobStatus;
@@ -62,6 +65,8 @@ type CarryOn<'a> = &'a dyn Fn() -> bool;
 enum Work {
     /// Says what it did, in words that hold nothing of the owner's. Every run is written down.
     Recorded(fn(&Journal, CarryOn) -> anyhow::Result<String>),
+    /// The same, for work that needs what the runs share.
+    Shared(fn(&JobRunner, &Journal, CarryOn) -> anyhow::Result<String>),
     /// Decides for itself which runs are worth writing down.
     SelfRecorded(fn(&JobRunner, &Settings, Manner) -> Option<Ended>),
 }
@@ -74,7 +79,7 @@ impl PartialEq for Job {
 
 impl Job {
     /// Every job, in the order in which they are listed.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::MOMENT,
         Self::SCREENSHOTS,
         Self::DIGEST,
@@ -86,6 +91,7 @@ impl Job {
         Self::UPKEEP,
         Self::REMARKS,
         Self::BACKUP,
+        Self::REMINDERS,
     ];
 
     /// The job of this name, in any letter case.
@@ -136,6 +142,7 @@ pub struct JobRunner {
     paths: Paths,
     pub(crate) memory: Memory,
     pub(crate) remarks: Remarks,
+    pub(crate) folders: FolderWatch,
     /// The last run of each job, since a full disk must not make one forget that it has just run.
     last_runs: Mutex<BTreeMap<&'static str, JobRun>>,
 }
@@ -144,7 +151,7 @@ impl JobRunner {
     /// One that has run nothing yet.
     pub fn new(paths: Paths) -> Self {
         let remarks = Remarks::new(paths.clone(), Arc::default());
-        Self { paths, remarks, memory: Memory::default(), last_runs: Mutex::default() }
+        Self { paths, remarks, folders: FolderWatch::default(), memory: Memory::default(), last_runs: Mutex::default() }
     }
 
     /// The journal, for something that the owner has asked for.

@@ -31,8 +31,9 @@ pub struct Ended {
 impl JobRunner {
     /// Runs a job to its end; none if it was put aside. A job with a queue stops when `carry_on` says so.
     pub(crate) fn run(&self, job: Job, settings: &Settings, manner: Manner, carry_on: CarryOn) -> Option<Ended> {
-        let work = match job.work {
-            Work::Recorded(work) => work,
+        let work: &dyn Fn(&Journal) -> anyhow::Result<String> = match job.work {
+            Work::Recorded(work) => &move |journal| work(journal, carry_on),
+            Work::Shared(work) => &move |journal| work(self, journal, carry_on),
             Work::SelfRecorded(run) => return run(self, settings, manner),
         };
         let (at, began, asked) = (Timestamp::now(), Instant::now(), matches!(manner, Manner::Asked));
@@ -46,7 +47,7 @@ impl JobRunner {
         let result = store.as_ref().map_err(|error| anyhow::anyhow!("{error}")).and_then(|store| {
             let journal =
                 Journal { asked, fires: fires(store, settings)?.len(), ..self.journal(store, settings, &crew) };
-            contained(|| work(&journal, carry_on))
+            contained(|| work(&journal))
         });
         let (failed, outcome) = match (result, crew.overran()) {
             (Ok(outcome), _) => (false, outcome),
@@ -69,6 +70,7 @@ impl JobRunner {
 fn is_interruption(error: &anyhow::Error) -> bool {
     error.is::<Interrupted>()
         || matches!(error.downcast_ref(), Some(nisse_journal::Error::Interrupted(_)))
+        || matches!(error.downcast_ref(), Some(nisse_filing::Error::Interrupted(_)))
         || matches!(error.downcast_ref(), Some(nisse_recall::Error::Interrupted(_)))
         || matches!(error.downcast_ref(), Some(nisse_capture::transcript::Error::Interrupted(_)))
 }

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use nisse_filing::{Ledger, Report, Restoration, Scope, Setup};
-use nisse_store::{Filing, FilingId, Page, RunKind, State};
-use nisse_work::{Crew, Priority};
+use nisse_filing::{Ledger, Report, Restoration, Scope};
+use nisse_store::{Filing, FilingId, Page, RunId, RunKind, State};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::home::setup;
 use crate::{Error, Operation, Registry, Request, Route, Service};
-use crate::{embedding, pictures};
 
 const MOST_LINES: u32 = 200;
 const LONGEST_SEARCH: usize = 200;
@@ -22,7 +21,9 @@ pub(super) fn register(registry: &mut impl Registry) {
     registry.add::<Accept>();
     registry.add::<Correct>();
     registry.add::<Rename>();
+    registry.add::<Unaccept>();
     registry.add::<Undo>();
+    registry.add::<ListRuns>();
     registry.add::<MakePreview>();
 }
 
@@ -85,8 +86,13 @@ impl Operation for Browse {
                 "the limit is from 1 to {MOST_LINES}, and a search {LONGEST_SEARCH} characters at most"
             )));
         }
-        let mut filings =
-            service.store()?.page(&Page { look, search: &search, before: before.map(FilingId), limit: limit + 1 })?;
+        let (store, page) =
+            (service.store()?, Page { look, search: &search, before: before.map(FilingId), limit: limit + 1 });
+        let mut filings = store.page(&page)?;
+        let in_place = filings.iter().filter(|filing| filing.state.is_in_place());
+        if service.catch_up_on(&store, in_place.map(|filing| filing.file.place.as_path()))? {
+            filings = store.page(&page)?;
+        }
         let more = filings.len() > limit as usize;
         filings.truncate(limit as usize);
         Ok(Lines {
@@ -112,6 +118,25 @@ impl Request for Accept {
 impl Operation for Accept {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
         change(service, self.id, Ledger::accept)
+    }
+}
+
+/// Puts that mark back.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Unaccept {
+    /// A line of the ledger.
+    pub id: i64,
+}
+
+impl Request for Unaccept {
+    type Answer = Line;
+    const ROUTE: Route = Route::post("/api/filings/unaccept", "Mark a file as wanting a look again");
+}
+
+impl Operation for Unaccept {
+    fn run(self, service: &Service) -> Result<Self::Answer, Error> {
+        change(service, self.id, Ledger::unaccept)
     }
 }
 
@@ -170,8 +195,8 @@ fn change(
     Ok(ledger.store().filing(FilingId(id))?.ok_or(nisse_filing::Error::NoFiling(id))?.into())
 }
 
-/// One of the three; with none, the last run.
-#[derive(Deserialize, JsonSchema)]
+/// One of the four; with none, the last run.
+#[derive(Default, Deserialize, JsonSchema)]
 // A misspelt field must not fall through to undoing the last run.
 #[serde(deny_unknown_fields)]
 pub struct Undo {
@@ -179,6 +204,8 @@ pub struct Undo {
     pub file: Option<PathBuf>,
     /// A line of the ledger.
     pub id: Option<i64>,
+    /// A run, by its number.
+    pub run: Option<i64>,
     /// Everything that is filed.
     pub all: Option<bool>,
 }
@@ -201,16 +228,46 @@ impl Request for Undo {
 
 impl Operation for Undo {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
-        let scope = match (self.file, self.id, self.all.unwrap_or(false)) {
-            (None, None, false) => Scope::LastRun,
-            (Some(file), None, false) => Scope::File(file),
-            (None, Some(id), false) => Scope::Filing(FilingId(id)),
-            (None, None, true) => Scope::All,
-            _ => return Err(Error::BadRequest("give only one of file, id and all".to_owned())),
+        let scope = match (self.file, self.id, self.run, self.all.unwrap_or(false)) {
+            (None, None, None, false) => Scope::LastRun,
+            (Some(file), None, None, false) => Scope::File(file),
+            (None, Some(id), None, false) => Scope::Filing(FilingId(id)),
+            (None, None, Some(run), false) => Scope::Run(RunId(run)),
+            (None, None, None, true) => Scope::All,
+            _ => return Err(Error::BadRequest("give only one of file, id, run and all".to_owned())),
         };
         let files = service.ledger()?.undo(&scope)?;
         let restored = files.iter().filter(|file| file.restored).count();
         Ok(Undone { restored, failed: files.len() - restored, files })
+    }
+}
+
+/// Asks what can be undone.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListRuns {}
+
+/// A run of which something can be undone.
+#[derive(Serialize, JsonSchema)]
+pub struct Run {
+    id: i64,
+    kind: RunKind,
+    /// When it began.
+    #[schemars(with = "String")]
+    at: Timestamp,
+    /// How many of its files are where it put them.
+    files: u32,
+}
+
+impl Request for ListRuns {
+    type Answer = Vec<Run>;
+    const ROUTE: Route = Route::get("/api/runs", "The last ten runs that can be undone, newest first");
+}
+
+impl Operation for ListRuns {
+    fn run(self, service: &Service) -> Result<Self::Answer, Error> {
+        let runs = service.store()?.runs(10)?.into_iter();
+        Ok(runs.map(|run| Run { id: run.id.0, kind: run.kind, at: run.at, files: run.files }).collect())
     }
 }
 
@@ -235,11 +292,9 @@ impl Request for MakePreview {
 
 impl Operation for MakePreview {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
-        let (settings, inboxes) = ((*service.settings()).clone(), service.running_daemon()?.filing.progress().surveyed);
-        let model = embedding::find(&settings.embedding).ok().flatten();
-        let picture_model = pictures::find(&settings.pictures).ok().flatten();
-        let setup = Setup { settings, model, picture_model, dry_run: true };
-        let mut filer = service.home.filer(Crew::new(Priority::Normal), RunKind::Absence)?;
+        let (setup, inboxes) =
+            (setup((*service.settings()).clone(), true), service.running_daemon()?.filing.progress().surveyed);
+        let mut filer = service.home.filer_in_absence()?;
         let (mut files, mut left_alone, mut all) = (Vec::new(), Vec::new(), 0);
         for inbox in &inboxes {
             let mut survey = filer.survey(inbox, &setup.settings)?;

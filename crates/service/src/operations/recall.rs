@@ -64,6 +64,6 @@ impl Request for RecallRequest {
 
 impl Operation for RecallRequest {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
-        service.searcher.recall(&self)
+        service.recall(&self)
     }
 }

@@ -1,6 +1,9 @@
 //! Settings, features and health.
 
+use std::path::{Path, PathBuf};
+
 use nisse_filing::{Known, known_categories};
+use nisse_settings::{FolderPattern, Settings};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -39,8 +42,39 @@ impl Operation for GetSettings {
 pub struct Setting {
     /// Such as gate.idle_seconds.
     pub key: String,
-    /// As JSON, or as the text that `nisse config set` takes.
+    /// As JSON, or as the text that `nisse config set` takes. Null brings its default back.
     pub value: Value,
+    /// Refuse a folder that is not there.
+    #[serde(default)]
+    pub must_exist: bool,
+}
+
+impl Setting {
+    fn typed(&self) -> String {
+        // JSON's numbers, truth values and lists of texts are TOML's too.
+        self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned)
+    }
+
+    /// A folder that it names and that is not there. Of a folder to file into, nisse makes the last part itself.
+    fn missing_folder(&self, before: &Settings) -> Option<PathBuf> {
+        let texts: Vec<&str> = match &self.value {
+            Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
+            one => one.as_str().into_iter().collect(),
+        };
+        let (known, is_made) = match self.key.as_str() {
+            "filing.inboxes" => (&before.filing.inboxes[..], false),
+            "folders.paths" => (&before.folders.paths[..], false),
+            key if key == "filing.into" || key.starts_with("categories.") && key.ends_with(".folder") => {
+                (&[][..], true)
+            }
+            _ => return None,
+        };
+        let new = texts.into_iter().filter(|text| known.iter().all(|folder| folder.as_str() != *text));
+        let folders = new.filter_map(|text| text.parse::<FolderPattern>().ok()?.base());
+        folders
+            .filter_map(|folder| if is_made { folder.parent().map(Path::to_owned) } else { Some(folder) })
+            .find(|it| !it.is_dir())
+    }
 }
 
 impl Request for Setting {
@@ -50,10 +84,17 @@ impl Request for Setting {
 
 impl Operation for Setting {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
-        // JSON's numbers, truth values and lists of texts are TOML's too.
-        let typed = self.value.as_str().map_or_else(|| self.value.to_string(), str::to_owned);
-        if let Err(why) = nisse_settings::set(&service.paths().config_file(), &self.key, &typed) {
-            let stops_recording = typed == "false"
+        if let Some(folder) = self.must_exist.then(|| self.missing_folder(&service.settings())).flatten() {
+            return Err(Error::BadRequest(format!("there is no folder {}", folder.display())));
+        }
+        let (file, typed) = (service.paths().config_file(), self.typed());
+        let changed = if self.value.is_null() {
+            nisse_settings::unset(&file, &self.key)
+        } else {
+            nisse_settings::set(&file, &self.key, &typed)
+        };
+        if let Err(why) = changed {
+            let stops_recording = (typed == "false" || self.value.is_null())
                 && [Feature::Journal, Feature::Capture].iter().any(|feature| feature.setting() == self.key);
             if !stops_recording {
                 return Err(why.into());

@@ -106,7 +106,12 @@ impl Operation for GetOverview {
         let store = service.store()?;
         let Totals { filed, wanting_look, milliseconds_per_file } = store.totals()?;
         Ok(Overview {
-            digest: nisse_filing::digest(&store.tally(Timestamp::now() - 24.hours())?, "in the last 24 hours"),
+            digest: nisse_filing::digest(
+                &store,
+                &service.settings(),
+                Timestamp::now() - 24.hours(),
+                "in the last 24 hours",
+            )?,
             filed,
             wanting_look,
             yields: store.yield_count()?,

@@ -200,6 +200,7 @@ impl FilingLoop {
             folder: inbox.folder.display().to_string(),
             into: inbox.target.display().to_string(),
             left_alone: survey.skipped.len(),
+            undone: survey.skipped.iter().filter(|(_, skip)| *skip == Skip::Undone).count(),
         };
         let mut progress = self.shared.filing.edit();
         progress.surveyed = round.surveys.iter().map(|(inbox, _)| inbox.clone()).collect();
