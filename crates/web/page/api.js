@@ -15,9 +15,25 @@ import { send } from "./session.js";
  * @param {Paths[Route] extends {get: {parameters: {query?: infer Query}}} ? Query : never} [query]
  * @returns {Promise<Answer<Paths[Route]["get"]>>}
  */
-export async function get(route, query) {
-  const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined);
-  return (await send(`${route}?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`, {})).json();
+export const get = async (route, query) => (await send(address(route, query ?? {}), {})).json();
+
+/**
+ * The same for an answer that is a file.
+ * @template {keyof Paths} Route
+ * @param {Route} route
+ * @param {Paths[Route] extends {get: {parameters: {query?: infer Query}}} ? Query : never} query
+ * @returns {Promise<Blob>}
+ */
+export const fetchFile = async (route, query) => (await send(address(route, query ?? {}), {})).blob();
+
+/**
+ * @param {string} route
+ * @param {object} query
+ * @returns {string}
+ */
+function address(route, query) {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return `${route}?${new URLSearchParams(given.map(([name, value]) => [name, `${value}`]))}`;
 }
 
 /**

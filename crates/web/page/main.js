@@ -31,10 +31,10 @@ let [stale, refreshing] = [false, false];
 
 /** @returns {Promise<void>} */
 async function show() {
-  const [named, ...path] = location.hash.slice(1).split("/");
+  const [named, ...path] = location.hash.slice(1).split("?")[0].split("/");
   if (named.startsWith("code=")) return location.reload();
   const name = Object.hasOwn(VIEWS, named) ? named : "now";
-  for (const link of document.querySelectorAll("nav a")) {
+  for (const link of document.querySelectorAll("header nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#${name}` ? "page" : null;
   }
   document.title = `${name[0].toUpperCase()}${name.slice(1)} · nisse`;
@@ -102,6 +102,8 @@ async function start() {
   if (session !== "open") return signedOut(session === "none" ? "You are not signed in" : "Your session has ended");
   document.querySelector("nav")?.toggleAttribute("hidden", false);
   addEventListener("hashchange", show);
+  // The owner may have moved files meanwhile, of which the daemon hears nothing.
+  addEventListener("focus", () => (stale = true));
   void show();
   await listen(onBeat, onLost);
   signedOut("Your session has ended");

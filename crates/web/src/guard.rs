@@ -19,11 +19,11 @@ use crate::site::Site;
 use nisse_service::Token;
 
 /// On every answer. With trusted types required and no policy allowed, the browser refuses to make markup of text.
-/// A media element cannot send a token, so the page fetches a file itself and plays it as a blob.
+/// An image or a media element cannot send a token, so the page fetches a file itself and shows it as a blob.
 const HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; media-src blob:; \
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; media-src blob:; \
          base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'",
     ),
     ("cache-control", "no-store"),

@@ -10,9 +10,12 @@ let fading = 0;
 /**
  * @param {string} text
  * @param {number} [seconds]
+ * @param {() => Promise<unknown>} [takeBack]
  */
-export function toast(text, seconds = 5) {
-  byId("toast").replaceChildren(h("p", {}, text));
+export function toast(text, seconds = 5, takeBack) {
+  const offer =
+    takeBack && button("Take back", () => (byId("toast").replaceChildren(), takeBack()), { class: "little" });
+  byId("toast").replaceChildren(h("p", {}, text, offer));
   clearTimeout(fading);
   fading = setTimeout(() => byId("toast").replaceChildren(), seconds * 1000);
 }
@@ -28,15 +31,16 @@ export const complain = (error) => toast(reason(error), 12);
 
 /**
  * A button that ignores presses while its action runs, and tells of a failure. It is never disabled, which would
- * drop the focus.
+ * drop the focus. The second click of a double click would meet whatever has taken the button's place, so it does
+ * nothing, unless the button has `data-repeats`.
  * @param {Child} label
  * @param {() => unknown} action
  * @param {Attributes} [attributes]
  * @returns {HTMLButtonElement}
  */
 export function button(label, action, attributes = {}) {
-  const click = async () => {
-    if (element.ariaDisabled) return;
+  const click = async (/** @type {MouseEvent} */ event) => {
+    if (element.ariaDisabled || (event.detail > 1 && !attributes["data-repeats"])) return;
     element.ariaDisabled = "true";
     await Promise.resolve().then(action).catch(complain);
     element.ariaDisabled = null;
@@ -60,6 +64,10 @@ export function ask(title, content, verb, submit) {
   const form = h("form.stack", {}, h("h2", { id: "question" }, title), content, problem, buttons);
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { "aria-labelledby": "question" }, form);
+  // A double click on the button that opened it must not answer it too.
+  form.addEventListener("click", (event) => {
+    if (event.detail > 1 && /** @type {Element} */ (event.target).closest("button")) event.preventDefault();
+  });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (form.ariaBusy) return;

@@ -3,9 +3,10 @@
 import { post } from "../api.js";
 import { h, prose } from "./dom.js";
 import { reason, toast } from "./feedback.js";
+import { listControl } from "./list-field.js";
 
 /** @typedef {{key: string, label: string, help: string[], choices?: string[]}} Field */
-/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Control */
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
 /**
  * @param {unknown} value
@@ -19,7 +20,6 @@ function controlFor(value, choices) {
       {},
       choices.map((choice) => h("option", {}, choice)),
     );
-  if (Array.isArray(value)) return h("textarea", { rows: 2, spellcheck: "false" });
   if (typeof value === "boolean") return h("input", { type: "checkbox", role: "switch" });
   return h("input", typeof value === "number" ? { type: "number", step: "any" } : { spellcheck: "false" });
 }
@@ -30,7 +30,8 @@ function controlFor(value, choices) {
  * @returns {{element: HTMLElement, show: (value: unknown) => void}}
  */
 export function field({ key, label, help, choices }, first) {
-  const control = controlFor(first, choices);
+  const list = Array.isArray(first) ? listControl(label, save) : null;
+  const control = list?.input ?? controlFor(first, choices);
   const box = control instanceof HTMLInputElement && control.type === "checkbox" ? control : null;
   const problem = h("p.bad.small", { id: `${key}-problem`, role: "alert" });
   control.id = key;
@@ -38,29 +39,29 @@ export function field({ key, label, help, choices }, first) {
 
   /** @param {unknown} value */
   function show(value) {
-    if (box) box.checked = value === true;
+    if (list) list.show(/** @type {string[]} */ (value));
+    else if (box) box.checked = value === true;
     // What the owner is typing, or has yet to mend, stays.
-    else if (document.activeElement !== control && !control.ariaInvalid)
-      control.value = Array.isArray(value) ? value.join("\n") : `${value}`;
+    else if (document.activeElement !== control && !control.ariaInvalid) control.value = `${value}`;
   }
 
-  control.addEventListener("change", async () => {
-    const lines = () =>
-      control.value
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean);
-    const value = box ? box.checked : Array.isArray(first) ? lines() : control.value.trim();
+  /**
+   * @param {unknown} value
+   * @returns {Promise<boolean>} Whether it was taken.
+   */
+  async function save(value) {
     try {
-      await post("/api/settings", { key, value });
+      await post("/api/settings", { key, value, must_exist: true });
       [control.ariaInvalid, problem.textContent] = [null, ""];
       toast(`Saved: ${label}.`, 2);
     } catch (error) {
       [control.ariaInvalid, problem.textContent] = ["true", `Not saved. ${reason(error)}`];
       if (box) box.checked = !value;
     }
-  });
+    return !control.ariaInvalid;
+  }
 
+  if (!list) control.addEventListener("change", () => save(box ? box.checked : control.value.trim()));
   show(first);
   const words = h(
     "div",
@@ -72,5 +73,5 @@ export function field({ key, label, help, choices }, first) {
       help.map((text) => h("p", {}, prose(text))),
     ),
   );
-  return { element: h("div.field", { class: box && "switch" }, words, control, problem), show };
+  return { element: h("div.field", { class: box && "switch" }, words, list?.element ?? control, problem), show };
 }

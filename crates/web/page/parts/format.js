@@ -62,6 +62,22 @@ export const today = () => new Date(Date.now() - new Date().getTimezoneOffset() 
 export const dayName = (day, parts) => new Date(day).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
 
 /**
+ * @param {string} day
+ * @returns {string}
+ */
+export const longDay = (day) => dayName(day, { day: "numeric", month: "short", year: "numeric" });
+
+/**
+ * @param {string} total
+ * @param {string | null | undefined} currency
+ * @returns {string}
+ */
+export function money(total, currency) {
+  const style = currency && /^[A-Z]{3}$/.test(currency) ? /** @type {const} */ ({ style: "currency", currency }) : {};
+  return Number(total).toLocaleString("en", { ...style, minimumFractionDigits: 2, maximumFractionDigits: 2 });
+}
+
+/**
  * What the owner's clock showed at one of the journal's times.
  * @param {string} time
  * @returns {string}

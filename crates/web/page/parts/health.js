@@ -9,10 +9,7 @@ import { sentence, when } from "./format.js";
 
 const LEVELS = { ok: "Fine", warning: "Warning", failure: "Failure" };
 
-/** @type {Promise<Schemas["Finding"][]> | undefined} The checks take a moment, so they run once unless asked for. */
-let examination;
-
-/** @returns {HTMLElement} */
+/** @returns {{element: HTMLElement, refresh: () => Promise<void>}} */
 export function doctor() {
   const list = h("div", { "aria-live": "polite" });
   const row = (/** @type {Schemas["Finding"]} */ { check, level, message }) =>
@@ -23,22 +20,13 @@ export function doctor() {
       h("span.soft", {}, prose(sentence(message))),
       h("span.small", { class: level }, LEVELS[level]),
     );
-  const show = async () => {
-    patch(list, h("p.soft", {}, "Checking…"));
-    const findings = await (examination ??= post("/api/doctor")).catch(reason);
-    patch(list, typeof findings === "string" ? h("p.bad", {}, findings) : h("ul.stack.tight", {}, findings.map(row)));
-  };
-  void show();
-  return h(
-    "div.stack",
-    {},
-    list,
-    h(
-      "div",
-      {},
-      button("Check again", () => ((examination = undefined), show())),
-    ),
+  const examine = latest(
+    () => post("/api/doctor").catch(reason),
+    (findings) =>
+      patch(list, typeof findings === "string" ? h("p.bad", {}, findings) : h("ul.stack.tight", {}, findings.map(row))),
   );
+  const refresh = () => (patch(list, h("p.soft", {}, "Checking…")), examine());
+  return { element: h("div.stack", {}, list, h("div", {}, button("Check again", refresh))), refresh };
 }
 
 /**

@@ -175,7 +175,11 @@ export function dayView([named, mode]) {
   const controls = h(
     "div.row",
     {},
-    button("‹", () => go(shifted(day, -step)), { "aria-label": `The ${unit} before`, "data-key": "before" }),
+    button("‹", () => go(shifted(day, -step)), {
+      "aria-label": `The ${unit} before`,
+      "data-key": "before",
+      "data-repeats": true,
+    }),
     h("input", {
       type: "date",
       value: day,
@@ -183,7 +187,11 @@ export function dayView([named, mode]) {
       "data-key": "date",
       change: pick,
     }),
-    button("›", () => go(shifted(day, step)), { "aria-label": `The ${unit} after`, "data-key": "after" }),
+    button("›", () => go(shifted(day, step)), {
+      "aria-label": `The ${unit} after`,
+      "data-key": "after",
+      "data-repeats": true,
+    }),
     button("Week", () => go(day, !week), { "aria-pressed": `${week}`, "data-key": "week" }),
   );
   const below = period.entries

@@ -123,7 +123,7 @@ export function nowView() {
     refresh: latest(
       () => get("/api/overview"),
       (overview) => {
-        const look = overview.wanting_look > 0 && [" ", h("a", { href: "#files" }, "Have a look")];
+        const look = overview.wanting_look > 0 && [" ", h("a", { href: "#files/look" }, "Have a look")];
         patch(digest, h("p", {}, overview.digest[0]), h("p", {}, overview.digest[1], look));
         patch(totals, counters(overview));
       },

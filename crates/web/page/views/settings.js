@@ -1,14 +1,13 @@
 // Settings: features, the settings that most owners change, and health.
 
-import { get, post } from "../api.js";
-import { h, latest, patch, prose } from "../parts/dom.js";
-import { ask, button } from "../parts/feedback.js";
+import { get } from "../api.js";
+import { categories } from "../parts/categories.js";
+import { h, latest, prose } from "../parts/dom.js";
+import { button } from "../parts/feedback.js";
 import { field } from "../parts/fields.js";
-import { count } from "../parts/format.js";
 import { doctor, jobs } from "../parts/health.js";
 import { signOut } from "../session.js";
 
-/** @import { Schemas } from "../api.js" */
 /** @import { View } from "../main.js" */
 /** @import { Child } from "../parts/dom.js" */
 /** @import { Field } from "../parts/fields.js" */
@@ -19,22 +18,32 @@ const GROUPS = [
     "Filing",
     "What is filed, and where to.",
     [
-      [
-        "filing.inboxes",
-        "Inboxes",
-        "A folder on each line. Empty means your downloads folder. `nisse run --inbox` overrides it.",
-      ],
+      ["filing.inboxes", "Inboxes", "With none, it is your downloads folder. `nisse run --inbox` overrides them."],
       ["filing.into", "File into", "Empty means `sorted` inside each inbox."],
+      [
+        "filing.layout",
+        "Folders inside a category",
+        "Such as `{kind}/{year}`. Refile, under Files, applies it to what is filed.",
+      ],
       ["filing.min_age", "Leave new downloads for", "Such as 2h or 1d."],
-      ["filing.ignore", "Names to leave alone", "A pattern on each line, such as `*.iso`."],
+      ["filing.ignore", "Names to leave alone", "Patterns, such as `*.iso`."],
+      ["filing.remind_before", "Tell me of a bill", "So long before it is due, such as 7d. 0s never does."],
+    ],
+  ],
+  [
+    "Your folders",
+    "They are read while you are away, to be searched and listed. Nothing in them is moved or changed.",
+    [
+      ["folders.paths", "Folders", "Such as `~/Documents`, with all that is below it."],
+      ["folders.ignore", "Leave out", "Names or paths within them, such as `*.bak` or `Old/Backups`."],
     ],
   ],
   [
     "Privacy",
     "Password managers and private windows are always left out of the journal.",
     [
-      ["privacy.excluded_apps", "Excluded apps", "A part of a name on each line."],
-      ["privacy.excluded_titles", "Excluded titles", "A part of a window’s title on each line."],
+      ["privacy.excluded_apps", "Excluded apps", "Parts of their names."],
+      ["privacy.excluded_titles", "Excluded titles", "Parts of windows’ titles."],
       [
         "privacy.trust_unmarked_browsers",
         "Include Chrome and its kin",
@@ -98,51 +107,26 @@ const group = (title, about, content) =>
     h("div.card.stack", {}, content),
   );
 
-/**
- * @param {Schemas["Category"]} [category] None for a new one.
- * @returns {Promise<boolean>}
- */
-function describe(category) {
-  const name = h("input", { required: true, value: category?.name, readonly: Boolean(category) });
-  const description = h("textarea", { required: true, rows: 3, autofocus: Boolean(category) }, category?.description);
-  const content = [
-    h("label.stack.tight", {}, "Name", name),
-    h("label.stack.tight", {}, "What belongs in it", description),
-  ];
-  const save = () =>
-    post("/api/settings", { key: `categories.${name.value.trim()}.description`, value: description.value });
-  return ask(category ? "Describe the category" : "A new category", content, "Save", save);
-}
-
 /** @returns {View} */
 export function settingsView() {
-  const [forms, categories, work] = [h("div.stack.wide"), h("ul.stack.tight"), jobs()];
+  const [forms, sorts, work, health] = [h("div.stack.wide"), categories(), jobs(), doctor()];
   /** @type {Map<string, (value: unknown) => void>} */
   const shown = new Map();
-
-  /** @param {Schemas["Category"]} known */
-  function category(known) {
-    const taught = known.lessons ? ` (taught by ${count(known.lessons, "file")})` : "";
-    const edit = button("Edit", async () => (await describe(known)) && refresh(), {
-      "aria-label": `Edit ${known.name}`,
-      "data-key": `edit-${known.name}`,
-    });
-    return h(
-      "li.finding",
-      {},
-      h("strong", {}, known.name),
-      h("span.soft", {}, known.description + taught),
-      h("div", {}, edit),
-    );
-  }
+  /** The settings that the doctor last looked at. */
+  let examined = "";
 
   /** @type {() => Promise<void>} */
   const refresh = latest(
-    () => Promise.all([get("/api/settings"), get("/api/features"), get("/api/categories"), work.refresh()]),
-    ([settings, features, known]) => {
-      const value = (/** @type {string} */ key) =>
-        key.split(".").reduce((/** @type {any} */ within, part) => within[part], settings);
-      patch(categories, known.map(category));
+    () =>
+      Promise.all([get("/api/settings"), get("/api/features"), get("/api/folders"), sorts.refresh(), work.refresh()]),
+    ([settings, features, { downloads }]) => {
+      const value = (/** @type {string} */ key) => {
+        const set = key.split(".").reduce((/** @type {any} */ within, part) => within[part], settings);
+        // With none named, the downloads folder is the inbox, and it stays one when another is added.
+        return key === "filing.inboxes" && set.length === 0 && downloads ? [downloads] : set;
+      };
+      if (examined !== JSON.stringify(settings)) void health.refresh();
+      examined = JSON.stringify(settings);
       if (shown.size) return shown.forEach((show, key) => show(value(key)));
       const control = (/** @type {Field} */ about) => {
         const { element, show } = field(about, value(about.key));
@@ -160,15 +144,10 @@ export function settingsView() {
           fields.map(([key, label, help, choices]) => control({ key, label, help: [help], choices })),
         ),
       );
-      const add = h(
-        "div",
-        {},
-        button("Add a category", async () => (await describe()) && refresh()),
-      );
       forms.append(
         group("Features", "Each is off until you turn it on.", switches),
         filing,
-        group("Categories", "Each has its own folder.", [categories, add]),
+        group("Categories", "Each has its own folder.", sorts.element),
         ...rest,
       );
     },
@@ -182,7 +161,7 @@ export function settingsView() {
       {},
       h("div.row.apart", {}, h("div.stack.tight", {}, h("h1", { tabindex: -1 }, "Settings"), intro), leave),
       forms,
-      group("Doctor", "What works on this machine.", doctor()),
+      group("Doctor", "What works on this machine.", health.element),
       group("Jobs", "A job that is taken out of service is not run.", work.element),
     ),
     refresh,

@@ -3,6 +3,7 @@
 mod bridge;
 mod events;
 mod media;
+mod papers;
 mod signing_in;
 
 use crate::api::{Api, Nothing};
@@ -12,6 +13,7 @@ pub(crate) fn add(mut api: Api) -> Api {
     bridge::add(&mut api);
     events::add(&mut api);
     media::add(&mut api);
+    papers::add(&mut api);
     signing_in::add(&mut api);
     api.get("/api/openapi.json", "This description", |_, Nothing {}| Ok(crate::openapi()));
     api
