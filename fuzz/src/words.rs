@@ -1,10 +1,11 @@
 //! Parsers of plain text: the tokenizer, redaction, and what the owner types.
 
+use std::path::Component;
 use std::sync::LazyLock;
 
 use nisse_models::{EMBEDDING_MODEL, json_in, numbers_in};
 use nisse_recall::{Phrase, Query};
-use nisse_settings::{CategoryName, ClockTime, Period, When};
+use nisse_settings::{CategoryName, ClockTime, Field, FolderPattern, NamePattern, Period, When};
 
 use crate::tokenizer::Tokenizer;
 
@@ -26,11 +27,18 @@ pub fn typed(input: &[u8]) {
     let _ = (text.parse::<Period>(), text.parse::<ClockTime>(), text.parse::<CategoryName>());
     let _ = text.parse::<nisse_capture::Place>().map(|place| place.key());
     let _ = (Query::new(&text), Phrase::new(&text).map(|phrase| (phrase.is_in(&text), phrase.stands_in(&text))));
+    let (pattern, fact) = text.split_once('\n').unwrap_or((&text, ""));
+    let values = |field| (field != Field::Number).then(|| fact.to_owned());
+    let below = pattern.parse::<FolderPattern>().map(|folder| folder.below().fill(&values)).unwrap_or_default();
+    assert!(below.components().all(|name| matches!(name, Component::Normal(_))), "{below:?}");
+    let name = pattern.parse::<NamePattern>().ok().and_then(|name| name.fill(&values)).unwrap_or_default();
+    assert!(!name.contains(['/', '\0']) && !name.starts_with('.'), "{name:?}");
+    let _ = ["total", "date", "kind", "currency", "party"].map(|fact| nisse_filing::Amendment::new(fact, &text));
     let _ = (json_in(&text), numbers_in(&text));
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let seeds = "yesterday|monday|2026-02-03|9999-12-31|2026-02-03 10:30|0000-01-01T00:00|23:59|90m|3d|9999999w|\
+    let seeds = "~/a/{year}/{party} ({number})\n../x|{date} - [{number}] {{{kind}}}\n.a|1.234,50|yesterday|monday|2026-02-03|9999-12-31|2026-02-03 10:30|0000-01-01T00:00|23:59|90m|3d|9999999w|\
         20260203/barn/103000_300|\"hay bales\" blåbær 干草 ﬁeld|card 4111 1111 1111 1111|NO93 8601 1117 947|\
         Site\tUser\tKennwort\nbarn\tada\t\"hay\"|Backup codes\n1. 4821 7395|PIN (new) is 4829|密码：干草|\
         Seed: lunar oyster pencil quantum rabbit salmon tiger umbrella velvet walnut yellow zebra|078-05-1120|\

@@ -47,12 +47,34 @@ pub enum Command {
         #[command(flatten)]
         format: Format,
     },
-    /// Move a filed file to another category; similar files will follow
-    Correct {
-        /// A filed file, by its new or old path or name
-        file: PathBuf,
-        /// One that `nisse categories` lists
-        category: String,
+    /// Move a filed file to another category, or correct its facts; similar files will follow
+    Correct(teach::Correct),
+    /// Apply today's rules, lessons and patterns to what is already filed
+    Refile(refile::Refile),
+    /// List your papers with their facts and their sums
+    List(list::List),
+    /// Mark a bill as paid
+    Paid(list::Paid),
+    /// List the parties of your papers, or rename one
+    Parties {
+        #[command(subcommand)]
+        action: Option<list::Parties>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// List, add and remove the folders that are searched where they are
+    Folders {
+        #[command(subcommand)]
+        action: Option<folders::Folders>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Show what takes room and could go
+    Clutter {
+        #[command(subcommand)]
+        action: Option<clutter::Clutter>,
+        #[command(flatten)]
+        format: Format,
     },
     /// Adopt your existing folders as categories
     #[command(after_help = "Example:\n  nisse learn ~/Documents")]
@@ -64,8 +86,13 @@ pub enum Command {
         #[arg(long, value_name = "CATEGORY", conflicts_with = "dir")]
         forget: Option<CategoryName>,
     },
-    /// List the categories
-    Categories(Format),
+    /// List, rename and remove categories
+    Categories {
+        #[command(subcommand)]
+        action: Option<teach::Categories>,
+        #[command(flatten)]
+        format: Format,
+    },
     /// List, add and remove rules, which win over every model
     Rules {
         #[command(subcommand)]
@@ -94,7 +121,7 @@ pub enum Command {
     /// Tell a day back: its entries, its timeline, its time by app
     #[command(subcommand)]
     Journal(journal::Journal),
-    /// Search the journal and the filed documents
+    /// Search the journal and your documents
     Recall(recall::Recall),
     /// Remove a time, an app or a phrase from everything that nisse holds
     Forget(forget::Forget),
@@ -209,10 +236,16 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Tidy(options) => return tidy::run(&home()?, &options),
         Command::Undo(options) => return undo::run(&home()?, options),
         Command::Why { file, format } => why::run(&home()?, &file, format)?,
-        Command::Correct { file, category } => teach::correct(&home()?, &file, &category)?,
+        Command::Correct(options) => teach::correct(&home()?, options)?,
+        Command::Refile(options) => return refile::run(&home()?, &options),
+        Command::List(options) => return list::run(&home()?, options),
+        Command::Paid(options) => list::paid(&home()?, options)?,
+        Command::Parties { action, format } => list::parties(&home()?, action, format)?,
+        Command::Folders { action, format } => folders::run(&home()?, action, format)?,
+        Command::Clutter { action, format } => return clutter::run(&home()?, action, format),
         Command::Learn { forget: Some(category), .. } => teach::forget(&home()?, &category)?,
         Command::Learn { dir, .. } => teach::learn(&home()?, &dir.unwrap_or_default())?,
-        Command::Categories(format) => teach::categories(&home()?, format)?,
+        Command::Categories { action, format } => return teach::categories(&home()?, action, format),
         Command::Rules { action } => teach::rules(&home()?, action)?,
         Command::Eval(options) => eval::run(&home()?, &options)?,
         Command::Digest { since } => ledger::digest(&home()?, since)?,

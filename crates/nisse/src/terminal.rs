@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 pub use nisse_service::notices::{local_time, note, printable, report_line, within};
@@ -36,4 +37,10 @@ pub fn agrees(question: &str) -> io::Result<bool> {
     note(format_args!("{question} [y/N]"));
     let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+/// A path with `~` for the home folder.
+pub fn short(path: &Path) -> String {
+    let rest = dirs::home_dir().and_then(|home| path.strip_prefix(home).ok());
+    rest.map_or_else(|| path.display().to_string(), |rest| format!("~/{}", rest.display()))
 }

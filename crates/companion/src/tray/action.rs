@@ -95,7 +95,9 @@ impl Actions {
             Action::Pause => drop(daemon.ask(&Pause { duration: None })?),
             Action::Resume => drop(daemon.ask(&Resume {})?),
             Action::Dashboard => open_dashboard(daemon)?,
-            Action::Switch(key, on) => drop(daemon.ask(&Setting { key: key.to_owned(), value: on.into() })?),
+            Action::Switch(key, on) => {
+                drop(daemon.ask(&Setting { key: key.to_owned(), value: on.into(), must_exist: false })?)
+            }
             Action::Thresholds => thresholds(daemon)?,
             Action::RemarksState => dialog::show("Remarks", &daemon.ask(&GetRemarks {})?.lines.join("\n")),
             Action::Diagnostics => dialog::show("Diagnostics", &daemon.ask(&Diagnose {})?.lines.join("\n")),
@@ -135,7 +137,7 @@ fn thresholds(daemon: &Client) -> Result<(), Error> {
     };
 
     let set = |key: &str, value: String| {
-        daemon.ask(&Setting { key: format!("remarks.{key}"), value: value.into() }).map(drop)
+        daemon.ask(&Setting { key: format!("remarks.{key}"), value: value.into(), must_exist: false }).map(drop)
     };
     // Both change, or neither.
     set(WARM, warm.to_string())?;

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use jiff::{Timestamp, ToSpan};
 use nisse_recall::Phrase;
-use nisse_store::{Citation, Digest, Filing, FilingId, Message, Moment, Parcel, Record, Sight, Source, Span, Store};
+use nisse_store::{
+    Citation, Correction, Digest, Filing, FilingId, Message, Moment, Parcel, Record, Sight, Source, Span, Store,
+};
 
 use super::capture::{Clue, Media, Segments, said_in};
 use super::{Forgetting, Forgotten, Uploaded, talk};
@@ -29,6 +31,7 @@ pub(super) struct Plan {
     /// Messages and commands.
     talk: Vec<Record>,
     documents: Vec<Filing>,
+    corrections: Vec<i64>,
     names_kept: Vec<String>,
     /// The first and last instant of everything that goes, in order and not overlapping.
     holes: Vec<[Timestamp; 2]>,
@@ -91,6 +94,9 @@ impl Plan {
                 .filter(|mission| since.or(*until).is_none() && phrase.is_in(&mission.text));
             plan.missions = missions.map(|mission| mission.id).collect();
             plan.add_documents(store, &phrase)?;
+            let holds = |it: &Correction| [&it.party, &it.was, &it.value].into_iter().any(|text| phrase.is_in(text));
+            let corrections = store.corrections()?.into_iter().filter(|it| since.or(*until).is_none() && holds(it));
+            plan.corrections = corrections.map(|correction| correction.id).collect();
         }
         plan.look_at_talk(store)?;
         Ok(plan)
@@ -242,6 +248,7 @@ impl Plan {
     fn going(&self, source: Source) -> Vec<i64> {
         match source {
             Source::Documents => self.documents.iter().map(|filing| filing.id.0).collect(),
+            Source::Corrections => self.corrections.clone(),
             Source::Moments => self.moments.iter().copied().collect(),
             Source::Digests => self.digests.clone(),
             Source::Missions => self.missions.clone(),
@@ -263,7 +270,9 @@ impl Plan {
         let cut = |span: &Span| span.began.instant.max(self.time.start)..span.ended.min(self.time.end);
         let amended: Vec<i64> = self.amended.iter().map(|moment| moment.id).collect();
         store.keep_erased(&self.records(), &amended, &self.spans.iter().map(cut).collect::<Vec<_>>())?;
-        store.keep_forgotten(&self.documents.iter().map(|filing| filing.file.digest).collect::<Vec<_>>())
+        // A file that has yet to be read has no digest.
+        let digests = self.documents.iter().map(|filing| filing.file.digest).filter(|digest| *digest != [0; 32]);
+        store.keep_forgotten(&digests.collect::<Vec<_>>())
     }
 
     pub fn carry_out(&self, store: &Store) -> nisse_store::Result<()> {

@@ -58,6 +58,10 @@ fn plant(house: &mut House, source: Source) {
     let store = &house.store;
     match source {
         Source::Documents => index(house, add_filing(store, now).record(), Origin::Document),
+        Source::Corrections => {
+            let [party, kind, fact, was] = ["Alder", "", "party", "Alder"].map(str::to_owned);
+            store.add_correction(&Correction { id: 0, party, kind, fact, was, value: text }, now).unwrap();
+        }
         Source::Spans => {
             house.spend(window("Editor", &text), 120);
             house.observe(None);
@@ -126,7 +130,7 @@ fn every_source_is_exported_and_leaves_no_trace_when_it_is_forgotten() {
         let by_time = Forgetting { since: "2026-06-01T08:00+02:00".parse().ok(), ..Forgetting::default() };
         let ways = match source {
             // These are of no time.
-            Source::Documents | Source::Missions => vec![by_words],
+            Source::Documents | Source::Corrections | Source::Missions => vec![by_words],
             // Its words are its passages'.
             Source::Segments => vec![by_time],
             _ => vec![by_words, by_time],

@@ -26,6 +26,11 @@ pub enum Config {
         #[arg(allow_hyphen_values = true)]
         value: String,
     },
+    /// Take a setting out, so that its default applies
+    Unset {
+        /// Such as gate.idle_seconds, categories.taxes.folder or categories.taxes
+        key: String,
+    },
     /// Print the settings file's path
     Path,
 }
@@ -35,12 +40,15 @@ pub fn run(home: &Home, action: Config) -> anyhow::Result<()> {
     match action {
         Config::Path => say(file.display()),
         Config::Set { key, value } => {
-            Service::new(home).run(Setting { key: key.clone(), value: value.into() })?;
+            Service::new(home).run(Setting { key: key.clone(), value: value.into(), must_exist: false })?;
             match home.settings().map(|settings| settings.remarks.warning()) {
                 Err(error) => note(format_args!("nisse: {key} is set and applies, but a mistake remains: {error}")),
                 Ok(Some(warning)) if key.starts_with("remarks.") => note(format_args!("nisse: {warning}")),
                 Ok(_) => {}
             }
+        }
+        Config::Unset { key } => {
+            drop(Service::new(home).run(Setting { key, value: Value::Null, must_exist: false })?)
         }
         Config::Get { key } => {
             let key = key.unwrap_or_default();

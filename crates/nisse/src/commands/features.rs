@@ -59,7 +59,7 @@ pub fn switch(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
 
 /// Changes the setting and says so. Gives the sentences on what the feature saves.
 pub fn turn(home: &Home, feature: Feature, on: bool) -> anyhow::Result<Vec<String>> {
-    Service::new(home).run(Setting { key: feature.setting().to_owned(), value: on.into() })?;
+    Service::new(home).run(Setting { key: feature.setting().to_owned(), value: on.into(), must_exist: false })?;
     if let Err(mistake) = home.settings() {
         note(format_args!("nisse: that applies, but a mistake remains: {mistake}"));
     }

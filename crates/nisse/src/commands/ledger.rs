@@ -33,7 +33,7 @@ pub fn digest(home: &Home, since: Option<When>) -> anyhow::Result<()> {
         Some(period) => format!("in the last {period}"),
         None => format!("since {}", local_time(start)),
     };
-    nisse_filing::digest(&home.ledger()?.store().tally(start)?, &period).iter().for_each(say);
+    nisse_filing::digest(home.ledger()?.store(), &home.settings_in_force(), start, &period)?.iter().for_each(say);
     Ok(())
 }
 
@@ -84,6 +84,8 @@ impl Event {
                 let afterwards = match (state, undone_at) {
                     (_, Some(at)) => format!("  [undone {}]", local_time(*at)),
                     (State::Missing | State::Gone, _) => "  [no longer there]".to_owned(),
+                    (State::Trashed, _) => "  [in the trash]".to_owned(),
+                    (State::PutAway, _) => "  [put away]".to_owned(),
                     _ => String::new(),
                 };
                 let source = report.source.map_or("", |source| source.word());

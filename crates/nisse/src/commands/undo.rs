@@ -24,7 +24,7 @@ pub struct Undo {
 }
 
 pub fn run(home: &Home, options: Undo) -> anyhow::Result<ExitCode> {
-    let request = operations::Undo { file: options.file, id: None, all: Some(options.all) };
+    let request = operations::Undo { file: options.file, all: Some(options.all), ..Default::default() };
     let Undone { restored, failed, files } = Service::new(home).run(request)?;
     for file in &files {
         match &file.reason {

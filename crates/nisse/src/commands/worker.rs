@@ -11,11 +11,13 @@ pub enum WorkerKind {
     Camera,
     Index,
     Transcribe,
+    Preview,
 }
 
 pub fn run(kind: WorkerKind) -> anyhow::Result<()> {
     match kind {
         WorkerKind::Read => nisse_filing::serve_inspections()?,
+        WorkerKind::Preview => nisse_filing::serve_previews()?,
         WorkerKind::Chat => nisse_work::serve_chat()?,
         WorkerKind::Camera => nisse_journal::serve_camera()?,
         WorkerKind::Index => nisse_recall::serve_indexing()?,

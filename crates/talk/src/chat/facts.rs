@@ -117,7 +117,7 @@ fn cited(store: &Store, hits: &[Hit]) -> Result<Vec<Citation>> {
         })
     };
     let cite = |(_, hit): (usize, &Hit)| {
-        let filing = hit.path.as_ref().map(|path| store.filing_at(path.as_ref())).transpose()?.flatten();
+        let filing = hit.path.as_ref().map(|path| store.paper_at(path.as_ref())).transpose()?.flatten();
         Ok(filing.map_or_else(|| seen(hit), |filing| filed(&filing, "document", &hit.snippet)))
     };
     hits.iter().enumerate().filter(is_new).take(FOUND).map(cite).collect()
@@ -148,6 +148,9 @@ fn filed(Filing { id, at, state, file, .. }: &Filing, source: &str, snippet: &st
         State::Filed if file.place.try_exists().unwrap_or(true) => {
             format!("{old} was filed on {}, and is now {place}.", local(*at))
         }
+        State::PutAway => format!("{old} was filed, and you have put it away as {place}."),
+        State::Found => format!("It is {place}."),
+        State::Trashed => format!("{old} was filed as {place}, and is now in the trash."),
         State::Undone => format!("{old} was filed, and then put back at {}.", file.origin.display()),
         _ => format!("{old} was filed as {place} on {}, and has since been moved or deleted.", local(*at)),
     };

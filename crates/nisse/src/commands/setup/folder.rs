@@ -1,4 +1,4 @@
-//! A folder as a person types it, and as it is shown to them.
+//! A folder as a person types it.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,7 @@ use nisse_filing::Inbox;
 use nisse_settings::Settings;
 
 use crate::commands::service::plain_text;
+use crate::terminal::short;
 
 /// The folder that an answer means. No shell has read it, so quotes, `\ `, `~` and `$HOME` are still in it.
 pub fn typed(answer: &str) -> PathBuf {
@@ -29,10 +30,4 @@ pub fn checked(folder: &Path, settings: &Settings) -> anyhow::Result<PathBuf> {
     inbox.check_writable()?;
     plain_text(&inbox.folder)?;
     Ok(inbox.folder)
-}
-
-/// A path with `~` for the home folder.
-pub fn short(path: &Path) -> String {
-    let rest = dirs::home_dir().and_then(|home| path.strip_prefix(home).ok());
-    rest.map_or_else(|| path.display().to_string(), |rest| format!("~/{}", rest.display()))
 }

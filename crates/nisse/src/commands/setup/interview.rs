@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
-use nisse_settings::{Paths, Period, Settings};
+use nisse_settings::{Paths, Period, Settings, Subfolders};
 
 use super::dialogue::{Dialogue, explain, heading};
 use super::{Plan, folder, preview};
 use crate::commands::setup::Setup;
 use crate::commands::{features, service};
+use crate::terminal::short;
 use nisse_service::Feature;
 use nisse_service::block_on;
 use nisse_service::{embedding, pictures};
@@ -36,6 +37,7 @@ impl Interview<'_> {
             }
         }
         let (download, min_age) = (self.download(), self.min_age()?);
+        let (layout, folders) = (self.layout()?, self.folders()?);
 
         let (mut switches, mut audio_while_locked, mut needs_windows) = (Vec::new(), None, false);
         let mut download_pictures = false;
@@ -50,7 +52,18 @@ impl Interview<'_> {
         }
         let extension = needs_windows && self.extension()?;
         let service = self.service()?;
-        Ok(Plan { inboxes, min_age, switches, audio_while_locked, extension, download, download_pictures, service })
+        Ok(Plan {
+            inboxes,
+            min_age,
+            layout,
+            folders,
+            switches,
+            audio_while_locked,
+            extension,
+            download,
+            download_pictures,
+            service,
+        })
     }
 
     /// None, if the present ones stay.
@@ -58,7 +71,7 @@ impl Interview<'_> {
         if !self.options.inbox.is_empty() {
             return self.options.inbox.iter().map(|inbox| folder::checked(inbox, self.settings)).collect();
         }
-        let present: Vec<String> = self.settings.filing.inbox_folders().iter().map(|at| folder::short(at)).collect();
+        let present: Vec<String> = self.settings.filing.inbox_folders().iter().map(|at| short(at)).collect();
         let default = if present.is_empty() { String::new() } else { format!(" [{}]", present.join(", ")) };
         let several = (present.len() > 1).then_some("A folder that you name replaces all of these.");
         self.introduce(
@@ -104,6 +117,41 @@ impl Interview<'_> {
             ["What you have just downloaded is easiest to find where your browser put it."],
         );
         Ok(if self.dialogue.agrees(&question, default)? { age } else { Period::default() })
+    }
+
+    fn layout(&self) -> anyhow::Result<Option<Subfolders>> {
+        if self.options.layout.is_some() || !self.dialogue.asks || !self.settings.filing.layout.as_str().is_empty() {
+            return Ok(self.options.layout.clone());
+        }
+        let example = "With folders by kind and year, a bill goes to money/invoice/2026, and your photos do not share a folder with your lease.";
+        self.introduce("The layout", [example]);
+        // One who has run nisse before has files in the old layout.
+        let wanted = self.dialogue.agrees("Make folders by kind and year?", !self.paths.database().exists())?;
+        Ok(wanted.then(|| "{kind}/{year}".parse()).transpose()?)
+    }
+
+    fn folders(&self) -> anyhow::Result<Vec<PathBuf>> {
+        let is_open = self.options.folder.is_empty() && self.dialogue.asks && self.settings.folders.paths.is_empty();
+        let documents = dirs::document_dir().filter(|folder| Some(folder) != dirs::home_dir().as_ref());
+        let documents =
+            documents.or_else(|| Some(dirs::home_dir()?.join("Documents"))).filter(|folder| is_open && folder.is_dir());
+        let Some(documents) = documents else {
+            let checked = |top: &PathBuf| {
+                top.canonicalize()
+                    .ok()
+                    .filter(|top| top.is_dir())
+                    .with_context(|| format!("there is no folder {}", short(top)))
+            };
+            return self.options.folder.iter().map(checked).collect();
+        };
+        let what = "nisse can read the papers that you have already, so that you can search and list them. It keeps their text, without passwords, in its own database. It moves and changes nothing there.";
+        self.introduce("Your documents", [what]);
+        Ok(self
+            .dialogue
+            .agrees(&format!("Read {} while you are away?", short(&documents)), false)?
+            .then_some(documents)
+            .into_iter()
+            .collect())
     }
 
     /// Whether it is on, and whether it is to be.

@@ -10,12 +10,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use nisse_settings::{Paths, Period, Settings};
+use nisse_settings::{Paths, Period, Settings, Subfolders};
 
 use self::dialogue::Dialogue;
 use self::interview::Interview;
 use super::{features, service};
-use crate::terminal::{note, say};
+use crate::terminal::{note, say, short};
 use clap::Args;
 use nisse_service::Client;
 use nisse_service::Feature;
@@ -36,6 +36,12 @@ pub struct Setup {
     /// How long a new download is left alone, such as 2h or 0 [default: filing.min_age if set, or 1d]
     #[arg(long, value_name = "DURATION")]
     pub min_age: Option<Period>,
+    /// The folders inside each category's, such as '{kind}/{year}'; empty for none [default: filing.layout]
+    #[arg(long, value_name = "PATTERN")]
+    pub layout: Option<Subfolders>,
+    /// A folder of yours to read and search where it is, such as ~/Documents; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub folder: Vec<PathBuf>,
     /// A feature to turn on; may be repeated
     #[arg(long, value_name = "FEATURE", value_delimiter = ',')]
     pub enable: Vec<Feature>,
@@ -64,6 +70,10 @@ struct Plan {
     /// The folders to tidy. Empty if they stay as they are.
     inboxes: Vec<PathBuf>,
     min_age: Period,
+    /// None if it stays as it is.
+    layout: Option<Subfolders>,
+    /// The folders to search where they are, beyond those that are already.
+    folders: Vec<PathBuf>,
     /// The features that change, and whether each is to be on.
     switches: Vec<(Feature, bool)>,
     audio_while_locked: Option<bool>,
@@ -117,14 +127,17 @@ pub fn run(options: &Setup) -> anyhow::Result<ExitCode> {
 fn show(plan: &Plan, settings: &Settings, paths: &Paths) {
     dialogue::heading("The plan");
     let folders = if plan.inboxes.is_empty() { settings.filing.inbox_folders() } else { plan.inboxes.clone() };
-    let mut steps: Vec<String> = folders
-        .iter()
-        .map(|inbox| format!("Tidy {} whenever you are away, old files too", folder::short(inbox)))
-        .collect();
+    let mut steps: Vec<String> =
+        folders.iter().map(|inbox| format!("Tidy {} whenever you are away, old files too", short(inbox))).collect();
     steps.push(match plan.min_age.0.is_zero() {
         true => "File new downloads as soon as you are away".to_owned(),
         false => format!("Leave new downloads alone for {}", plan.min_age),
     });
+    steps.extend(plan.layout.iter().map(|layout| match layout.as_str() {
+        "" => "Make no folders inside a category's".to_owned(),
+        pattern => format!("Inside each category, make folders by {pattern}"),
+    }));
+    steps.extend(plan.folders.iter().map(|top| format!("Read and search {}, and change nothing in it", short(top))));
     for (feature, on) in &plan.switches {
         let title = feature.described(settings, paths).title.to_lowercase();
         steps.push(format!("Turn {title} {}", if *on { "on" } else { "off" }));
@@ -144,18 +157,22 @@ fn carry_out(plan: &Plan, home: &Home) -> anyhow::Result<ExitCode> {
     let file = home.paths.config_file();
     // Before the folders, so that a daemon which is running already does not take their newest files.
     nisse_settings::set(&file, "filing.min_age", &plan.min_age.to_string())?;
+    plan.layout.iter().try_for_each(|layout| nisse_settings::set(&file, "filing.layout", layout.as_str()))?;
     if !plan.inboxes.is_empty() {
         service::save_inboxes(home, &plan.inboxes)?;
     }
     if let Some(answer) = plan.audio_while_locked {
         nisse_settings::set(&file, "capture.audio_while_locked", &answer.to_string())?;
     }
-    say(format_args!("The settings are in {}.", folder::short(&file)));
+    say(format_args!("The settings are in {}.", short(&file)));
 
     let mut all_well = true;
     let mut attempt = |result: anyhow::Result<()>| {
         all_well &= result.inspect_err(|why| note(format_args!("nisse: {why:#}"))).is_ok();
     };
+    for dir in plan.folders.iter().cloned() {
+        attempt(super::folders::run(home, Some(super::folders::Folders::Add { dir }), super::Format { json: false }));
+    }
     if plan.extension {
         attempt(super::journal::extension(false));
     }

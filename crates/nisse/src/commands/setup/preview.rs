@@ -7,8 +7,7 @@ use nisse_filing::{Inbox, Observer, Report, Setup, count};
 use nisse_settings::{Paths, Period, Settings};
 
 use super::dialogue::explain;
-use super::folder::short;
-use crate::terminal::{report_line, say, within};
+use crate::terminal::{report_line, say, short, within};
 use nisse_service::Home;
 use nisse_service::embedding;
 
