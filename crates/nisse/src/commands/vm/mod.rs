@@ -1,6 +1,5 @@
 //! `nisse vm`: the Windows 98 machine in VirtualBox.
 
-mod plan;
 mod setup;
 
 use std::time::Duration;
@@ -133,7 +132,7 @@ pub fn examine(home: &Home, settings: &Settings) -> anyhow::Result<String> {
     let (name, machine) = (&settings.vm.name, read(&settings.vm.name)?);
     let state = machine.state.words();
     ensure!(
-        plan::serves_vnc(&machine, settings.vm.vnc) && home.paths.vnc_password().exists(),
+        nisse_service::vm_plan::serves_vnc(&machine, settings.vm.vnc) && home.paths.vnc_password().exists(),
         "\"{name}\" is {state}, and has no VNC server at {} for the overlay; `nisse vm setup` gives it one",
         settings.vm.vnc
     );

@@ -5,9 +5,9 @@ use std::fs;
 use anyhow::{Context, bail, ensure};
 use nisse_sense::virtualbox::{self, PATIENCE, State, manage};
 
-use super::plan::{self, PACK};
 use crate::terminal::say;
 use nisse_service::Home;
+use nisse_service::vm_plan::{self as plan, PACK};
 
 /// VNC reads no more of a password than this.
 const PASSWORD_LETTERS: usize = 8;

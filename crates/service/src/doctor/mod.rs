@@ -1,4 +1,6 @@
-//! What the doctor finds. Its checks are `nisse doctor`'s, which run in a child so that the daemon stays small.
+//! What the doctor finds. The daemon has `nisse doctor` run the checks in a child, so that it stays small.
+
+pub mod checks;
 
 use std::process::Stdio;
 

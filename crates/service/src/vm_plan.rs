@@ -20,6 +20,7 @@ const COORD_SHIFT: &str = "VBoxInternal/USB/HidMouse/0/Config/CoordShift";
 pub struct Step {
     /// What it changes, for the owner.
     pub what: String,
+    /// The subcommand.
     pub verb: &'static str,
     /// Those after the machine's name.
     pub arguments: Vec<String>,
@@ -29,6 +30,7 @@ fn step(what: impl Into<String>, verb: &'static str, arguments: &[&str]) -> Step
     Step { what: what.into(), verb, arguments: arguments.iter().map(|&argument| argument.to_owned()).collect() }
 }
 
+/// Whether the machine's display is served at this address.
 pub fn serves_vnc(machine: &Machine, at: SocketAddr) -> bool {
     ["vrde", "vrdeaddress", "vrdeports"].map(|key| machine.fact(key))
         == ["on", &at.ip().to_string(), &at.port().to_string()]

@@ -1,19 +1,18 @@
 //! `nisse service`: a systemd user unit, either the package's or one written for this copy of nisse.
 
-mod unit;
-
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, bail, ensure};
 use nisse_filing::Inbox;
+use nisse_service::unit;
 use nisse_settings::write_atomically;
 
-pub use self::unit::text as plain_text;
 use crate::terminal::{agrees, note, say};
 use clap::Subcommand;
 use nisse_service::Home;
+pub use nisse_service::unit::text as plain_text;
 
 #[derive(Subcommand)]
 pub enum Service {

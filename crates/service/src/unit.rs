@@ -1,17 +1,18 @@
-//! The unit's text, and the places where it may be.
+//! The systemd unit's text, and the places where it may be.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use nisse_settings::Paths;
 
+/// What systemd calls it.
 pub const NAME: &str = "nisse.service";
 
-/// Where the package puts [`TEXT`]. A unit of the owner's own shadows it.
+/// Where the package puts the unit. A unit of the owner's own shadows it.
 pub const PACKAGED: &str = "/usr/lib/systemd/user/nisse.service";
 
 const WRITTEN: &str = "# Written by `nisse service install`.\n";
-const TEXT: &str = include_str!("../../../../../packaging/nisse.service");
+const TEXT: &str = include_str!("../../../packaging/nisse.service");
 
 /// What says where nisse's files, models and programs are, and whether it may fetch them. The user manager does not see
 /// a shell's variables.

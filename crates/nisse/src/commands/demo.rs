@@ -1,7 +1,5 @@
 //! `nisse demo`: files a messy throwaway folder, with a home of its own, and ends on that home's dashboard.
 
-mod days;
-
 use std::io::IsTerminal;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -22,7 +20,7 @@ use nisse_service::{Service, detached, operations::Question};
 
 macro_rules! sample {
     ($name:literal) => {
-        include_bytes!(concat!("../../../demo/", $name))
+        include_bytes!(concat!("../../demo/", $name))
     };
 }
 
@@ -103,7 +101,11 @@ pub fn run(real: &Home, with_page: bool) -> anyhow::Result<ExitCode> {
 }
 
 fn show_page(home: &Home, its_home: &Path, inbox: &Path, settings: &Settings) -> anyhow::Result<()> {
-    days::write(&JobRunner::new(home.paths.clone()).journal(&home.store()?, settings, &Crew::new(Priority::Normal)))?;
+    nisse_service::demo_week::write(&JobRunner::new(home.paths.clone()).journal(
+        &home.store()?,
+        settings,
+        &Crew::new(Priority::Normal),
+    ))?;
     Service::new(home).run(Question { text: "Where did my Fernhill invoice go?".to_owned(), conversation: None })?;
     LATECOMERS.iter().try_for_each(|(name, content)| std::fs::write(inbox.join(name), content))?;
     let mut command = Command::new(std::env::current_exe()?);

@@ -1,4 +1,4 @@
-//! `nisse export`: everything that is stored, as JSON lines and Markdown.
+//! The export: everything that is stored, as JSON lines and Markdown.
 
 mod folder;
 mod markdown;
@@ -14,16 +14,14 @@ use nisse_store::{LocalTime, Segment, Sheet, Store, text_fields};
 use serde_json::{Map, Value, json};
 
 use self::folder::Folder;
-use crate::terminal::{note, say};
-use nisse_service::Home;
+use crate::Home;
 
-pub fn run(home: &Home, dir: Option<PathBuf>, media: bool) -> anyhow::Result<()> {
+/// Writes a new folder, by default in the home folder, and says where it is. `media` is for the captured files too.
+pub fn export(home: &Home, dir: Option<PathBuf>, media: bool) -> anyhow::Result<PathBuf> {
     let store = home.store()?;
     let folder = Folder::begin(&dir.map_or_else(|| default_folder(home), Ok)?)?;
     write(home, &store, &folder, media).context("nothing was exported")?;
-    say(folder.finish()?.display());
-    note("The export is not encrypted, and `nisse forget` does not reach it.");
-    Ok(())
+    folder.finish()
 }
 
 fn default_folder(home: &Home) -> anyhow::Result<PathBuf> {

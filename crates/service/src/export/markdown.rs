@@ -7,7 +7,7 @@ use nisse_store::{LocalTime, Sheet, Store};
 use serde_json::Value;
 
 use super::folder::{Folder, Out};
-use crate::terminal::{local_time, printable};
+use crate::notices::{local_time, printable};
 
 pub fn write(store: &Store, folder: &Folder) -> anyhow::Result<()> {
     folder.write("README.md", readme)?;

@@ -30,6 +30,7 @@ const STAYS: [(i64, &str, &str, &str); 14] = [
     (24, "Code", "rotate_backups.sh", "log each run, so that a missed night is noticed"),
 ];
 
+/// Fills an empty journal, up to this minute.
 pub fn write(journal: &Journal) -> anyhow::Result<()> {
     add_mission(journal.store, "the tax return", 1)?;
     add_mission(journal.store, "mend the backups", 2)?;
