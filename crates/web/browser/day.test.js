@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { House, assertAccessible, eventually, sample, sees } from "./house.js";
+import { House, assertAccessible, becomes, eventually, posts, sample, sees, slowDoubleClick } from "./house.js";
 
 const TITLE = "<img src=x onerror=alert(1)>";
 
@@ -75,30 +75,17 @@ test("forgetting names the damaged database, and leaves it", async (t) => {
   assert.equal(fs.existsSync(path), true);
 });
 
-test("settings are saved, and a wrong one is refused in place", async (t) => {
+test("a double click on Done ends one mission", async (t) => {
   const house = new House(t);
-  const page = await house.open("Settings");
-  const change = (label, value) =>
-    page
-      .getByLabel(label)
-      .fill(value)
-      .then(() => page.keyboard.press("Tab"));
-  await change("Highest CPU temperature", "900");
-  await sees(page, "must be from 20 to 200");
-  await change("Excluded titles", 'bank, "savings"\n\ndiary');
-  await sees(page, "Saved: Excluded titles");
-  assert.deepEqual(JSON.parse(house.run("config", "get", "privacy.excluded_titles")), ['bank, "savings"', "diary"]);
-  house.run("config", "set", "model.vision_name", "seer");
-  await eventually("the page follows", async () => (await page.getByLabel("Vision model").inputValue()) === "seer");
-
-  await page.getByRole("button", { name: "Add a category" }).click();
-  await page.getByLabel("Name", { exact: true }).fill("recipes");
-  await page.getByLabel("What belongs in it").fill("cooking");
-  await page.getByRole("button", { name: "Save" }).click();
-  await page.getByRole("button", { name: "Edit recipes" }).waitFor();
-  await sees(page, "loads and runs");
-  await page.getByRole("group", { name: "upkeep" }).getByRole("button", { name: "Take out" }).click();
-  await sees(page.getByRole("listitem"), "Out of service");
+  ["feed the cows", "mend the fence"].forEach((text) => house.run("mission", "add", text));
+  const page = await house.open("Day");
+  const [done, sent] = [page.getByRole("button", { name: /^Done: / }), posts(page)];
+  await slowDoubleClick(done.first(), () => becomes(() => done.count(), 1));
+  await page.getByLabel("A new mission").fill("lock the barn");
+  await page.keyboard.press("Enter");
+  await sees(page, "lock the barn");
+  assert.deepEqual(sent, ["/api/missions/done", "/api/missions"]);
+  assert.equal(await done.count(), 2);
 });
 
 test("a question is answered, with its source, in the conversation that the command shares", async (t) => {
@@ -127,7 +114,9 @@ test("the demo ends on a page with something in each view, and axe finds nothing
   try {
     const views = {
       now: "I filed 1",
-      files: "Fernhill Energy",
+      files: "Fernhill Energy invoice.pdf",
+      "files/clutter": "Duplicates",
+      "files/history": "Filed at your word",
       day: "Thunderbird",
       "day//week": "Time by app",
       ask: "download.pdf",

@@ -9,6 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import AxeBuilder from "@axe-core/playwright";
 import { Validator } from "@cfworker/json-schema";
 import { chromium } from "playwright-core";
@@ -26,6 +27,13 @@ after(() => browser.close());
 
 export const sample = (name) => fs.readFileSync(join(ROOT, "crates/nisse/demo", name));
 
+/** The day so many days from now, written like 2026-03-14. */
+export const day = (days) => new Date(Date.now() + days * 86_400_000).toLocaleDateString("sv");
+
+/** An invoice that is recent enough to want a look. */
+export const bill = (party, { total = "5.00", date = day(0), due, more = "" } = {}) =>
+  `${party} Ltd\nInvoice\nInvoice date: ${date}\n${due ? `Due date: ${due}\n` : ""}Amount due €${total}\n${more}`;
+
 /** The deadline only ends a test that has failed. */
 export async function eventually(what, look) {
   for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(50)) {
@@ -33,6 +41,17 @@ export async function eventually(what, look) {
     if (found) return found;
   }
   assert.fail(`gave up waiting until ${what}`);
+}
+
+/** Waits until `look` gives what is expected, and shows the difference if it never does. */
+export async function becomes(look, expected) {
+  let last;
+  await eventually("it is as expected", async () => isDeepStrictEqual((last = await look()), expected)).catch(
+    (error) => {
+      assert.deepEqual(last, expected);
+      throw error;
+    },
+  );
 }
 
 /** Every request of the page must be in the published API, and every answer must fit it. */
@@ -53,6 +72,8 @@ async function check(response, faults) {
 
 export class House {
   faults = [];
+  /** More of nisse's environment. */
+  env = {};
   #contexts = [];
 
   constructor(t) {
@@ -61,6 +82,11 @@ export class House {
     [this.home, this.inbox].forEach((folder) => fs.mkdirSync(folder));
     const settings = `[gate]\n${OPEN_GATE}\n[embedding]\nfolder = ${JSON.stringify(process.env.NISSE_TEST_MODEL)}\n`;
     fs.writeFileSync(join(this.home, "config.toml"), settings);
+    fs.mkdirSync(join(this.root, "bin"));
+    fs.writeFileSync(join(this.root, "opened"), "");
+    fs.writeFileSync(join(this.root, "bin/xdg-open"), `#!/bin/sh\necho "$1" >>'${this.root}/opened'\n`, {
+      mode: 0o755,
+    });
     t.after(async () => {
       await Promise.all(this.#contexts.map((context) => context.close()));
       await this.stop();
@@ -71,7 +97,14 @@ export class House {
 
   get #options() {
     return {
-      env: { ...process.env, NISSE_HOME: this.home, TMPDIR: this.root },
+      env: {
+        ...process.env,
+        NISSE_HOME: this.home,
+        TMPDIR: this.root,
+        XDG_DATA_HOME: join(this.root, "share"),
+        PATH: `${join(this.root, "bin")}:${process.env.PATH}`,
+        ...this.env,
+      },
       encoding: "utf8",
       stdio: ["ignore", "pipe", "pipe"],
     };
@@ -84,6 +117,10 @@ export class House {
       .split("\n")
       .filter(Boolean)
       .map((line) => JSON.parse(line));
+  /** Runs a command as if it were some days ago. */
+  runDaysAgo = (days, ...words) => execFileSync("faketime", ["-f", `-${days}d`, NISSE, ...words], this.#options);
+  /** What the desktop has been asked to open. */
+  opened = () => fs.readFileSync(join(this.root, "opened"), "utf8").split("\n").filter(Boolean);
   status = () => this.json("status")[0];
   files = () =>
     fs
@@ -95,6 +132,12 @@ export class House {
     fs.writeFileSync(join(this.root, "draft"), content);
     fs.utimesSync(join(this.root, "draft"), 1e9, 1e9);
     fs.renameSync(join(this.root, "draft"), join(this.inbox, name));
+  }
+
+  /** Downloads these files, by their names, and files them as one run. */
+  file(files) {
+    Object.entries(files).forEach(([name, content]) => this.download(name, content));
+    this.run("tidy", this.inbox);
   }
 
   async start() {
@@ -130,16 +173,44 @@ export class House {
     return page;
   }
 
-  /** Starts the daemon, signs in, and goes to a view. */
-  async open(view) {
+  /** Starts the daemon, signs in, and goes to a view, and to one of its tabs. */
+  async open(view, tab) {
     await this.start();
     const page = await this.visit(this.run("open", "--print"));
     await page.getByRole("link", { name: view }).click();
+    if (tab) await toTab(page, tab);
     return page;
   }
 }
 
 export const sees = (within, text) => within.getByText(text).filter({ visible: true }).first().waitFor();
+
+export async function toTab(page, name) {
+  const link = page.getByRole("navigation", { name: "Files" }).getByRole("link", { name });
+  await link.click();
+  await link.and(page.locator("[aria-current]")).waitFor();
+}
+
+export const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+
+/** The names of the files that are listed. */
+export const names = (page) => page.locator(".papers h3").allTextContents();
+
+/** The routes that the page posts to from now on. */
+export function posts(page) {
+  const routes = [];
+  page.on("request", (request) => request.method() === "POST" && routes.push(new URL(request.url()).pathname));
+  return routes;
+}
+
+/** A double click whose second click comes when the first has had its effect, and meets whatever is there by then. */
+export async function slowDoubleClick(button, effect) {
+  const { mouse } = button.page();
+  await button.click();
+  await effect();
+  await mouse.down({ clickCount: 2 });
+  await mouse.up({ clickCount: 2 });
+}
 
 export async function assertAccessible(page, where) {
   const { violations } = await new AxeBuilder({ page }).analyze();

@@ -1,7 +1,19 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { House, assertAccessible, eventually, sample, sees } from "./house.js";
+import {
+  House,
+  assertAccessible,
+  becomes,
+  bill,
+  day,
+  eventually,
+  names,
+  posts,
+  sample,
+  sees,
+  slowDoubleClick,
+} from "./house.js";
 
 const counter = (page, name) => page.locator("dl div", { hasText: name }).locator(".figure");
 
@@ -42,6 +54,24 @@ test("a file is seen being filed, and the counters follow", async (t) => {
   }
   await page.locator("#looks", { hasText: "1" }).waitFor();
   await sees(page, /nisse \d+%/);
+});
+
+test("what has wanted a look for days is still told of, and a double click on Resume does not pause", async (t) => {
+  const house = new House(t);
+  house.download("1.txt", bill("Alder Mill", { date: day(-3) }));
+  house.runDaysAgo(3, "tidy", house.inbox);
+  house.run("pause");
+  const page = await house.open("Now");
+  await sees(page, "Nothing was filed in the last 24 hours.");
+  await page.locator("#looks", { hasText: "1" }).waitFor();
+  assert.match(await page.locator(".digest p").last().textContent(), /^1 .*wants a look/);
+
+  const sent = posts(page);
+  await slowDoubleClick(page.getByRole("button", { name: "Resume" }), () => sees(page, "Pause for an hour"));
+  await page.getByRole("link", { name: "Have a look" }).click();
+  await becomes(() => names(page), [`${day(-3)} Alder Mill invoice.txt`]);
+  assert.deepEqual(sent, ["/api/resume"]);
+  assert.equal(house.status().paused, false);
 });
 
 test("a key press makes it yield, and the page says so", async (t) => {

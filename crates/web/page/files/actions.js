@@ -130,7 +130,7 @@ const isFiled = ({ state }) => state === "filed";
 export const ACCEPT = { label: "Accept", key: "a", applies: (it) => it.needs_look, run: accept, many: true };
 /** @type {Action} */
 export const PAID = {
-  label: "Paid",
+  label: "Mark paid",
   key: "p",
   applies: (it) => it.paid === false,
   run: (all) => pay(all, true),
@@ -143,7 +143,7 @@ export const ACTIONS = [
   { label: "Show in folder", key: "s", applies: () => true, run: opener(true) },
   ACCEPT,
   PAID,
-  { label: "Not paid", key: "n", applies: (it) => it.paid === true, run: (all) => pay(all, false) },
+  { label: "Mark unpaid", key: "n", applies: (it) => it.paid === true, run: (all) => pay(all, false) },
   { label: "Correct", key: "c", applies: isFiled, run: correct, many: true },
   { label: "Edit facts", key: "e", applies: () => true, run: ([paper]) => correctFacts(paper) },
   { label: "Rename", key: "r", applies: isFiled, run: rename },

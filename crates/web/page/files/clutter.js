@@ -28,7 +28,7 @@ export function clutterTab() {
   let all = [];
   /** @type {Set<string>} */
   const ticked = new Set();
-  const [top, groups] = [h("div.row.apart.bulk"), h("div.stack.wide")];
+  const [top, groups] = [h("div.row.apart.bulk.flush", { tabindex: -1 }), h("div.stack.wide")];
   const picked = () => all.filter(({ path }) => ticked.has(path));
 
   async function trash() {
@@ -39,6 +39,7 @@ export function clutterTab() {
     toast(`Put ${count(gone.length, "file")} in the trash.${trouble}`, 15, gone.length ? back : undefined);
     ticked.clear();
     await refresh();
+    top.focus({ preventScroll: true });
   }
 
   /**
@@ -72,7 +73,7 @@ export function clutterTab() {
     const shown = some.slice(0, SHOWN);
     const more = some.length > SHOWN ? `. These are the largest ${SHOWN}` : "";
     const heading = h(
-      "div.row.bulk",
+      "div.row.sort",
       {},
       box(shown, `Select all: ${title}`),
       h("h2", {}, title),

@@ -49,8 +49,8 @@ export function facts(paper) {
 export function correctFacts(paper) {
   const input = (/** @type {string | null | undefined} */ value, type = "text") =>
     h("input", { value, type, spellcheck: "false" });
-  const kinds = ["", ...KINDS.split(" ")].map((kind) =>
-    h("option", { value: kind, selected: kind === paper.kind }, kind || "none"),
+  const kinds = [...new Set(["", ...KINDS.split(" "), paper.kind ?? ""])].map(
+    (kind) => new Option(kind || "none", kind, false, kind === paper.kind),
   );
   const controls = {
     kind: h("select", {}, kinds),
@@ -72,9 +72,13 @@ export function correctFacts(paper) {
   const fields = Object.entries(controls).map(([name, control]) =>
     h("label.stack.tight", {}, name[0].toUpperCase() + name.slice(1), control),
   );
+  const values = () => Object.entries(controls).map(([name, control]) => [name, control.value]);
+  const before = Object.fromEntries(values());
   return ask("Edit the facts", [h("div.pairs", {}, fields), offer], "Save", async () => {
-    const typed = Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, control.value]));
-    if (everywhere.checked && !offer.hidden && paper.party) {
+    // What is sent counts as the owner's word, so what they left as it was is not.
+    const typed = Object.fromEntries(values().filter(([name, value]) => value !== before[name]));
+    if (Object.keys(typed).length === 0) return;
+    if (everywhere.checked && typed.party && paper.party) {
       typed.party = (await post("/api/parties/rename", { old: paper.party, new: typed.party })).name;
     }
     await post("/api/papers/facts", { id: paper.id, ...typed });

@@ -66,9 +66,7 @@ export function filters(changed) {
         const shown = (/** @type {string} */ text) =>
           facet === "folders" && text.startsWith(top) ? text.slice(top.length) : text;
         const options = all.map((it) => h("option", { value: it.name }, `${shown(it.name)} (${number(it.files)})`));
-        const none = h("option", {}, label);
-        none.value = "";
-        patch(selects[index], none, options);
+        patch(selects[index], new Option(label, ""), options);
         selects[index].value = value(name);
       });
     },

@@ -84,8 +84,13 @@ export function historyTab() {
     );
   }
 
-  /** @param {Schemas["Filing"]} line */
-  function lineRow({ id, from, to, state, outcome, category, at }) {
+  /**
+   * @param {Schemas["Filing"]} line
+   * @param {number} index
+   * @param {Schemas["Filing"][]} lines The newest first.
+   */
+  function lineRow({ id, from, to, state, outcome, category, at }, index, lines) {
+    const isFiledSince = lines.slice(0, index).some((newer) => newer.from === from);
     const [name, undo] = [fileName(to ?? ""), async () => tellUndone((await post("/api/undo", { id })).files)];
     const tags = [outcome === "duplicate" ? "duplicate" : category, STATES[state]].map(
       (tag) => tag && h("span.tag", {}, tag),
@@ -104,7 +109,7 @@ export function historyTab() {
         "div.row",
         { role: "group", "aria-label": name },
         ["filed", "trashed"].includes(state) && changer("Undo", `line${id}`, undo),
-        state === "undone" && changer("File again", `line${id}`, () => fileAgain(id)),
+        state === "undone" && !isFiledSince && changer("File again", `line${id}`, () => fileAgain(id)),
       ),
     );
   }

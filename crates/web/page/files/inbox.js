@@ -82,10 +82,11 @@ export function inbox() {
       const parts = [
         waiting > 0 && `${count(waiting, "file")} ready to file.`,
         undone > 0 && `${count(undone, "file")} that you put back.`,
-        other > 0 && `${count(other, "other thing")} left alone; a dry run says why.`,
+        other > 0 && `${count(other, waiting + undone ? "other thing" : "thing")} left alone; a dry run says why.`,
       ];
       patch(state, parts.filter(Boolean).join(" ") || "Nothing is waiting.");
       patch(again, undone > 0 && button(undone > 1 ? "File them again" : "File it again", () => fileAgain()));
+      again.hidden = undone === 0;
       inboxNow = JSON.stringify([waiting, filed, inboxes]);
       if (basis && basis.inbox !== inboxNow) outdate();
     },

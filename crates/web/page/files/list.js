@@ -2,7 +2,7 @@
 
 import { foreign, h, patch } from "../parts/dom.js";
 import { button, complain } from "../parts/feedback.js";
-import { fileName, longDay, money, number, today } from "../parts/format.js";
+import { fileName, longDay, money, number, shifted, today } from "../parts/format.js";
 import { ACCEPT, ACTIONS, PAID } from "./actions.js";
 import { pane } from "./pane.js";
 import { mayHavePicture, showThumbnails, version } from "./pictures.js";
@@ -11,6 +11,17 @@ import { mayHavePicture, showThumbnails, version } from "./pictures.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { arrowdown: 1, j: 1, arrowup: -1, k: -1 };
+/** A bill that was due longer ago is taken to be settled, as it is under Due. */
+const OLDEST_BILL_DAYS = 30;
+
+/**
+ * @param {string} due
+ * @returns {HTMLElement | false}
+ */
+function dueLine(due) {
+  if (due >= today()) return h("p.small.warning", {}, `Due ${longDay(due)}`);
+  return due >= shifted(today(), -OLDEST_BILL_DAYS) && h("p.small.bad", {}, `Overdue since ${longDay(due)}`);
+}
 
 /**
  * @param {Paper} paper
@@ -21,8 +32,7 @@ function row(paper, quick) {
   const { id, path, kind, party, date, due, total, currency, paid, copy, category } = paper;
   const name = fileName(path);
   const about = [kind ?? category, party, date && longDay(date)].filter(Boolean).join(" · ");
-  const owed =
-    paid === false && due && h("p.small", { class: due < today() ? "soft" : "warning" }, `Due ${longDay(due)}`);
+  const owed = paid === false && !copy && due && dueLine(due);
   return h(
     "li.paper",
     { tabindex: -1, "data-key": id },
@@ -48,12 +58,21 @@ export function paperList(tab, refresh) {
   let papers = [];
   /** @type {Set<number>} */
   const ticked = new Set();
-  let [chosen, search, busy] = [0, "", false];
-  const [rows, bulk] = [h("ul.card.papers"), h("div.row.bulk")];
-  const preview = pane((action, paper) => act(action, [paper]), closePane);
+  let [chosen, search] = [0, ""];
+  const all = h("input.tick", { type: "checkbox", change: tickAll });
+  const [rows, tally, offers] = [h("ul.card.papers"), h("span"), h("div.row.actions")];
+  const bulk = h("div.row.apart.bulk", {}, h("label.row.small.soft", {}, all, tally), offers);
+  const withId = (/** @type {number} */ wanted) => papers.filter(({ id }) => id === wanted);
+  const preview = pane((action) => act(action, withId(chosen)), closePane);
   const column = h("div.stack.tight", {}, bulk, rows);
   const element = h("div.browser", {}, column, preview.element);
   const chosenRow = () => /** @type {HTMLElement | null} */ (rows.querySelector(`[data-key="${chosen}"]`));
+
+  /** In a narrow window the pane covers the list, and takes the focus. In a wide one nothing changes. */
+  function openPane() {
+    element.classList.add("previewing");
+    preview.focus();
+  }
 
   function closePane() {
     element.classList.remove("previewing");
@@ -66,12 +85,12 @@ export function paperList(tab, refresh) {
    */
   async function act(action, some) {
     // A second key must not act on a row that the first is about to take away.
-    if (busy) return;
-    busy = true;
+    if (rows.ariaBusy) return;
+    rows.ariaBusy = "true";
     try {
       if ((await action.run(some)) !== false && some.length > 1) ticked.clear();
     } finally {
-      await refresh().finally(() => (busy = false));
+      await refresh().finally(() => (rows.ariaBusy = null));
       if (document.activeElement === document.body) chosenRow()?.focus();
     }
   }
@@ -84,26 +103,23 @@ export function paperList(tab, refresh) {
       if (box) box.checked = ticked.has(id);
     }
     const selected = () => papers.filter(({ id }) => ticked.has(id));
-    const all = h("input.tick", { type: "checkbox", checked: ticked.size === papers.length, "data-key": "all" });
-    all.addEventListener(
-      "change",
-      () => (papers.forEach(({ id }) => (all.checked ? ticked.add(id) : ticked.delete(id))), mark()),
-    );
+    all.checked = ticked.size === papers.length;
+    all.indeterminate = ticked.size > 0 && !all.checked;
+    patch(tally, ticked.size ? `${number(ticked.size)} selected` : "Select all");
     const offered = ACTIONS.filter(({ many, applies }) => many && selected().some(applies)).map((action) =>
       button(action.label, () => act(action, selected().filter(action.applies)), {
         class: "little",
         "data-key": `all-${action.key}`,
       }),
     );
-    patch(
-      bulk,
-      h("label.row.small.soft", {}, all, ticked.size ? `${number(ticked.size)} selected` : "Select all"),
-      offered,
-    );
-    preview.show(
-      papers.find(({ id }) => id === chosen),
-      search,
-    );
+    patch(offers, offered);
+    preview.show(withId(chosen)[0], search);
+  }
+
+  function tickAll() {
+    ticked.clear();
+    if (all.checked) papers.forEach(({ id }) => ticked.add(id));
+    mark();
   }
 
   /** @param {number} id */
@@ -114,11 +130,13 @@ export function paperList(tab, refresh) {
   rows.addEventListener("focusin", (event) => ((chosen = idAt(event)), mark()));
   rows.addEventListener("change", (event) => tick(idAt(event)));
   rows.addEventListener("click", (event) => {
-    if (!(/** @type {Element} */ (event.target).closest("button, input"))) element.classList.add("previewing");
+    if (!(/** @type {Element} */ (event.target).closest("button, input"))) openPane();
   });
   element.addEventListener("keydown", (event) => {
     const [key, at] = [event.key.toLowerCase(), papers.findIndex(({ id }) => id === chosen)];
     if (at < 0 || event.ctrlKey || event.metaKey || event.altKey || bulk.contains(document.activeElement)) return;
+    // The arrows scroll a text that has the focus.
+    if (key.startsWith("arrow") && document.activeElement?.matches(".words")) return;
     const action = ACTIONS.find((action) => action.key === key && action.applies(papers[at]));
     if (Object.hasOwn(STEPS, key)) {
       chosen = (papers[at + STEPS[key]] ?? papers[at]).id;
@@ -126,7 +144,7 @@ export function paperList(tab, refresh) {
       mark();
     } else if (key === "x") tick(chosen);
     else if (key === "escape") closePane();
-    else if (key === "enter" && event.target === chosenRow()) element.classList.add("previewing");
+    else if (key === "enter" && event.target === chosenRow()) openPane();
     // A held key must not undo one file after another.
     else if (action && !event.repeat) act(action, [papers[at]]).catch(complain);
     else return;
@@ -150,7 +168,7 @@ export function paperList(tab, refresh) {
       const usual = { look: ACCEPT, due: PAID }[tab];
       const quick = (/** @type {Paper} */ paper) =>
         usual?.applies(paper) === true &&
-        button(usual.label, () => act(usual, [paper]), {
+        button(usual.label, () => act(usual, withId(paper.id)), {
           class: "little",
           "aria-label": `${usual.label}: ${fileName(paper.path)}`,
           "data-key": `quick${paper.id}`,
@@ -161,7 +179,8 @@ export function paperList(tab, refresh) {
       );
       mark();
       showThumbnails(rows);
-      if (hadFocus && !element.contains(document.activeElement)) chosenRow()?.focus({ preventScroll: true });
+      const hasFocus = element.contains(document.activeElement) && document.activeElement?.checkVisibility();
+      if (hadFocus && !hasFocus) chosenRow()?.focus({ preventScroll: true });
     },
   };
 }

@@ -32,14 +32,15 @@ function story({ state, from, path, at, source, confidence, reason, grounds, cop
 }
 
 /**
- * @param {(action: Action, paper: Paper) => Promise<unknown>} act
+ * @param {(action: Action) => Promise<unknown>} act Acts on the chosen file as it is then, which a button outlives.
  * @param {() => unknown} close
- * @returns {{element: HTMLElement, show: (paper: Paper | undefined, search: string) => void}}
+ * @returns {{element: HTMLElement, focus: () => void, show: (paper: Paper | undefined, search: string) => void}}
  */
 export function pane(act, close) {
   const [heading, buttons, sheet] = [h("h2"), h("div.row.actions"), h("div.stack.tight")];
   const [known, why] = [h("div"), h("div.stack.tight")];
-  const top = h("div.row.apart.top", {}, heading, button("Close", close, { class: "close" }));
+  const closer = button("Close", close, { class: "close" });
+  const top = h("div.row.apart.top", {}, heading, closer);
   const element = h(
     "aside.card.stack.pane",
     { "aria-label": "The chosen file" },
@@ -68,29 +69,38 @@ export function pane(act, close) {
         h("div.sheet.words", { tabindex: 0, role: "region", "aria-label": "Its text" }, foreign(text.opening));
       return patch(sheet, found, opening || h("p.sheet.blank.soft", {}, "No preview"));
     }
-    const turn = (/** @type {string} */ label, /** @type {number} */ to) =>
-      button(label, () => draw(paper, search, to), { class: "little", "data-key": "turn", "data-repeats": true });
+    /** @type {(label: string, to: number, isThere: unknown) => HTMLElement} */
+    const turn = (label, to, isThere) =>
+      button(label, () => draw(paper, search, to), {
+        class: "little",
+        "aria-disabled": !isThere && "true",
+        "data-key": label,
+        "data-repeats": true,
+      });
     const image = () => h("img.sheet", { src: url, alt: `Page ${page} of ${fileName(paper.path)}` });
-    patch(sheet, found, image());
+    // While a page is turned the buttons stay, and with them the focus.
+    if (!wanted) patch(sheet, found, image());
     // The daemon does not know how many pages there are without looking.
     const hasNext = /\.pdf$/i.test(paper.path) && (await picture(file, 16, page + 1));
     if (drawn !== mine || !(hasNext || page > 1)) return;
     const pages = [
-      page > 1 && turn("Previous", page - 1),
+      turn("Previous page", page - 1, page > 1),
       h("span.soft.small", {}, `Page ${page}`),
-      hasNext && turn("Next", page + 1),
+      turn("Next page", page + 1, hasNext),
     ];
-    patch(sheet, found, image(), h("div.row", {}, pages));
+    patch(sheet, found, image(), h("div.row.apart.pages", {}, pages));
   }
 
   return {
     element,
+    focus: () => closer.focus(),
     show(paper, search) {
       element.hidden = !paper;
       if (!paper) return;
       patch(heading, foreign(fileName(paper.path)));
       const offered = ACTIONS.filter(({ applies }) => applies(paper)).map((action) =>
-        button([action.label, h("kbd", { "aria-hidden": "true" }, action.key)], () => act(action, paper), {
+        button([action.label, h("kbd", { "aria-hidden": "true" }, action.key)], () => act(action), {
+          class: action.key === "o" && "primary",
           "aria-keyshortcuts": action.key,
           "data-key": `${action.key}${paper.id}`,
         }),

@@ -101,7 +101,14 @@ export function papersTab(tab, onFacets) {
     (facets) => (filter.offer(facets), onFacets(facets)),
   );
   const refresh = () => fetchPapers().then(fetchFacets);
-  const list = paperList(tab, refresh);
+  // The next key must act as soon as the list has changed, and not wait for the filters.
+  const list = paperList(tab, () => fetchPapers().then(() => void fetchFacets().catch(complain)));
+  const searchBox = filter.element.querySelector("input");
+  searchBox?.addEventListener("keydown", (event) => {
+    if (event.key !== "ArrowDown") return;
+    event.preventDefault();
+    list.first()?.focus();
+  });
 
   const decimal_comma = (1.5).toLocaleString().includes(",");
   const table = async () =>
@@ -126,6 +133,6 @@ export function papersTab(tab, onFacets) {
       paging,
     ),
     refresh,
-    first: () => (tab ? list.first() : filter.element.querySelector("input")),
+    first: () => (tab ? list.first() : searchBox),
   };
 }

@@ -1,6 +1,7 @@
 // Pictures of files, which the daemon draws. They are fetched one at a time, and kept only while the page is open.
 
 import { fetchFile } from "../api.js";
+import { Refusal } from "../session.js";
 
 /** @import { Paper } from "./actions.js" */
 
@@ -35,9 +36,15 @@ export const version = ({ id, bytes }) => `${id}:${bytes}`;
  */
 export function picture(file, side, page) {
   const key = `${file}:${side}:${page}`;
+  /** @param {unknown} why */
+  const none = (why) => {
+    // A daemon that was away may have the picture when it is back.
+    if (!(why instanceof Refusal && why.status === 404)) kept.delete(key);
+    return null;
+  };
   const fetched =
     kept.get(key) ??
-    fetchFile("/api/papers/picture", { id: parseInt(file), side, page }).then(URL.createObjectURL, () => null);
+    fetchFile("/api/papers/picture", { id: parseInt(file), side, page }).then(URL.createObjectURL, none);
   kept.delete(key);
   kept.set(key, fetched);
   for (const [old, address] of [...kept].slice(0, -MOST_KEPT)) {

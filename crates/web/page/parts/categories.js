@@ -35,13 +35,13 @@ function edit(all, category) {
     const wanted = name.value.trim();
     const taken = all.find((other) => other !== category && other.name.toLowerCase() === wanted.toLowerCase());
     if (taken) throw new Error(`there is a category ${taken.name} already`);
-    for (const [field, control] of Object.entries(fields)
-      .reverse()
-      .filter(([, it]) => it.value !== it.defaultValue)) {
-      await post("/api/settings", {
-        key: `categories.${category?.name ?? wanted}.${field}`,
-        value: control.value.trim(),
-        must_exist: true,
+    const changed = Object.entries(fields).filter(([, it]) => it.value !== it.defaultValue);
+    for (const [index, [field, control]] of changed.entries()) {
+      const key = `categories.${category?.name ?? wanted}.${field}`;
+      await post("/api/settings", { key, value: control.value.trim(), must_exist: true }).catch(async (error) => {
+        // Half of a new category must not stay behind.
+        if (!category && index > 0) await post("/api/categories/remove", { name: wanted });
+        throw error;
       });
     }
     if (category && wanted !== category.name) await post("/api/categories/rename", { old: category.name, new: wanted });

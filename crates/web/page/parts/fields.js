@@ -25,6 +25,16 @@ function controlFor(value, choices) {
 }
 
 /**
+ * The owner's folders have operations of their own, which refuse the system's, and list or drop the files at once.
+ * @param {string[]} paths
+ * @param {string[]} before
+ */
+async function saveFolders(paths, before) {
+  for (const path of before.filter((path) => !paths.includes(path))) await post("/api/folders/remove", { path });
+  for (const path of paths.filter((path) => !before.includes(path))) await post("/api/folders/add", { path });
+}
+
+/**
  * @param {Field} field
  * @param {unknown} first Its value, which also decides the kind of control.
  * @returns {{element: HTMLElement, show: (value: unknown) => void}}
@@ -47,11 +57,13 @@ export function field({ key, label, help, choices }, first) {
 
   /**
    * @param {unknown} value
+   * @param {string[]} [before] What a list held.
    * @returns {Promise<boolean>} Whether it was taken.
    */
-  async function save(value) {
+  async function save(value, before = []) {
     try {
-      await post("/api/settings", { key, value, must_exist: true });
+      if (key === "folders.paths") await saveFolders(/** @type {string[]} */ (value), before);
+      else await post("/api/settings", { key, value, must_exist: true });
       [control.ariaInvalid, problem.textContent] = [null, ""];
       toast(`Saved: ${label}.`, 2);
     } catch (error) {

@@ -5,7 +5,7 @@ import { button } from "./feedback.js";
 
 /**
  * @param {string} label
- * @param {(items: string[]) => Promise<boolean>} save Says whether they were taken.
+ * @param {(items: string[], before: string[]) => Promise<boolean>} save Says whether they were taken.
  * @returns {{element: HTMLElement, input: HTMLInputElement, show: (items: string[]) => void}}
  */
 export function listControl(label, save) {
@@ -31,7 +31,7 @@ export function listControl(label, save) {
 
   /** @param {string[]} next */
   async function change(next) {
-    const taken = await save(next);
+    const taken = await save(next, items);
     if (taken) show(next);
     return taken;
   }
