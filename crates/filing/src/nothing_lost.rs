@@ -25,9 +25,9 @@ use crate::content::digest;
 use crate::destination::Destination;
 use crate::moves::{Bin, crash};
 use crate::naming::FreeNames;
+use crate::placing::{Decision, Placer};
 use crate::refile::{Move, Plan};
 use crate::sets::Sets;
-use crate::placing::{Decision, Placer};
 use crate::{Error, Inbox, Ledger, Scope};
 
 /// Few, so that they clash. One name is not UTF-8.
@@ -204,7 +204,9 @@ impl World {
         let mut sets = BTreeMap::<_, Vec<_>>::new();
         for (path, _, content) in self.owned() {
             let (folder, name) = (path.parent().unwrap().to_owned(), path.file_name().unwrap().to_owned());
-            if let Some(set) = SETS.iter().position(|start| name.as_bytes().starts_with(start)) {
+            // One that was numbered beside its namesake is another download, and none of that set.
+            let is_own_name = NAMES.contains(&name.as_bytes());
+            if let Some(set) = SETS.iter().position(|start| is_own_name && name.as_bytes().starts_with(start)) {
                 sets.entry((folder, set)).or_default().push((name, content));
             }
         }
@@ -294,7 +296,9 @@ fn take(world: &mut World, step: Step) {
     };
     // After a crash with an even number, recovery comes at once. Otherwise the owner may get there first.
     let moves_alone = match step {
-        Step::Tidy { crash, edit: None, .. } | Step::Undo { crash, .. } | Step::Refile { crash, .. } => crash.is_none_or(|steps| steps % 2 == 0),
+        Step::Tidy { crash, edit: None, .. } | Step::Undo { crash, .. } | Step::Refile { crash, .. } => {
+            crash.is_none_or(|steps| steps % 2 == 0)
+        }
         _ => matches!(step, Step::TidyWhileClosed(_) | Step::UndoWhileClosed(_)),
     };
     let together = moves_alone.then(|| {

@@ -111,6 +111,16 @@ fn a_crash_a_hang_or_nonsense_costs_one_job() {
 }
 
 #[test]
+fn the_jobs_that_wait_behind_one_that_crashes_are_still_done() {
+    let script = "while read job; do case $job in 2|5) kill -SEGV $$;; *) echo $job;; esac; done";
+    let mut pool = Pool::new(Crew::new(Priority::Normal), 1, LONG, || shell(script));
+    (1..=6).for_each(|job| assert!(pool.submit_quick(job, &job).unwrap()));
+    let answers = std::iter::from_fn(|| pool.next_answer::<usize>().unwrap());
+    let answers: Vec<_> = answers.map(|(ticket, answer)| (ticket, answer.ok())).collect();
+    assert_eq!(answers, [(1, Some(1)), (2, None), (3, Some(3)), (4, Some(4)), (5, None), (6, Some(6))]);
+}
+
+#[test]
 fn the_clock_stands_while_frozen_and_the_job_then_finishes() {
     let crew = Crew::new(Priority::Normal);
     let mut pool = Pool::new(crew.clone(), 1, LONG, || shell("read job; echo $job"));

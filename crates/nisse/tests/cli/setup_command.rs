@@ -44,14 +44,17 @@ fn the_answers_are_saved_and_are_the_defaults_next_time() {
     let scans = scratch.path("My Scans");
     fs::create_dir(&scans).unwrap();
     fs::write(scans.join("download.pdf"), sample("invoice.pdf")).unwrap();
+    fs::create_dir(scratch.path("Documents")).unwrap();
     let before = snapshot(&scans);
     let first = [
         ("tidy? [~/Downloads] ", "~/Nowhere\n"),
         ("there is no folder ~/Nowhere", "~\n"),
         ("is your home folder", " '~/My Scans' \n"),
-        ("download.pdf  →  money/", ""),
+        ("by kind and year? [Y/n] ", "\n"),
+        ("download.pdf  →  money/invoice/20", ""),
         ("downloads alone? [Y/n] ", "perhaps\n"),
         ("y or n", "n\n"),
+        ("Read ~/Documents while you are away? [y/N] ", "y\n"),
         ("the text on your screen", ""),
         ("Turn the journal on? [y/N] ", "\n"),
         ("Turn capture on? [y/N] ", "y\n"),
@@ -71,6 +74,9 @@ fn the_answers_are_saved_and_are_the_defaults_next_time() {
     assert_eq!(keys.map(|key| setting(&scratch, key)), ["false", "true", "true", "true"]);
     assert!(fs::read_to_string(scratch.path("calls")).unwrap().ends_with("restart nisse.service\n"));
 
+    assert!(setting(&scratch, "filing.layout").contains("{year}"));
+    assert!(setting(&scratch, "folders.paths").contains("Documents"));
+
     let saved = scratch.run(&["config", "get"]);
     let again = ["[~/My Scans] ", "alone? [y/N] ", "on? [y/N] ", "Keep capture on? [Y/n] ", "locked? [Y/n] "];
     let again = again.into_iter().chain(["on? [Y/n] ", "on? [y/N] ", "on? [y/N] ", "login? [Y/n] ", "ahead? [Y/n] "]);
@@ -88,7 +94,8 @@ fn leaving_at_the_last_question_leaves_nothing_behind() {
     fs::write(scratch.path("calls"), "").unwrap();
     let look = || snapshot(scratch.root.path()).into_iter().filter(|(path, _)| !path.ends_with("calls"));
     let before: Vec<_> = look().collect();
-    let flags = "--inbox Downloads --min-age 2h --enable journal --disable capture,character,remarks,pictures";
+    let flags =
+        "--inbox Downloads --min-age 2h --layout '' --enable journal --disable capture,character,remarks,pictures";
     for (way, key) in [("no", "n\n"), ("end of input", "\x04"), ("Ctrl-C", "\x03")] {
         let (screen, succeeded) = converse(&scratch, flags, &[("login? [Y/n] ", "y\n"), ("Go ahead? [Y/n] ", key)]);
         assert!(!succeeded && screen.contains("223 MB") && screen.contains("keywords alone"), "{way}: {screen}");
@@ -126,8 +133,7 @@ fn flags_do_it_without_questions_systemd_or_a_network() {
 #[test]
 fn gnome_is_offered_the_extension() {
     let Some(scratch) = inside("gnome", "setup_command::gnome_is_offered_the_extension") else { return };
-    let flags =
-        "--inbox Downloads --min-age 1d --enable journal --disable capture,character,remarks,pictures --no-service";
+    let flags = "--inbox Downloads --min-age 1d --layout '' --enable journal --disable capture,character,remarks,pictures --no-service";
     let (screen, succeeded) = converse(&scratch, flags, &[("extension? [y/N] ", "y\n"), ("Go ahead? [Y/n] ", "\n")]);
     assert!(succeeded && screen.contains("The extension is installed"), "{screen}");
 }

@@ -213,7 +213,11 @@ impl Scratch {
     /// Makes a command run in this scratch home.
     pub fn adopt<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command.env("NISSE_HOME", self.path("home")).env("HF_HUB_CACHE", self.path("hub")).env("HF_HUB_OFFLINE", "1");
-        command.env("HOME", self.root.path()).env_remove("XDG_CONFIG_HOME").env("TMPDIR", self.root.path());
+        command
+            .env("HOME", self.root.path())
+            .env_remove("XDG_CONFIG_HOME")
+            .env_remove("XDG_DATA_HOME")
+            .env("TMPDIR", self.root.path());
         if !self.desktop {
             for name in ["DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"] {
                 command.env_remove(name);
