@@ -14,6 +14,8 @@ from typing import Any
 from journal import QUESTIONS, WORDS, fill, timed
 from scratch import Scratch, cpu_seconds, wait_until
 
+# Routes with their queries, by view.
+Requests = dict[str, list[tuple[str, dict[str, object]]]]
 ROUNDS = 10
 SEARCHES = ["invoice", "the", "payment due", "zzzzqq", "請求", "q7", "file 17"]
 
@@ -29,21 +31,35 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
         pass
 
 
-def requests() -> dict[str, list[tuple[str, dict[str, object]]]]:
+def requests() -> Requests:
     """What the page asks for, by view."""
     days = [datetime.datetime.now().astimezone().date() - datetime.timedelta(back) for back in (1, 100, 360)]
-    pages: list[dict[str, object]] = [{}, {"look": "true"}, {"before": 500}, {"look": "true", "before": 500}]
+    pages: list[dict[str, object]] = [{}, {"look": "true"}, {"offset": 500}, {"look": "true", "offset": 500}]
     dated: list[dict[str, object]] = [{"day": day} for day in days]
     return {
         "Now": [("status", {}), ("overview", {}), ("events", {})],
-        "Files": [("filings", page) for page in pages],
-        "Files, a search": [("filings", {"search": words}) for words in SEARCHES],
+        "Files": [*(("papers", page) for page in pages), ("papers/facets", {})],
+        "Files, a search": [("papers", {"search": words}) for words in SEARCHES],
+        "Files, clutter and history": [("clutter", {}), ("runs", {}), ("filings", {}), ("filings", {"before": 500})],
         "Day": [*((route, day) for route in ("day", "report") for day in dated), ("missions", {})],
         "Day, a week": [("report", {"day": day, "week": "true"}) for day in days],
         "Day, a search by words": [("recall", {"query": words, "words_only": "true", "limit": 20}) for words in WORDS],
         "Day, a search by meaning": [("recall", {"query": words, "limit": 20}) for words in QUESTIONS],
         "Settings": [(route, {}) for route in ("settings", "features", "categories", "jobs")],
     }
+
+
+def time_requests(url: str, token: str, by_view: Requests) -> bytes:
+    """Prints each view's slowest request, and gives the largest answer."""
+    largest = b""
+    for view, asked in by_view.items():
+        urls = [f"{url}/api/{route}?{urllib.parse.urlencode(query)}" for route, query in asked]
+        times = {one: [timed(partial(fetch, one, token)) for _ in range(ROUNDS)] for one in urls}
+        slowest = max(urls, key=lambda one: statistics.median(times[one]))
+        largest = max(largest, *(fetch(one, token) for one in urls), key=len)
+        median, worst = statistics.median(times[slowest]) * 1e3, max(map(max, times.values())) * 1e3
+        print(f"{view}: the slowest request's median {median:.0f} ms ({slowest[len(url) :]}); worst {worst:.0f} ms")
+    return largest
 
 
 def views(home: Scratch) -> None:
@@ -54,14 +70,7 @@ def views(home: Scratch) -> None:
         url, token = home.status()["url"], home.run("token").strip()
         assert json.loads(fetch(f"{url}/api/overview", token))["filed"] == 100_000
         fetch(f"{url}/api/recall?query=qqqzzz", token)
-        largest = b""
-        for view, asked in requests().items():
-            urls = [f"{url}/api/{route}?{urllib.parse.urlencode(query)}" for route, query in asked]
-            times = {one: [timed(partial(fetch, one, token)) for _ in range(ROUNDS)] for one in urls}
-            slowest = max(urls, key=lambda one: statistics.median(times[one]))
-            largest = max(largest, *(fetch(one, token) for one in urls), key=len)
-            median, worst = statistics.median(times[slowest]) * 1e3, max(map(max, times.values())) * 1e3
-            print(f"{view}: the slowest request's median {median:.0f} ms ({slowest[len(url) :]}); worst {worst:.0f} ms")
+        largest = time_requests(url, token, requests())
 
         time.sleep(75)
         before = cpu_seconds([daemon])

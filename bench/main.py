@@ -17,6 +17,7 @@ import pictures
 import soak
 import speech
 import throughput
+import tree
 from scratch import scratch
 
 DESKTOP = Path(__file__).resolve().parent.parent / "scripts/desktop"
@@ -37,7 +38,7 @@ ON_DESKTOPS = {
 # The soak mounts a small disk that nobody else sees.
 OWN_MOUNTS = ["unshare", "--mount", "--map-current-user", "--keep-caps"]
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
-ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "speech", "pictures", *WITH_CORPUS]
+ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "tree", "speech", "pictures", *WITH_CORPUS]
 
 
 def measure(name: str, desktop: str, model: str, options: argparse.Namespace) -> None:
@@ -74,6 +75,8 @@ def measure(name: str, desktop: str, model: str, options: argparse.Namespace) ->
                 journal.year(home)
             case "views":
                 dashboard.views(home)
+            case "tree":
+                tree.costs(new_home)
             case "speech":
                 speech.transcription(home, options.seed)
             case "pictures":
