@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 const ATTRIBUTES: [&str; 2] = ["user.xdg.origin.url", "user.xdg.referrer.url"];
@@ -94,11 +95,22 @@ fn read_lists() -> Lists {
     lists
 }
 
-fn read_list(database: &Path, query: &str, lists: &mut Lists) -> rusqlite::Result<()> {
-    // A running browser keeps its database locked. Opened this way, it is neither locked nor written.
-    let address = format!("file:{}?immutable=1", percent_encode(database.as_os_str().as_bytes(), NON_ALPHANUMERIC));
+/// A running browser keeps its database locked. Opened this way, it is neither locked nor written.
+fn open_without_a_trace(database: &Path) -> rusqlite::Result<Connection> {
+    // Firefox's latest downloads are only in its log, which `immutable` would pass over.
+    let has_log = Path::new(&OsString::from_vec([database.as_os_str().as_bytes(), b"-wal"].concat())).exists();
+    let way = if has_log { "vfs=unix-none" } else { "immutable=1" };
+    let address = format!("file:{}?{way}", percent_encode(database.as_os_str().as_bytes(), NON_ALPHANUMERIC));
     let connection =
         Connection::open_with_flags(address, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    // The log's index is then kept in memory, and not in a file beside it.
+    connection.pragma_update(None, "locking_mode", "exclusive")?;
+    Ok(connection)
+}
+
+fn read_list(database: &Path, query: &str, lists: &mut Lists) -> rusqlite::Result<()> {
+    let connection = open_without_a_trace(database)?;
     let mut statement = connection.prepare(query)?;
     for row in statement.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get(1)?, row.get(2)?)))? {
         let (file, at, url) = row?;
@@ -111,4 +123,26 @@ fn read_list(database: &Path, query: &str, lists: &mut Lists) -> rusqlite::Resul
         lists.entry(real.unwrap_or(file)).or_default().push((at, url));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_that_is_locked_and_still_in_its_log_is_read_and_left_as_it_is() {
+        let profile = tempfile::tempdir().unwrap();
+        let browser = Connection::open(profile.path().join("places.sqlite")).unwrap();
+        let download = "PRAGMA locking_mode = exclusive; PRAGMA journal_mode = wal;
+            CREATE TABLE list AS SELECT 'file:///no/a%20b.pdf', 7, 'https://example.org/a'";
+        browser.execute_batch(download).unwrap();
+        let contents = || -> HashMap<_, _> {
+            let paths = profile.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+            paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect()
+        };
+        let (before, mut lists) = (contents(), Lists::new());
+        read_list(&profile.path().join("places.sqlite"), "SELECT * FROM list", &mut lists).unwrap();
+        assert_eq!(lists[Path::new("/no/a b.pdf")], [(7, "https://example.org/a".to_owned())]);
+        assert_eq!(contents(), before);
+    }
 }
