@@ -102,7 +102,7 @@ impl<'a> Backfill<'a> {
 }
 
 /// A new reading's facts, but for those that the owner has corrected.
-fn with_corrections(mut read: Facts, mut before: Facts) -> Facts {
+pub(crate) fn with_corrections(mut read: Facts, mut before: Facts) -> Facts {
     read.corrected = std::mem::take(&mut before.corrected);
     for name in read.corrected.clone() {
         if let Some((new, old)) = read.called(&name).zip(before.called(&name)) {

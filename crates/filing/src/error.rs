@@ -55,7 +55,7 @@ pub enum Error {
     #[error("there is no category {0:?}, only {1}; add it with `nisse config set categories.NAME.description TEXT`")]
     NoCategory(String, String),
     /// The ledger knows no such file.
-    #[error("the ledger has no filed file {}; `nisse log` lists them", .0.display())]
+    #[error("the ledger has no filed file {}; `nisse log` lists them, and one that you have put away is no longer filed", .0.display())]
     NotFiled(PathBuf),
     /// The ledger has no such line.
     #[error("the ledger has no line {0}")]

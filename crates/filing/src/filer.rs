@@ -20,6 +20,9 @@ use crate::report::Report;
 /// The time that one file may take to read, not counting time spent frozen.
 pub(crate) const READING_TIME: Duration = Duration::from_secs(120);
 
+/// With more files than this, the ledger is worth some memory.
+const BACKLOG: usize = 200;
+
 /// How files are to be judged.
 #[derive(Clone, Debug)]
 pub struct Setup {
@@ -133,6 +136,9 @@ impl Filer {
         self.references.search(&inbox.folder, &survey, self.ledger.store(), &self.crew)?;
         for (path, skip) in self.references.apply(&mut survey) {
             observer.report(Report::unmoved(&path, Outcome::Skipped, skip.to_string()));
+        }
+        if survey.ready.len() > BACKLOG {
+            self.ledger.store().widen_cache()?;
         }
         let model = &setup.settings.model;
         self.consultant.take_if(|consultant| consultant.chat.model() != model);

@@ -12,6 +12,7 @@ use jiff::{Timestamp, ToSpan};
 use nisse_settings::{Files, Settings};
 use nisse_store::{DecidedBy, Draft, Fact, Facts, Filing, LocalTime, ModelKind, Outcome, State, Store, Verdict};
 
+use crate::backfill::with_corrections;
 use crate::classify::{Category, DOUBT};
 use crate::consult::Consultant;
 use crate::destination::{Addressee, Destination};
@@ -127,6 +128,8 @@ impl<'a> Judge<'a> {
         let forgotten = bundle.0.iter().zip(&found.digests).map(is_forgotten).collect::<Result<Vec<bool>>>()?;
         if forgotten[0] {
             found.drop_text();
+        } else if let Some(before) = self.store.undone_with(&found.digests[0])? {
+            found.facts = with_corrections(found.facts, before.file.verdict.facts);
         }
         let Described { mut verdict, title, name_words, own_name } =
             Described::new(&mut found, name, &mut self.parties);

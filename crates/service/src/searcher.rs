@@ -14,6 +14,8 @@ use crate::{Error, Service, embedding};
 
 /// How long a search first spends on what is not yet indexed, newest first.
 const CATCHING_UP: Duration = Duration::from_secs(3);
+/// More files than can be read in that time.
+const MOST_READ: u32 = 2000;
 
 pub fn indexer(settings: &Settings, crew: Crew) -> Indexer {
     Indexer::new(crew, || worker(&["index"]), embedding::find(&settings.embedding).ok().flatten(), ocr(settings))
@@ -77,6 +79,9 @@ impl Service {
                 Some(searcher) => searcher,
                 none => none.insert(Searcher::open(&self.home)?),
             };
+            // A search reads these first, and would take one that the owner has put away for deleted.
+            let unread = searcher.store.unread_places(MOST_READ)?;
+            self.catch_up_on(&searcher.store, unread.iter().map(AsRef::as_ref))?;
             let mut hits = searcher.search(request)?;
             if self.catch_up_on(&searcher.store, hits.iter().filter_map(|hit| hit.place.as_deref()))? {
                 hits = searcher.search(request)?;

@@ -12,6 +12,8 @@ use crate::values::{Folder, Invalid};
 const LONGEST_PATTERN: usize = 1000;
 /// Bytes in a name that is made of facts, which leaves room for a number and an extension.
 const LONGEST_NAME: usize = 200;
+/// Stands for a minus meanwhile, which is no separator.
+const SIGN: char = '\u{1}';
 /// What stands between two fields, and goes when one of them is missing.
 const SEPARATORS: &[char] = &[' ', '-', '_', ',', '.', ';', ':', '·', '–', '—', '+', '#', '~', '='];
 const BRACKETS: [(char, char); 2] = [('(', ')'), ('[', ']')];
@@ -111,14 +113,15 @@ impl Part {
                 Piece::Field(field) => {
                     let value = values(*field).map(|value| harmless(&value)).filter(|value| !value.is_empty());
                     is_filled |= value.is_some();
-                    name.push_str(&value.unwrap_or_else(|| MISSING.into()));
+                    let value = value.unwrap_or_else(|| MISSING.into());
+                    name.push_str(&value.strip_prefix('-').map_or(value.clone(), |rest| format!("{SIGN}{rest}")));
                 }
             }
         }
         if self.fields().next().is_none() {
             return Some(name);
         }
-        let name = without_missing(&name);
+        let name = without_missing(&name).replace(SIGN, "-");
         let name = name[..name.floor_char_boundary(LONGEST_NAME)].trim_matches([' ', '.']);
         (is_filled && !name.is_empty()).then(|| name.to_owned())
     }

@@ -9,7 +9,7 @@ use crate::pattern::{FolderPattern, NamePattern};
 use crate::values::{Invalid, OneOrMore, Patterns};
 
 /// Every value of the fact `kind`.
-pub const KINDS: [&str; 17] = [
+pub const KINDS: [&str; 22] = [
     "invoice",
     "receipt",
     "quote",
@@ -26,6 +26,11 @@ pub const KINDS: [&str; 17] = [
     "paper",
     "photo",
     "screenshot",
+    "chart",
+    "map",
+    "logo",
+    "identity",
+    "picture",
     "secret",
 ];
 

@@ -30,6 +30,24 @@ fn phrases_and_short_words(search: &str) -> (String, Vec<&str>) {
     (phrases.join(" "), short)
 }
 
+/// What `LIKE` finds a word by.
+fn pattern(word: &&str) -> String {
+    format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+}
+
+/// Conditions that a line holds the patterns in these parameters.
+fn holding(parameters: std::ops::Range<usize>) -> String {
+    // Cutting the names out of the paths is slow, so that is done only where the word is somewhere.
+    let holds = |number| {
+        let like = format!("LIKE ?{number} ESCAPE '!'");
+        format!(
+            " AND (title {like} OR summary {like} OR CAST(origin AS TEXT) {like} OR CAST(place AS TEXT) {like})
+              AND (SELECT text {like} FROM filing_texts WHERE filing_texts.id = filings.id)"
+        )
+    };
+    parameters.map(holds).collect()
+}
+
 impl Store {
     /// Makes new lines searchable by their names. The numbers ascend.
     pub(crate) fn add_words(&self, filings: &[FilingId]) -> Result<()> {
@@ -40,13 +58,19 @@ impl Store {
     }
 
     /// The lines that have each of some words anywhere in their names, category, title or summary. Words of one or two
-    /// characters find nothing.
+    /// characters find nothing on their own.
     pub fn papers_named(&self, search: &str) -> Result<Vec<FilingId>> {
         let (phrases, short) = phrases_and_short_words(search);
-        if phrases.is_empty() || !short.is_empty() {
+        if phrases.is_empty() {
             return Ok(Vec::new());
         }
-        self.all("SELECT rowid FROM filing_words WHERE filing_words MATCH ?", [phrases], |row| row.get(0).map(FilingId))
+        let sql = format!(
+            "SELECT filing_words.rowid FROM filing_words {} WHERE filing_words MATCH ?1{}",
+            if short.is_empty() { "" } else { "CROSS JOIN filings ON id = filing_words.rowid" },
+            holding(2..2 + short.len())
+        );
+        let values = [phrases].into_iter().chain(short.iter().map(pattern));
+        self.all(&sql, rusqlite::params_from_iter(values), |row| row.get(0).map(FilingId))
     }
 
     /// A filing, by its number.
@@ -67,19 +91,10 @@ impl Store {
             ),
         };
         let state = if *look { "needs_look AND state = 'filed'" } else { "state NOT IN ('moving', 'found')" };
-        // Cutting the names out of the paths is slow, so that is done only where the word is somewhere.
-        let holds = |number| {
-            let like = format!("LIKE ?{number} ESCAPE '!'");
-            format!(
-                " AND (title {like} OR summary {like} OR CAST(origin AS TEXT) {like} OR CAST(place AS TEXT) {like})
-                  AND (SELECT text {like} FROM filing_texts WHERE filing_texts.id = filings.id)"
-            )
-        };
-        let holds_short: String = (4..4 + short.len()).map(holds).collect();
+        let holds_short = holding(4..4 + short.len());
         let sql = format!(
             "SELECT filings.* FROM {rows} WHERE {matches} AND {id} < ?2 AND {state}{holds_short} ORDER BY {id} DESC LIMIT ?3"
         );
-        let pattern = |word: &&str| format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
         let (patterns, phrases, before): (Vec<String>, _, _) =
             (short.iter().map(pattern).collect(), phrases, before.map_or(i64::MAX, |id| id.0));
         let patterns = patterns.iter().map(|pattern| pattern as &dyn rusqlite::ToSql);

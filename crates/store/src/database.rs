@@ -130,11 +130,16 @@ impl Store {
         examine(self.connection()?)
     }
 
+    /// Keeps more pages at hand, for a long run of writes, until [`Self::rest`].
+    pub fn widen_cache(&self) -> Result<()> {
+        Ok(self.connection.execute_batch("PRAGMA cache_size = -16384")?)
+    }
+
     /// Gives the page cache back, for a daemon going to rest.
     pub fn rest(&self) {
         self.connection.flush_prepared_statement_cache();
         // SQLite documents no way for this to fail.
-        let _ = self.connection.release_memory();
+        let _ = self.connection.execute_batch(SMALL_CACHE).and_then(|()| self.connection.release_memory());
     }
 
     pub(crate) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
@@ -195,6 +200,9 @@ impl Store {
     }
 }
 
+/// The daemon keeps six connections, and each would fill 2 MB as the file grows. The kernel caches it anyway.
+const SMALL_CACHE: &str = "PRAGMA cache_size = -256";
+
 type ReadRow<T> = fn(&Row<'_>) -> rusqlite::Result<T>;
 
 fn connect(path: &Path) -> Result<Store> {
@@ -221,8 +229,7 @@ fn connect(path: &Path) -> Result<Store> {
         insist(Some("the file holds no ledger".to_owned()))?;
     }
     prepare(&mut connection, path)?;
-    // The daemon keeps six connections, and each would fill 2 MB as the file grows. The kernel caches it anyway.
-    connection.execute_batch("PRAGMA cache_size = -256")?;
+    connection.execute_batch(SMALL_CACHE)?;
     Ok(Store { connection, path: path.to_owned(), inode: path.metadata().map_err(failed)?.ino() })
 }
 

@@ -126,7 +126,10 @@ impl Store {
         self.run("DELETE FROM intents WHERE filing = ?", [id])?;
         self.release(&intent.from)?;
         match intent.purpose {
-            Purpose::File | Purpose::Refile => self.settle_at(intent.filing, &intent.to, stamp),
+            Purpose::File => {
+                self.carry_payment_over(intent.filing).and_then(|()| self.settle_at(intent.filing, &intent.to, stamp))
+            }
+            Purpose::Refile => self.settle_at(intent.filing, &intent.to, stamp),
             Purpose::Undo => {
                 self.hold_undone(&intent.to, stamp)?;
                 self.drop_refilings_of(intent.filing)?;

@@ -193,6 +193,21 @@ impl Store {
         self.run("UPDATE filings SET paid = ? WHERE id = ?", params![paid, id.0]).map(drop)
     }
 
+    /// The latest line of a file with this digest that was undone.
+    pub fn undone_with(&self, digest: &[u8; 32]) -> Result<Option<Filing>> {
+        self.one("SELECT * FROM filings WHERE digest = ? AND state = 'undone' ORDER BY id DESC", [digest], Filing::read)
+    }
+
+    /// Gives a new line what such a line said of paying and reminding.
+    pub(crate) fn carry_payment_over(&self, id: FilingId) -> Result<()> {
+        let sql = "UPDATE filings SET paid = old.paid, reminded = old.reminded FROM (
+                       SELECT paid, reminded FROM filings
+                       WHERE digest = (SELECT digest FROM filings WHERE id = ?1) AND state = 'undone'
+                       ORDER BY id DESC LIMIT 1
+                   ) AS old WHERE id = ?1";
+        self.run(sql, [id.0]).map(drop)
+    }
+
     /// The unpaid bills that are due within some days, and of which the owner has not been told.
     pub fn bills_to_tell(&self, first: Date, last: Date) -> Result<Vec<Filing>> {
         let sql = format!(

@@ -79,7 +79,8 @@ pub fn run(home: &Home, options: List) -> anyhow::Result<ExitCode> {
         _ => show(&all.papers, options.due),
     }
     let is_for_a_person = !(options.csv || options.calendar || options.format.json);
-    all.totals.iter().map(sum_line).for_each(|line| if is_for_a_person { say(line) } else { note(line) });
+    let sums = all.totals.iter().filter(|_| !options.calendar).map(sum_line);
+    sums.for_each(|line| if is_for_a_person { say(line) } else { note(line) });
     let remarks = [
         (all.count == 0).then(|| if options.due { "No bill is due." } else { "No paper matches." }.to_owned()),
         (all.undated > 0).then(|| format!("Left out for want of a date: {}.", count(all.undated, "paper"))),

@@ -65,16 +65,16 @@ pub fn run(home: &Home, options: &Refile) -> anyhow::Result<ExitCode> {
     let mut done = Vec::new();
     filer.ledger().refile(&plan, &mut |file| done.push(file))?;
     done.iter().filter(|_| json).for_each(say_json);
-    Ok(conclude(&done))
-}
-
-/// Says how some moves went.
-pub fn conclude(files: &[Refiled]) -> ExitCode {
-    let failures = files.iter().filter_map(|file| Some((&file.from, file.reason.as_ref()?)));
-    failures.clone().for_each(|(path, reason)| note(format_args!("nisse: could not move {}: {reason}", short(path))));
-    match files.len() - failures.clone().count() {
+    match done.iter().filter(|file| file.moved).count() {
         0 => {}
         moved => note(format_args!("Moved {}. `nisse undo` takes that back.", count(moved, "file"))),
     }
+    Ok(tell_failures(&done))
+}
+
+/// Says which of some moves failed.
+pub fn tell_failures(files: &[Refiled]) -> ExitCode {
+    let failures = files.iter().filter_map(|file| Some((&file.from, file.reason.as_ref()?)));
+    failures.clone().for_each(|(path, reason)| note(format_args!("nisse: could not move {}: {reason}", short(path))));
     super::exit_code(failures.count() == 0)
 }

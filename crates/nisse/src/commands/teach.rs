@@ -190,7 +190,9 @@ pub fn forget(home: &Home, category: &CategoryName) -> anyhow::Result<()> {
 pub fn categories(home: &Home, action: Option<Categories>, format: Format) -> anyhow::Result<ExitCode> {
     match action {
         Some(Categories::Rename { old, new }) => {
-            return Ok(super::refile::conclude(&Service::new(home).run(RenameCategory { old, new })?.files));
+            let files = Service::new(home).run(RenameCategory { old, new })?.files;
+            note(format_args!("Renamed, with {}.", count(files.iter().filter(|file| file.moved).count(), "file")));
+            return Ok(super::refile::tell_failures(&files));
         }
         Some(Categories::Remove { name }) => match Service::new(home).run(RemoveCategory { name })?.files {
             0 => note("Removed."),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use nisse_filing::{Error, Inbox, Report};
-use nisse_store::{Fact, Outcome};
+use nisse_store::{Fact, Outcome, State};
 use nisse_work::{Crew, Priority};
 use serde_json::json;
 
@@ -15,10 +15,12 @@ use nisse_service::Home;
 pub fn run(home: &Home, file: &Path, format: Format) -> anyhow::Result<()> {
     let ledger = home.ledger()?;
     ledger.follow_owner(&Crew::new(Priority::Normal))?;
-    let (report, filed_at) = match ledger.find(file) {
+    let found = ledger.find_paper(file);
+    let is_in_place = found.as_ref().is_ok_and(|filing| filing.state == State::Found);
+    let (report, filed_at) = match found {
         // A new download may have the name that a filed one once had.
         Ok(filing) if !file.exists() || file.canonicalize().ok() == filing.file.place.canonicalize().ok() => {
-            (filing.file.into(), Some(filing.at))
+            (filing.file.into(), Some(filing.at).filter(|_| !is_in_place))
         }
         Ok(_) | Err(Error::NotFiled(_)) if file.exists() => (rehearse(home, file)?, None),
         other => return Ok(other.map(drop)?),
@@ -39,14 +41,20 @@ pub fn run(home: &Home, file: &Path, format: Format) -> anyhow::Result<()> {
         ));
         return Ok(());
     };
-    say(filed_at.map_or_else(|| format!("{from} would go to"), |at| format!("{from} went, on {}, to", local_time(at))));
-    say(to.display());
+    match filed_at {
+        _ if is_in_place => say(format_args!("{from} is in one of your folders, and stays there.")),
+        Some(at) => say(format_args!("{from} went, on {}, to", local_time(at))),
+        None => say(format_args!("{from} would go to")),
+    }
     let [category, title, summary] =
         [&report.category, &report.title, &report.summary].map(|text| text.as_deref().unwrap_or_default());
     let (confidence, source) =
         (report.confidence.unwrap_or(0.0) * 100.0, report.source.map_or("", |source| source.word()));
     let look = if report.needs_look { "; it wants a look" } else { "" };
-    say(format_args!("  Category  {category} ({confidence:.0}% sure; source: {source}{look})"));
+    if !is_in_place {
+        say(to.display());
+        say(format_args!("  Category  {category} ({confidence:.0}% sure; source: {source}{look})"));
+    }
     say(format_args!("  Title     {title}"));
     say(format_args!("  Summary   {summary}"));
     for (name, fact) in report.facts.named() {

@@ -162,9 +162,9 @@ impl ListPapers {
     /// Their due dates and journeys, as iCalendar.
     pub fn calendar(&self, service: &Service) -> Result<Vec<u8>, Error> {
         let (mut papers, oldest) = (self.all(service)?.papers, owed_since(LocalTime::now().day()).to_string());
-        // Old bills would fill the calendar, unless their time is what was asked for.
+        // Old bills and journeys would fill the calendar, unless their time is what was asked for.
         let is_dated = !(self.since.is_empty() && self.until.is_empty());
-        papers.retain(|paper| is_dated || paper.due.as_ref().is_none_or(|due| *due >= oldest));
+        papers.retain(|paper| is_dated || paper.due.as_ref().or(paper.date.as_ref()).is_none_or(|due| *due >= oldest));
         Ok(nisse_filing::calendar(&papers, Timestamp::now()).into_bytes())
     }
 }

@@ -4,6 +4,8 @@ ALTER TABLE filings ADD COLUMN owners_name INTEGER;
 -- The owner's word on whether it is paid, if they have given it.
 ALTER TABLE filings ADD COLUMN paid INTEGER;
 ALTER TABLE filings ADD COLUMN reminded INTEGER NOT NULL DEFAULT 0;
+-- What the owner has said of a file holds when it is undone and filed again.
+CREATE INDEX filings_undone_by_digest ON filings (digest) WHERE state = 'undone';
 -- A file in one of the owner's folders that is new or has changed, and waits to be understood.
 ALTER TABLE filings ADD COLUMN stale INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX filings_stale ON filings (at) WHERE stale;

@@ -86,6 +86,13 @@ impl Store {
         self.one(sql, [], Filing::read)
     }
 
+    /// The places of the newest `limit` files that wait to be read.
+    pub fn unread_places(&self, limit: u32) -> Result<Vec<PathBuf>> {
+        let sql = "SELECT place FROM documents JOIN filings ON id = filing
+                   WHERE standing = 'unread' AND state = 'filed' ORDER BY filing DESC LIMIT ?";
+        self.all(sql, [limit], |row| row.get(0).map(to_path))
+    }
+
     /// The newest filing whose scanned pages wait, with its file's size and last write when the rest was read.
     pub fn scanned_document(&self) -> Result<Option<(Filing, (i64, i64))>> {
         let sql = "SELECT filings.*, documents.size AS size_read, documents.modified AS modified_read

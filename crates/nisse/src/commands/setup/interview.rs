@@ -29,15 +29,17 @@ pub struct Interview<'a> {
 
 impl Interview<'_> {
     pub fn hold(&self) -> anyhow::Result<Plan> {
-        let inboxes = self.inboxes()?;
+        let (inboxes, layout) = (self.inboxes()?, self.layout()?);
+        let mut planned = self.settings.clone();
+        planned.filing.layout = layout.clone().unwrap_or(planned.filing.layout);
         heading("A preview, which moves nothing");
         for inbox in if inboxes.is_empty() { self.settings.filing.inbox_folders() } else { inboxes.clone() } {
-            if let Err(why) = preview::show(&inbox, self.paths, self.settings) {
+            if let Err(why) = preview::show(&inbox, self.paths, &planned) {
                 explain(format!("There is no preview: {why:#}."));
             }
         }
         let (download, min_age) = (self.download(), self.min_age()?);
-        let (layout, folders) = (self.layout()?, self.folders()?);
+        let folders = self.folders()?;
 
         let (mut switches, mut audio_while_locked, mut needs_windows) = (Vec::new(), None, false);
         let mut download_pictures = false;
