@@ -58,6 +58,9 @@ test("a file is shown with its facts, and is opened", async (t) => {
   for (const name of ["Fernhill", "drawing"])
     await becomes(() => longerSide(row(page, name).locator("img")).then(Boolean), true);
   assert.equal(await longerSide(row(page, "Fernhill").locator("img")), 128);
+  await toTab(page, "Due");
+  await toTab(page, "All");
+  await row(page, "Fernhill").locator("img").waitFor();
 
   await row(page, "Fernhill").click();
   await becomes(() => longerSide(page.getByAltText(/Page 1 of .*Fernhill/)), 1100);

@@ -42,6 +42,12 @@ test("one key each accepts, corrects, renames and undoes the row that is shown a
   await page.keyboard.press("ArrowDown");
   await focusOn(page, "Alder Mill");
 
+  await page.goBack();
+  await page.locator("[type=search]:focus").waitFor();
+  await page.goForward();
+  await focusOn(page, "Birch Farm");
+  await page.keyboard.press("j");
+
   house.download("3.txt", bill("Damson Press"));
   await becomes(() => parties(page), ["Alder Mill", "Birch Farm", "Damson Press"]);
   await focusOn(page, "Alder Mill");

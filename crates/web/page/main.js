@@ -45,7 +45,7 @@ async function show() {
   const key = document.activeElement?.getAttribute("data-key");
   byId("view").replaceChildren(next.element);
   const again = key ? next.element.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
-  const focus = again ?? next.first?.() ?? next.element.querySelector("h1");
+  const focus = next.first?.() ?? again ?? next.element.querySelector("h1");
   if (focus instanceof HTMLElement) focus.focus({ preventScroll: true });
 }
 

@@ -110,7 +110,10 @@ export function pane(act, close) {
       patch(why, story(paper));
       const wanted = `${version(paper)} ${search}`;
       if (wanted === drawn) return;
-      if (!drawn.startsWith(`${version(paper)} `)) patch(sheet, h("div.sheet.blank"));
+      if (!drawn.startsWith(`${version(paper)} `)) {
+        patch(sheet, h("div.sheet.blank"));
+        element.scrollTop = 0;
+      }
       drawn = wanted;
       clearTimeout(waiting);
       waiting = setTimeout(() => draw(paper, search), SETTLING_MS);

@@ -56,7 +56,7 @@ export function picture(file, side, page) {
 
 /** @param {HTMLImageElement} image */
 async function fill(image) {
-  const url = image.isConnected && (await picture(image.dataset.file ?? "", THUMBNAIL_SIDE, 1));
+  const url = await picture(image.dataset.file ?? "", THUMBNAIL_SIDE, 1);
   if (url) [image.src, image.hidden] = [url, false];
 }
 
@@ -64,7 +64,8 @@ const watcher = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
     watcher.unobserve(target);
     const image = target.querySelector("img");
-    if (image) queue = queue.then(() => fill(image));
+    // A row may have left the list before its turn comes.
+    if (image) queue = queue.then(() => (image.isConnected ? fill(image) : undefined));
   }
 });
 
