@@ -238,13 +238,9 @@ impl Store {
         places.iter().filter(|place| is_empty(place)).filter_map(|place| self.filing_at(place).transpose()).collect()
     }
 
-    /// The missing filings whose file `is_back`, given its place and its stamp there.
-    pub fn returned(&self, is_back: impl Fn(&Path, Stamp) -> bool) -> Result<Vec<(FilingId, PathBuf, Stamp)>> {
-        let mut missing = self.all("SELECT * FROM filings WHERE state = 'missing'", [], |row| {
-            Ok((FilingId(row.get("id")?), to_path(row.get("place")?), Stamp::read(row)?))
-        })?;
-        missing.retain(|(_, place, stamp)| is_back(place, *stamp));
-        Ok(missing)
+    /// The filings whose file was not found when it was last looked for.
+    pub fn missing(&self) -> Result<Vec<Filing>> {
+        self.all("SELECT * FROM filings WHERE state = 'missing'", [], Filing::read)
     }
 
     /// The folders that have held category folders.

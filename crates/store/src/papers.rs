@@ -10,7 +10,7 @@ use crate::database::{Result, Store};
 use crate::filings::{Filing, FilingId};
 
 /// Whether the paper `p` is a second download of another. Only what has a total is compared by more than its outcome.
-const IS_COPY: &str = "((cents IS NOT NULL OR duplicate) AND (
+const IS_COPY: &str = "(twinned AND (cents IS NOT NULL OR duplicate) AND (
     EXISTS (SELECT 1 FROM papers o WHERE o.digest = p.digest AND (o.duplicate, o.filing) < (p.duplicate, p.filing))
     OR EXISTS (SELECT 1 FROM papers o WHERE o.sameness = p.sameness AND (o.duplicate, o.filing) < (p.duplicate, p.filing))
 ))";

@@ -91,17 +91,27 @@ fn category_at(path: &Path, Filing { file, .. }: &Filing, settings: &Settings) -
 }
 
 impl Ledger {
+    /// Finds missing files that are at their place again, themselves or as a copy from a backup.
+    pub fn note_returned(&self, crew: &Crew) -> Result<()> {
+        for filing in self.store().missing()? {
+            crew.pace()?;
+            let place = &filing.file.place;
+            let now = stamp(place).ok().flatten().filter(|now| now.size == filing.file.stamp.size);
+            if let Some(now) = now.filter(|_| is_at_its_place(&filing)) {
+                let turn = self.turn()?;
+                if turn.store.filing_at(place)?.is_some_and(|current| current.id == filing.id) {
+                    turn.store.follow(filing.id, place, now)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Finds filed files that are no longer at their place. One in another category's folder is a correction, one
     /// back in its inbox is undone, and one elsewhere in the owner's folders is put away.
     pub fn follow_owner(&self, crew: &Crew) -> Result<()> {
         self.in_trash()?;
-        let is_back = |place: &Path, was: Stamp| crew.pace().is_ok() && stamp(place).is_ok_and(|now| now == Some(was));
-        for (filing, place, stamp) in self.store().returned(is_back)? {
-            let turn = self.turn()?;
-            if turn.store.filing_at(&place)?.is_some_and(|current| current.id == filing) {
-                turn.store.follow(filing, &place, stamp)?;
-            }
-        }
+        self.note_returned(crew)?;
         let mut strays = self.store().strays(|place| crew.pace().is_ok() && is_gone(place))?;
         // Where a disk is only unplugged, nothing has strayed.
         let unplugged = unplugged_disks(self.store())?;

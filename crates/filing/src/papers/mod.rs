@@ -47,7 +47,7 @@ pub struct Listed {
     pub kind: Option<String>,
     /// The other side.
     pub party: Option<String>,
-    /// Its own date, as `YYYY-MM-DD`.
+    /// Its own date, or the day of a photo, a meeting or a mail, as `YYYY-MM-DD`.
     pub date: Option<String>,
     /// The day by which it is to be paid.
     pub due: Option<String>,
@@ -85,6 +85,7 @@ pub struct Listed {
 impl From<Paper> for Listed {
     fn from(Paper { filing, is_copy, is_owed }: Paper) -> Self {
         let (file, verdict) = (&filing.file, filing.file.verdict.clone());
+        let day = verdict.facts.day.clone();
         let [kind, party, date, due, total, currency, number] =
             verdict.facts.named().map(|(_, fact)| fact.map(|fact| fact.value.clone()));
         let settled = verdict.facts.settled.map(|fact| fact.value);
@@ -99,7 +100,7 @@ impl From<Paper> for Listed {
             summary: verdict.summary,
             kind,
             party,
-            date,
+            date: date.or(day),
             due,
             total,
             currency,

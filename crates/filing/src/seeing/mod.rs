@@ -99,8 +99,11 @@ mod tests {
         let file = |name| Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name);
         let receipt = viewer.look(&model, &file("crates/nisse/demo/receipt.png")).unwrap();
         assert_eq!((receipt.genre, receipt.caption, receipt.vector.len()), (Genre::Receipt, None, WIDTH));
-        assert_eq!(viewer.look(&model, &file("docs/dashboard.png")).unwrap().genre, Genre::Screenshot);
+        assert_eq!(
+            viewer.look(&model, &file("crates/nisse/tests/cli/screenshot.png")).unwrap().genre,
+            Genre::Screenshot
+        );
         assert!(viewer.look(&model, &file("README.md")).is_none());
-        assert!(viewer.look(&file("docs"), &file("docs/dashboard.png")).is_none());
+        assert!(viewer.look(&file("docs"), &file("crates/nisse/tests/cli/screenshot.png")).is_none());
     }
 }

@@ -122,7 +122,7 @@ fn a_picture_is_known_by_what_it_shows_until_it_is_forgotten() {
     scratch.set("pictures.enabled", "true");
     scratch.set("pictures.folder", PICTURE_MODEL.download(drop).unwrap().to_str().unwrap());
     let picture = |path: &str| std::fs::read(format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    scratch.download("IMG_20260314_101500.png", picture("docs/dashboard.png"));
+    scratch.download("IMG_20260314_101500.png", picture("crates/nisse/tests/cli/screenshot.png"));
     scratch.download("IMG_2.png", sample("receipt.png"));
     let reports = scratch.tidy(&[]);
     let screenshot = &reports["IMG_20260314_101500.png"];

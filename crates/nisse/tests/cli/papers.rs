@@ -45,6 +45,10 @@ fn papers_are_listed_by_their_own_dates_and_each_counts_once() {
     assert_eq!(sums(&["--party", "birch", "--since", "2026-01"]), ["Total 7.00 EUR, of 1 paper"]);
     assert_eq!(sums(&["--kind", "invoice"]), ["Total 1207.35 EUR, of 3 papers", "Total 9.00 GBP, of 1 paper"]);
     assert_eq!(sums(&["joinery"]), ["Total 9.00 GBP, of 1 paper"]);
+    scratch.download("Untitled.docx", sample("minutes.docx"));
+    scratch.tidy(&[]);
+    let meetings = scratch.json_lines(&["list", "committee", "--year", "2026"]);
+    assert_eq!(meetings.iter().map(|it| &it["date"]).collect::<Vec<_>>(), ["2026-03-05"]);
     assert!(scratch.refused(&["list", "--since", "soon"]).contains("is no date"));
 
     scratch.run(&["list", "--year", "2025", "--copy-to", "Out"]);

@@ -56,6 +56,7 @@ fn the_index_follows_the_files() {
     let scratch = filed();
     let found = |word| scratch.json_lines(&["recall", "--words", word]).pop();
     let notes = place(&found("zeppelin").unwrap()).to_owned();
+    let backup = fs::read(&notes).unwrap();
     fs::write(&notes, "The dirigible is sold").unwrap();
     scratch.run(&["jobs", "run", "upkeep"]);
     assert!(found("dirigible").is_some() && found("zeppelin").is_none());
@@ -63,9 +64,9 @@ fn the_index_follows_the_files() {
     assert!(scratch.run(&["jobs", "run", "upkeep"]).contains("1 deleted document"));
     fs::remove_file(place(&found("warehouse").unwrap())).unwrap();
     assert!(found("warehouse").is_none(), "a search does not wait for the upkeep");
-    fs::write(&notes, "The blimp is back").unwrap();
+    fs::write(&notes, backup).unwrap();
     scratch.run(&["jobs", "run", "upkeep"]);
-    assert!(found("blimp").is_some());
+    assert!(found("zeppelin").is_some(), "it has been restored");
     fs::write(&notes, "The balloon is up").unwrap();
     fs::write(scratch.path("home/data/captures"), "").unwrap();
     assert!(scratch.refused(&["jobs", "run", "upkeep"]).contains("captures"));

@@ -113,7 +113,7 @@ fn forgetting_a_party_leaves_no_folder_correction_or_earlier_place_that_names_it
     scratch.set("categories.money.folder", "~/Taxes/{party}/{year}");
     scratch.run(&["refile", "--yes"]);
     assert!(scratch.path("Taxes/Quillon/2025").is_dir() && is_stored(&scratch, "quillon"));
-    scratch.run(&["forget", "--matching", "quillon", "--yes"]);
+    scratch.run(&["forget", "quillon", "--yes"]);
     assert_eq!(snapshot(&scratch.path("Taxes")).into_keys().collect::<Vec<_>>(), ["a.txt"].map(PathBuf::from));
     assert!(!is_stored(&scratch, "quillon"));
     scratch.run(&["undo", "--all"]);

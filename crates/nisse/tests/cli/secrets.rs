@@ -192,6 +192,9 @@ fn what_an_earlier_version_stored_is_redacted_again() {
         store.set_standing(filing.id, Standing::Read, file.stamp).unwrap();
     }
     drop(store);
+    let database = rusqlite::Connection::open(scratch.path("home/data/nisse.db")).unwrap();
+    database.execute("UPDATE filings SET owners_name = NULL, owners_place = NULL", []).unwrap();
+    drop(database);
     scratch.note_screen("PIN: 482916", "Household notes\nUnlock code: 735204");
     scratch.run(&["jobs", "run", "index"]);
     scratch.run(&["backup"]);

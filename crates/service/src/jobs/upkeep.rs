@@ -42,6 +42,7 @@ fn run(journal: &Journal) -> anyhow::Result<String> {
     let expire = |_| if has_server(paths) { Ok(0) } else { shelf.expire(store, &settings.capture, now) };
     let segments = shelf.take_stock(store).and_then(expire);
     // Last, since a filed document may be on a mount that does not answer.
+    nisse_filing::Ledger::open(paths)?.note_returned(journal.crew)?;
     let documents = nisse_recall::survey_documents(store, &unplugged_disks(store)?)?;
     finished?;
     recovered?;

@@ -49,7 +49,9 @@ CREATE TABLE papers (
     -- Equal for two downloads of one paper, whose bytes may differ.
     sameness TEXT,
     -- With its last slash.
-    folder TEXT NOT NULL
+    folder TEXT NOT NULL,
+    -- Another has, or once had, its digest or its sameness. The rest need not be compared.
+    twinned INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX papers_by_day ON papers (day);
 CREATE INDEX papers_by_date ON papers (date) WHERE date IS NOT NULL;
@@ -60,6 +62,16 @@ CREATE INDEX papers_by_digest ON papers (digest, duplicate) WHERE digest IS NOT 
 CREATE INDEX papers_by_sameness ON papers (sameness, duplicate) WHERE sameness IS NOT NULL;
 CREATE INDEX papers_by_folder ON papers (folder);
 
+-- Where there are several others already, they are all marked.
+CREATE TRIGGER paper_has_twin AFTER INSERT ON papers BEGIN
+    UPDATE papers SET twinned = 1 WHERE filing IN (
+        SELECT iif(own, new.filing, twin) FROM (SELECT true AS own UNION ALL SELECT false), (
+            SELECT (SELECT filing FROM papers WHERE digest = new.digest AND filing != new.filing) AS twin
+            UNION ALL SELECT (SELECT filing FROM papers WHERE sameness = new.sameness AND filing != new.filing)
+        ) WHERE twin IS NOT NULL
+    );
+END;
+
 CREATE VIEW papers_now AS
 SELECT id, coalesce(date, date(at / 1000, 'unixepoch'), ''), date, kind, party, CAST(round(total * 100) AS INTEGER), currency,
     outgoing,
@@ -67,10 +79,12 @@ SELECT id, coalesce(date, date(at / 1000, 'unixepoch'), ''), date, kind, party, 
     outcome = 'duplicate',
     nullif(digest, zeroblob(32)),
     iif(total IS NULL, NULL, iif(number IS NULL, wording, concat_ws('|', kind, party, number, date, total, currency))),
-    rtrim(path, replace(path, '/', ''))
+    rtrim(path, replace(path, '/', '')),
+    false
 FROM (
     SELECT id, at, outcome, digest, paid, CAST(place AS TEXT) AS path, facts ->> '$.kind.value' AS kind,
-        facts ->> '$.party.value' AS party, facts ->> '$.date.value' AS date, facts ->> '$.due.value' AS due,
+        facts ->> '$.party.value' AS party, facts ->> '$.due.value' AS due,
+        coalesce(facts ->> '$.date.value', facts ->> '$.day') AS date,
         facts ->> '$.total.value' AS total, facts ->> '$.currency.value' AS currency,
         facts ->> '$.number.value' AS number, facts ->> '$.wording' AS wording,
         facts -> '$.settled' IS NOT NULL AS is_settled, coalesce(facts ->> '$.outgoing', false) AS outgoing
