@@ -6,6 +6,8 @@ import random
 import resource
 import subprocess
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from dashboard import Requests, fetch, time_requests
@@ -16,7 +18,7 @@ SIZES = [10_000, 100_000]
 FILES_IN_A_FOLDER = 50
 TRADES = ["Energy", "Dental", "Printing", "Garage", "Insurance", "Timber", "Bakery", "Telecom", "Legal", "Freight"]
 PLACES = ["Alder", "Birch", "Cedar", "Fernhill", "Hazel", "Larch", "Maple", "Rowan", "Seacombe", "Willow"]
-WORDS = "roof budget meeting garden holiday contract backup harbour recipe lesson repair survey letter plan".split()
+WORDS = ["roof", "budget", "meeting", "garden", "holiday", "contract", "backup", "harbour", "recipe", "lesson"]
 
 
 def content(number: int, dice: random.Random) -> tuple[str, bytes]:
@@ -78,7 +80,7 @@ def read_all(home: Scratch, tree: Path, count: int) -> None:
 def requests(tree: Path) -> Requests:
     filters: list[dict[str, object]] = [{}, {"offset": 5000}, {"kind": "invoice"}, {"party": "Alder Energy"}]
     filters += [{"since": 2020, "until": 2020}, {"folder": tree / "3"}, {"due": "true"}, {"look": "true"}]
-    searches = ["invoice", "the", "roof budget", "zzzzqq", "file 17"]
+    searches = ["invoice", "the", "roof budget", "zzzzqq", "file 17", "file", "a"]
     return {
         "Files": [*(("papers", one) for one in filters), ("papers/facets", {}), ("folders", {}), ("overview", {})],
         "Files, a search": [("papers", {"search": words}) for words in searches],
@@ -86,8 +88,9 @@ def requests(tree: Path) -> Requests:
     }
 
 
-def rest_and_view(home: Scratch, tree: Path) -> None:
-    """With search by meaning off, or the daemon would still be working at it."""
+@contextmanager
+def at_rest(home: Scratch, beside: str) -> Iterator[None]:
+    """A daemon with no desktop, and no model: with one, it would still be indexing by meaning."""
     home.set("gate.idle_seconds", 0)
     home.set("gate.max_other_cores", 99)
     home.set("embedding.folder", home.folder / "no model")
@@ -104,13 +107,20 @@ def rest_and_view(home: Scratch, tree: Path) -> None:
         before = cpu_seconds([daemon])
         time.sleep(20)
         share, memory = (cpu_seconds([daemon]) - before) / 20, megabytes(daemon, "RssAnon")
-        print(f"tree, the daemon at rest: {memory:.1f} MB private, {share:.4%} of a core")
+        print(f"tree, the daemon at rest with {beside}: {memory:.1f} MB private, {share:.4%} of a core")
+        yield
+
+
+def rest_and_view(home: Scratch, tree: Path) -> None:
+    with at_rest(home, "the larger tree"):
         url, token = home.status()["url"], home.run("token").strip()
         assert json.loads(fetch(f"{url}/api/papers", token))["count"] == SIZES[-1]
         time_requests(url, token, requests(tree))
 
 
 def costs(new_home: NewHome) -> None:
+    with new_home() as empty, at_rest(empty, "no tree"):
+        pass
     for count in SIZES:
         with new_home() as home:
             tree = home.folder / "Documents"

@@ -137,9 +137,7 @@ impl Filer {
         for (path, skip) in self.references.apply(&mut survey) {
             observer.report(Report::unmoved(&path, Outcome::Skipped, skip.to_string()));
         }
-        if survey.ready.len() > BACKLOG {
-            self.ledger.store().widen_cache()?;
-        }
+        self.ledger.store().set_cache_wide(survey.ready.len() > BACKLOG)?;
         let model = &setup.settings.model;
         self.consultant.take_if(|consultant| consultant.chat.model() != model);
         if self.consultant.is_none() && !model.name.is_empty() {
@@ -155,7 +153,7 @@ impl Filer {
             self.rest();
         }
         self.pool.cancel();
-        result
+        result.and(self.ledger.store().set_cache_wide(false).map_err(Into::into))
     }
 
     /// Reads the files of new lessons, and again those that were read while the embedded model was missing.

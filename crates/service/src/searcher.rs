@@ -91,6 +91,7 @@ impl Service {
                     hit.place.as_ref().is_none_or(|place| !matches!(place.try_exists(), Ok(false)) || is_away(place))
                 });
             }
+            searcher.store.rest();
             Ok(hits)
         })
     }

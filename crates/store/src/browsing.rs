@@ -30,6 +30,17 @@ fn phrases_and_short_words(search: &str) -> (String, Vec<&str>) {
     (phrases.join(" "), short)
 }
 
+/// An expression for a short word together with what stands beside it, which is long enough for the index.
+fn at_a_words_edge(word: &str) -> String {
+    const BETWEEN: [char; 6] = [' ', '_', '-', '.', '(', ')'];
+    let (is_one_letter, word) = (word.chars().count() == 1, word.replace('"', "\"\""));
+    let beside = |mark: char| match is_one_letter {
+        true => BETWEEN.map(|after| format!("\"{mark}{word}{after}\"")).join(" OR "),
+        false => format!("\"{mark}{word}\" OR \"{word}{mark}\""),
+    };
+    format!("({})", BETWEEN.map(beside).join(" OR "))
+}
+
 /// What `LIKE` finds a word by.
 fn pattern(word: &&str) -> String {
     format!("%{}%", word.replace('!', "!!").replace('%', "!%").replace('_', "!_"))
@@ -57,20 +68,17 @@ impl Store {
         if ids.is_empty() { Ok(()) } else { self.run(sql, [serde_json::json!(ids).to_string()]).map(drop) }
     }
 
-    /// The lines that have each of some words anywhere in their names, category, title or summary. Words of one or two
-    /// characters find nothing on their own.
+    /// The lines that have each of some words anywhere in their names, category, title or summary. Two characters must
+    /// begin or end a word, and one must be a whole word.
     pub fn papers_named(&self, search: &str) -> Result<Vec<FilingId>> {
         let (phrases, short) = phrases_and_short_words(search);
-        if phrases.is_empty() {
+        let mut tests: Vec<String> = short.into_iter().map(at_a_words_edge).collect();
+        tests.extend((!phrases.is_empty()).then(|| format!("({phrases})")));
+        if tests.is_empty() {
             return Ok(Vec::new());
         }
-        let sql = format!(
-            "SELECT filing_words.rowid FROM filing_words {} WHERE filing_words MATCH ?1{}",
-            if short.is_empty() { "" } else { "CROSS JOIN filings ON id = filing_words.rowid" },
-            holding(2..2 + short.len())
-        );
-        let values = [phrases].into_iter().chain(short.iter().map(pattern));
-        self.all(&sql, rusqlite::params_from_iter(values), |row| row.get(0).map(FilingId))
+        let sql = "SELECT rowid FROM filing_words WHERE filing_words MATCH ?";
+        self.all(sql, [tests.join(" AND ")], |row| row.get(0).map(FilingId))
     }
 
     /// A filing, by its number.

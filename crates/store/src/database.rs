@@ -130,16 +130,23 @@ impl Store {
         examine(self.connection()?)
     }
 
-    /// Keeps more pages at hand, for a long run of writes, until [`Self::rest`].
-    pub fn widen_cache(&self) -> Result<()> {
-        Ok(self.connection.execute_batch("PRAGMA cache_size = -16384")?)
+    /// Keeps more pages at hand, for a long run of writes, or as few as usual again.
+    pub fn set_cache_wide(&self, wide: bool) -> Result<()> {
+        Ok(self.connection.execute_batch(if wide { "PRAGMA cache_size = -16384" } else { SMALL_CACHE })?)
     }
 
-    /// Gives the page cache back, for a daemon going to rest.
-    pub fn rest(&self) {
+    /// Gives the page cache back, for a connection that will soon be used again.
+    pub fn drop_caches(&self) {
         self.connection.flush_prepared_statement_cache();
         // SQLite documents no way for this to fail.
-        let _ = self.connection.execute_batch(SMALL_CACHE).and_then(|()| self.connection.release_memory());
+        let _ = self.connection.release_memory();
+    }
+
+    /// Also lets go of the parsed schema, which the next use reads again. For a daemon going to rest.
+    pub fn rest(&self) {
+        self.drop_caches();
+        // This leaves the schema as unwritable as it was.
+        let _ = self.connection.execute_batch("PRAGMA writable_schema = RESET");
     }
 
     pub(crate) fn run(&self, sql: &str, params: impl Params) -> Result<usize> {

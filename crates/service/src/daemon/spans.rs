@@ -148,7 +148,7 @@ fn write(shared: &Shared, changes: &Receiver<Change>) {
                 None => store.insert(shared.home.store()?),
             };
             recorder.observe(store, activity, clocks, settings.journal.away_after.0, &TimeZone::system())?;
-            store.rest();
+            store.drop_caches();
             Ok(())
         });
         shared.checked(Part::Spans, written.map_err(|error| format!("the journal has a gap, as {error}")));
