@@ -91,7 +91,8 @@ pub fn run(home: &Home, action: Journal) -> anyhow::Result<ExitCode> {
 
 fn snap(home: &Home, format: Format) -> anyhow::Result<ExitCode> {
     let run = call(home, RunJob { name: Job::MOMENT.name.to_owned() })?;
-    let noted = home.store()?.last_moments(jiff::Timestamp::MAX, 1)?.pop();
+    // A moment that the daemon began earlier may have been written after this one.
+    let noted = home.store()?.last_moments(jiff::Timestamp::MAX, 2)?.pop();
     let noted = noted.filter(|moment| moment.at.instant.as_millisecond() >= run.at.as_millisecond());
     noted.iter().map(Told::of).for_each(|told| if format.json { say_json(&told) } else { entry(&told) });
     if run.failed || noted.is_none() {

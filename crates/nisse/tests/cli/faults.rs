@@ -107,7 +107,9 @@ fn a_full_or_read_only_target_fails_cleanly_and_is_not_held_against_the_files() 
 #[test]
 fn a_full_disk_under_the_ledger_moves_nothing_that_cannot_be_undone() {
     let scratch = Scratch::new();
-    download_scripts(&scratch, 40, 40);
+    // More than the disk has room for, however they are grouped.
+    (0..1500)
+        .for_each(|number| drop(scratch.download(format!("{number}.py"), format!("def job_{number}():\n    pass\n"))));
     let before = snapshot(&scratch.inbox);
     let said = with_mounts(
         &scratch,
