@@ -58,9 +58,17 @@ impl Animation {
 }
 
 /// A name that is not in the list.
-#[derive(Debug, thiserror::Error)]
-#[error("there is no such animation; these are: {}", ANIMATIONS.join(", "))]
+#[derive(Debug)]
 pub struct UnknownAnimation;
+
+// Written out, as the guest's tests include this file and have no `thiserror`.
+impl std::fmt::Display for UnknownAnimation {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "there is no such animation; these are: {}", ANIMATIONS.join(", "))
+    }
+}
+
+impl std::error::Error for UnknownAnimation {}
 
 /// Letter case does not matter.
 impl FromStr for Animation {
