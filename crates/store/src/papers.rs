@@ -75,6 +75,21 @@ pub enum Facet {
     Folder,
 }
 
+/// The condition that a paper has one of some numbers, and its value. A few are looked up. For many, it is quicker to
+/// go through all the papers with a byte for each.
+fn is_among(ids: &[FilingId]) -> (&'static str, Value) {
+    let numbers: Vec<usize> = ids.iter().filter_map(|id| usize::try_from(id.0).ok()).collect();
+    let highest = numbers.iter().copied().max().unwrap_or(0);
+    if numbers.len() < 100 || numbers.len() < highest / 20 {
+        return ("filing IN (SELECT value FROM json_each(?))", Value::Text(serde_json::json!(numbers).to_string()));
+    }
+    let mut marks = vec![0; highest + 1];
+    for number in numbers {
+        marks[number] = 1;
+    }
+    ("substr(?, filing + 1, 1) = x'01'", Value::Blob(marks))
+}
+
 impl PaperFilter {
     /// The condition, and its values.
     fn sql(&self) -> (String, Vec<Value>) {
@@ -87,7 +102,6 @@ impl PaperFilter {
         };
         let (list, day) = (|items: &[String]| serde_json::json!(items).to_string(), |day: Date| day.to_string());
         let folder = self.folder.as_ref().map(|folder| folder.to_string_lossy().trim_end_matches('/').to_owned());
-        let among = self.among.as_ref().map(|ids| ids.iter().map(|id| id.0).collect::<Vec<_>>());
         test("kind IN (SELECT value FROM json_each(?))", (!self.kinds.is_empty()).then(|| list(&self.kinds)));
         test("party IN (SELECT value FROM json_each(?))", self.parties.as_deref().map(list));
         test("date >= ?", self.since.map(day));
@@ -96,7 +110,10 @@ impl PaperFilter {
         // A zero is the character after a slash.
         test("folder >= ? || '/'", folder.clone());
         test("folder < ? || '0'", folder);
-        test("filing IN (SELECT value FROM json_each(?))", among.map(|ids| serde_json::json!(ids).to_string()));
+        if let Some((sql, value)) = self.among.as_deref().map(is_among) {
+            tests.push(sql);
+            values.push(value);
+        }
         tests.extend(self.undated.then_some("date IS NULL"));
         let wanting_a_look =
             "filing IN (SELECT id FROM filings INDEXED BY filings_wanting_a_look WHERE needs_look AND state = 'filed')";
@@ -221,5 +238,25 @@ impl Store {
     /// Notes that the owner has been told of a bill.
     pub fn set_reminded(&self, id: FilingId) -> Result<()> {
         self.run("UPDATE filings SET reminded = 1 WHERE id = ?", [id.0]).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn few_numbers_and_many_select_the_same_way() {
+        let database = rusqlite::Connection::open_in_memory().unwrap();
+        for wanted in [vec![], vec![1, 7, 500], (1..=300).step_by(2).collect::<Vec<i64>>()] {
+            let (test, value) = is_among(&wanted.iter().copied().map(FilingId).collect::<Vec<_>>());
+            let sql = format!(
+                "WITH RECURSIVE p(filing) AS (SELECT 1 UNION SELECT filing + 1 FROM p LIMIT 600)
+                 SELECT filing FROM p WHERE {test}"
+            );
+            let mut statement = database.prepare(&sql).unwrap();
+            let found: Vec<i64> = statement.query_map([value], |row| row.get(0)).unwrap().flatten().collect();
+            assert_eq!(found, wanted);
+        }
     }
 }

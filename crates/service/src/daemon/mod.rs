@@ -67,7 +67,7 @@ impl<S: AsyncFn(TcpListener, Token, Arc<Service>) -> std::io::Result<()>> Server
 
 /// Runs until it is told to stop.
 pub fn run(home: Home, options: Options, server: impl Server) -> anyhow::Result<()> {
-    memory::keep_one_heap();
+    memory::keep_heap_small();
     // Pictures for a vision model, and capture's newest frames, wait in its memory.
     nisse_work::forbid_core_dumps().context("cannot turn core dumps off")?;
     // Asked now: after an upgrade, the kernel would name the file that was deleted.
@@ -81,7 +81,9 @@ pub fn run(home: Home, options: Options, server: impl Server) -> anyhow::Result<
     let _only_one = claim(&home)?;
     let url_file = home.paths.daemon_url();
 
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // A thread that waits for more work keeps its stack, and its share of the heap.
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().thread_keep_alive(Duration::from_secs(1)).build()?;
     let result = runtime.block_on(live(home, settings, Options { inbox: inboxes, ..options }, server));
     let _ = std::fs::remove_file(&url_file);
     runtime.shutdown_background();
