@@ -55,7 +55,7 @@ pub use moves::{Ledger, unplugged_disks};
 pub use naming::names_for;
 pub use papers::{
     Amendment, Decimals, Listed, OLDEST_BILL_DAYS, Total, bill_sentence, calendar, hand_over, money, owed_since,
-    parties_called, table,
+    parties_called, spreadsheet, table, text_cell,
 };
 pub use preview::{Previewer, serve_previews};
 pub use refile::{Plan, Refiled};

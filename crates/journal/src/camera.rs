@@ -5,30 +5,28 @@ use std::io;
 
 use nisse_privacy::{Excluded, REDACTED, redact_recognised, without_titles};
 use nisse_read::{Fingerprint, Options, Screen, Trouble};
+use nisse_sense::Desk;
 use nisse_settings::Privacy;
 use nisse_store::Doing;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Scene, exclusions, judge, without_forgetting};
+use crate::scene::{Picture, Scene, exclusions, wanted, without_forgetting};
+use crate::window_text::allowed;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Job {
-    Look(Privacy),
-    /// Takes a picture, after a look that allowed one.
-    Capture(Privacy),
+    /// Looks at the windows, and if it says so asks the focused one for its text.
+    Look(Privacy, bool),
+    /// Takes as much of a picture as a look has allowed.
+    Capture(Privacy, Scene),
     /// Reads that picture, or a saved one. After this the worker can do nothing else.
-    Read {
-        file: Option<OsString>,
-        privacy: Privacy,
-        ocr: Options,
-        small_copy: bool,
-        hurry: bool,
-    },
+    Read { file: Option<OsString>, privacy: Privacy, ocr: Options, small_copy: bool, hurry: bool },
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Answer {
-    Seen(Scene),
+    /// With the redacted text of the focused window, if its program tells all of that.
+    Seen(Scene, Option<String>),
     Taken(Fingerprint),
     /// An excluded window came into view, or is in the saved picture.
     Withheld,
@@ -77,8 +75,16 @@ impl Camera {
     fn work(&mut self, job: Job) -> Result<Answer, Failure> {
         let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
         match job {
-            Job::Look(privacy) => Ok(Answer::Seen(runtime()?.block_on(self.look(&privacy)))),
-            Job::Capture(privacy) => runtime()?.block_on(self.capture(&privacy)),
+            Job::Look(privacy, with_text) => runtime()?.block_on(async {
+                let (scene, desk) = self.look(&privacy).await;
+                let text = if with_text && scene.activity.doing == Doing::Window {
+                    told_text(&privacy, &desk).await
+                } else {
+                    None
+                };
+                Ok(Answer::Seen(scene, text))
+            }),
+            Job::Capture(privacy, before) => runtime()?.block_on(self.capture(&privacy, &before)),
             Job::Read { file, privacy, ocr, small_copy, hurry } => {
                 if !hurry {
                     nisse_work::step_back();
@@ -108,26 +114,51 @@ impl Camera {
         }
     }
 
-    async fn look(&mut self, privacy: &Privacy) -> Scene {
-        let desk = nisse_sense::look_at_windows().await;
+    async fn look(&mut self, privacy: &Privacy) -> (Scene, Desk) {
+        let desk = nisse_sense::look_at_programs(privacy.accessibility).await;
         for window in &desk.windows {
-            let excluded = judge(privacy, window);
+            let excluded = window.judged_by(&exclusions(privacy));
             self.excluded_titles.extend(excluded.map(|_| window.title.clone()));
             self.private_window_open |= excluded == Some(Excluded::Private);
         }
-        match nisse_sense::is_locked().await {
-            true => Scene { activity: Doing::Locked.into(), others: Vec::new(), withheld: true, unknown: None },
+        let scene = match nisse_sense::is_locked().await {
+            true => Scene {
+                activity: Doing::Locked.into(),
+                others: Vec::new(),
+                withheld: true,
+                picture: Picture::Nothing,
+                unknown: None,
+            },
             false => Scene::of(&desk, privacy),
-        }
+        };
+        (scene, desk)
     }
 
-    async fn capture(&mut self, privacy: &Privacy) -> Result<Answer, Failure> {
-        let shot = nisse_sense::screenshot().await?;
-        let after = self.look(privacy).await;
-        if after.withheld || after.unknown.is_some() {
+    async fn capture(&mut self, privacy: &Privacy, before: &Scene) -> Result<Answer, Failure> {
+        let window = match before.picture {
+            Picture::WindowIfPossible | Picture::Window => nisse_sense::window_screenshot().await?,
+            Picture::Screen | Picture::Nothing => None,
+        };
+        let (shot, shows) = match window {
+            Some(window) => (window, Picture::Window),
+            None if before.picture < Picture::Window => (nisse_sense::screenshot().await?, Picture::WindowIfPossible),
+            None => return Ok(Answer::Withheld),
+        };
+        let (after, _) = self.look(privacy).await;
+        let has_moved = shows == Picture::Window && after.activity.app_id != before.activity.app_id;
+        if after.picture > shows || has_moved || after.unknown.is_some() {
             return Ok(Answer::Withheld);
         }
         let screen = Screen::from_rgb(shot.width, shot.height, shot.rgb, shot.scale).map_err(Failure::Unread)?;
         Ok(Answer::Taken(self.screen.insert(screen).fingerprint()))
     }
+}
+
+/// A browser that answers is taken at its word even when it tells nothing, as a picture would show its other tabs.
+async fn told_text(privacy: &Privacy, desk: &Desk) -> Option<String> {
+    let window = desk.focused()?;
+    let shown =
+        wanted(desk, privacy)?.read().await.inspect_err(|error| tracing::debug!(%error, "the window cannot be read"));
+    let told = shown.ok().flatten().filter(|shown| shown.is_whole).and_then(|shown| allowed(privacy, window, &shown));
+    told.map(|(_, text)| text).or_else(|| (!window.evidence.is_empty()).then(String::new))
 }

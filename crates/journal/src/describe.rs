@@ -22,6 +22,8 @@ pub struct Told {
     pub app: Option<String>,
     /// Its window's title, or a screenshot's name.
     pub title: Option<String>,
+    /// Its page's address.
+    pub url: Option<String>,
     /// The bracketed marks in the description that are ours, before and after the text that is not.
     #[serde(skip)]
     pub(crate) marks: [usize; 2],
@@ -41,13 +43,14 @@ impl Told {
             herald: moment.herald.clone(),
             app: named(&moment.activity.app),
             title: named(&moment.activity.title),
+            url: named(&moment.activity.url),
         }
     }
 }
 
 impl From<Digest> for Told {
     fn from(Digest { at, text, .. }: Digest) -> Self {
-        Self { time: at, marks: [0, text.len()], description: text, herald: None, app: None, title: None }
+        Self { time: at, marks: [0, text.len()], description: text, herald: None, app: None, title: None, url: None }
     }
 }
 

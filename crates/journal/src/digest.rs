@@ -1,14 +1,15 @@
-//! A few warm sentences on the last entries.
+//! A few sentences on what the last entries' time went to.
 
 use jiff::{SignedDuration, Timestamp};
-use nisse_store::{Doing, LocalTime, Moment, Span};
+use nisse_store::{Doing, LocalTime, Moment};
 
 use crate::Result;
 use crate::describe::Told;
-use crate::figures::{clipped, counted, listed, part_of_day, roughly};
+use crate::figures::{capitalised, clipped, counted, listed, part_of_day, roughly};
 use crate::journal::Journal;
 use crate::scene::line;
-use crate::timeline::{TimeReport, spans_within};
+use crate::work::stays::{Stay, stays_within};
+use crate::work::topics::{Topic, topics};
 
 const ENTRIES: u32 = 36;
 /// A gap counts as a break from this length.
@@ -19,7 +20,7 @@ pub(crate) struct Material {
     pub greeting: String,
     at: LocalTime,
     moments: Vec<Moment>,
-    spans: Vec<Span>,
+    stays: Vec<Stay>,
 }
 
 impl Journal<'_> {
@@ -54,74 +55,57 @@ impl Journal<'_> {
         let name =
             name.filter(|name| !name.is_empty()).map(|name| format!(", {}", line(&name, 60))).unwrap_or_default();
         let greeting = format!("Good {}{name}.", part_of_day(at.civil().hour()).replace("night", "evening"));
-        Ok(Some(Material { greeting, at, spans: spans_within(self.store, first.at, at)?, moments }))
+        Ok(Some(Material { greeting, at, stays: stays_within(self.store, first.at, at)?, moments }))
     }
 }
 
 impl Material {
     /// The digest that needs no model.
     pub fn told(&self) -> String {
-        let (first, report) = (self.moments[0].at, TimeReport::of(&self.spans));
+        let first = self.moments[0].at;
         let since = match (self.at.day() - first.day()).get_days() {
             ..=0 => first.clock(),
             1 => format!("{} yesterday", first.clock()),
             _ => format!("{} on {}", first.clock(), first.day()),
         };
-        let named = report.apps.iter().filter(|app| app.seconds >= 60 && !["private", "desktop"].contains(&&*app.app));
-        let named: Vec<_> = named.take(3).collect();
-        let time = match &named[..] {
-            [] => {
-                let mut apps: Vec<String> = self.moments.iter().map(|moment| moment.activity.app.clone()).collect();
-                apps.sort();
-                apps.dedup();
-                apps.retain(|app| !app.is_empty());
-                let places = if apps.is_empty() {
-                    String::new()
-                } else {
-                    format!(", with {} in use", listed(&apps[..apps.len().min(4)]))
-                };
-                format!("Since {since} we have noted {} together{places}.", counted(self.moments.len(), "moment"))
-            }
-            apps => {
-                let shares: Vec<String> =
-                    apps.iter().map(|app| format!("{} in {}", roughly(app.seconds), app.app)).collect();
-                format!("Since {since} you have spent {} here, with {}.", roughly(report.seconds), listed(&shares))
-            }
-        };
-        let longest = named
-            .iter()
-            .flat_map(|app| &app.titles)
-            .max_by_key(|title| title.seconds)
-            .filter(|title| title.seconds >= 60);
-        let latest = self
-            .moments
-            .iter()
-            .rfind(|moment| moment.activity.doing == Doing::Window && !moment.activity.title.is_empty());
-        let subject = match (longest, latest) {
-            (Some(held), _) => Some(format!("You gave {} to “{}”.", roughly(held.seconds), clipped(&held.title, 14))),
-            (_, Some(moment)) => Some(format!("Along the way there was “{}”.", clipped(&moment.activity.title, 14))),
-            _ => None,
-        };
-        let stays =
-            self.spans.chunk_by(|one, next| one.activity.doing.is_present() == next.activity.doing.is_present());
-        let is_rest = |span: &&Span| matches!(span.activity.doing, Doing::Away | Doing::Locked | Doing::Asleep);
+        let present = self.stays.iter().filter(|stay| stay.activity.doing.is_present());
+        let seconds = present.map(Stay::length).sum::<SignedDuration>().as_secs();
+        let runs = self.stays.chunk_by(|one, next| one.activity.doing.is_present() == next.activity.doing.is_present());
+        let is_rest = |stay: &&Stay| matches!(stay.activity.doing, Doing::Away | Doing::Locked | Doing::Asleep);
         let breaks =
-            stays.filter(|stay| stay.iter().filter(is_rest).map(Span::length).sum::<SignedDuration>() >= BREAK).count();
-        let farewell = [
-            "it has been good to keep you company",
-            "the house is the better for having you in it",
-            "I am glad to have been along",
-        ];
-        let farewell = farewell[usize::from(self.at.civil().hour().unsigned_abs() / 3) % farewell.len()];
-        let close = match breaks {
-            0 => format!("{}.", crate::figures::capitalised(farewell)),
-            breaks => format!("You took {}, and {farewell}.", counted(breaks, "break")),
+            runs.filter(|run| run.iter().filter(is_rest).map(Stay::length).sum::<SignedDuration>() >= BREAK).count();
+        let breaks = if breaks > 0 { format!(", with {}", counted(breaks, "break")) } else { String::new() };
+        let mut topics = topics(&self.stays);
+        topics.retain(|topic| topic.seconds >= 60);
+        let mut sentences = vec![self.greeting.clone()];
+        match &topics[..] {
+            [] => sentences.extend(self.without_times(&since)),
+            [longest, others @ ..] => {
+                sentences.push(format!("Since {since} you have spent {} here{breaks}.", roughly(seconds)));
+                sentences.push(format!("{} went to {}.", capitalised(&roughly(longest.seconds)), shown_by(longest, 3)));
+                let others = others.iter().take(3).map(|it| format!("{} to {}", roughly(it.seconds), shown_by(it, 1)));
+                let others: Vec<String> = others.collect();
+                sentences.extend((!others.is_empty()).then(|| format!("You also gave {}.", listed(&others))));
+            }
+        }
+        sentences.join(" ")
+    }
+
+    /// With less than a minute of anything, the entries are all that there is to tell.
+    fn without_times(&self, since: &str) -> impl Iterator<Item = String> {
+        let mut apps: Vec<String> = self.moments.iter().map(|moment| moment.activity.app.clone()).collect();
+        apps.sort();
+        apps.dedup();
+        apps.retain(|app| !app.is_empty());
+        let places = if apps.is_empty() {
+            String::new()
+        } else {
+            format!(", with {} in use", listed(&apps[..apps.len().min(4)]))
         };
-        [Some(self.greeting.clone()), Some(time), subject, Some(close)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ")
+        let latest =
+            self.moments.iter().map(|it| &it.activity).rfind(|it| it.doing == Doing::Window && !it.title.is_empty());
+        let noted = format!("Since {since} we have noted {} together{places}.", counted(self.moments.len(), "moment"));
+        [noted].into_iter().chain(latest.map(|it| format!("Along the way there was “{}”.", clipped(&it.title, 14))))
     }
 
     /// The same facts and the entries, without their herald lines, for a chat model.
@@ -129,4 +113,11 @@ impl Material {
         let entry = |moment: &Moment| format!("{} {}\n", moment.at.clock(), clipped(&Told::of(moment).description, 30));
         format!("Entries:\n{}\nIn sum: {}", self.moments.iter().map(entry).collect::<String>(), self.told())
     }
+}
+
+/// A topic's name, with up to `most` of the things that took longest in it.
+fn shown_by(topic: &Topic, most: usize) -> String {
+    let things: Vec<String> =
+        topic.highlights.iter().take(most).map(|thing| format!("“{}”", clipped(thing, 10))).collect();
+    if things.is_empty() { topic.name.clone() } else { format!("{} ({})", topic.name, listed(&things)) }
 }

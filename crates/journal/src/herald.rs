@@ -8,7 +8,9 @@ use crate::Result;
 use crate::describe::Told;
 use crate::figures::{capitalised, clipped, counted, part_of_day, spoken};
 use crate::journal::Journal;
-use crate::timeline::spans_within;
+use crate::work::Matcher;
+use crate::work::stays::stays_within;
+use crate::work::subjects::{file_in, subject};
 
 pub(crate) const MOST_WORDS: usize = 30;
 /// A glance elsewhere that is shorter than this does not end a stay.
@@ -30,6 +32,11 @@ pub(crate) struct Facts {
     pub description: String,
     /// The app, or what is done in it; none for a private window or no window.
     pub pastime: Option<String>,
+    /// The window's file or subject, and its project.
+    pub subject: Option<String>,
+    pub project: Option<String>,
+    /// Seconds of that project today.
+    pub project_today: i64,
     pub private: bool,
     /// Seconds of the present stay in it, and of the whole day's.
     pub stay: i64,
@@ -65,18 +72,18 @@ fn pastime(activity: &Activity) -> Option<String> {
 impl Journal<'_> {
     pub(crate) fn herald_facts(&self, moment: &Moment) -> Result<Facts> {
         let (at, now) = (moment.at, pastime(&moment.activity));
-        let spans = spans_within(self.store, LocalTime { instant: at.instant - 24.hours(), ..at }, at)?;
+        let spans = stays_within(self.store, LocalTime { instant: at.instant - 24.hours(), ..at }, at)?;
         let (mut stay, mut today, mut reached) = (SignedDuration::ZERO, SignedDuration::ZERO, at.instant);
         for span in
             spans.iter().rev().filter(|span| span.activity.app == moment.activity.app && pastime(&span.activity) == now)
         {
-            today += span.length() * i32::from(span.began.day() == at.day());
-            if reached.duration_since(span.ended) < GLANCE {
-                (stay, reached) = (stay + span.length(), span.began.instant);
+            today += span.length() * i32::from(span.from.day() == at.day());
+            if reached.duration_since(span.to) < GLANCE {
+                (stay, reached) = (stay + span.length(), span.from.instant);
             }
         }
         let mut apps: Vec<_> =
-            spans.iter().filter(|span| span.ended > at.instant - 1.hour()).map(|span| &span.activity.app).collect();
+            spans.iter().filter(|span| span.to > at.instant - 1.hour()).map(|span| &span.activity.app).collect();
         apps.retain(|app| !app.is_empty());
         apps.dedup();
         let missions: Vec<String> =
@@ -88,9 +95,17 @@ impl Journal<'_> {
                 words.filter_map(Phrase::new).partition(|word| word.stands_in(&moment.activity.title));
             !shared.is_empty() && shared.len() >= other.len()
         };
+        let project = Matcher::load(self.store)?.project_of(&moment.activity).map(str::to_owned);
+        let of_project = spans.iter().filter(|stay| stay.project == project && stay.from.day() == at.day());
+        // Its sentence must stay one sentence.
+        let subject = file_in(&moment.activity).unwrap_or_else(|| subject(&moment.activity));
+        let subject = clipped(&subject.replace(['!', '?'], "").replace(". ", " "), 7);
         let earlier = self.store.moments(at.day())?.into_iter().rev().filter(|other| other.at.instant < at.instant);
         Ok(Facts {
             description: Told::of(moment).description,
+            subject: Some(subject).filter(|subject| !subject.is_empty() && now.is_some()),
+            project_today: of_project.map(|stay| stay.length()).sum::<SignedDuration>().as_secs(),
+            project,
             pastime: now,
             private: moment.activity.doing == Doing::Private,
             stay: stay.as_secs(),
@@ -112,6 +127,10 @@ impl Facts {
         let in_app = self.pastime.is_some();
         match need {
             "app" => in_app,
+            "subject" => self.subject.is_some(),
+            "nameless" => in_app && self.subject.is_none() && self.stay < 300,
+            "project" => self.project.is_some() && self.project_today >= 300,
+            "idle" => !in_app && !self.private,
             "private" => self.private,
             "fresh" => in_app && (1..120).contains(&self.stay),
             "stay" => in_app && self.stay >= 300,
@@ -125,7 +144,7 @@ impl Facts {
             "waiting" => !self.missions.is_empty() && self.pursued.is_none(),
             "pursued" => self.pursued.is_some(),
             "fire" => self.fires > 0,
-            _ => need == "any",
+            _ => false,
         }
     }
 
@@ -134,6 +153,9 @@ impl Facts {
         let mission = mission.map(|mission| clipped(&mission.replace(['!', '?'], "").replace(". ", " "), 7));
         let value = |name: &str| match name {
             "app" => self.pastime.clone().unwrap_or_default(),
+            "subject" => format!("“{}”", self.subject.as_deref().unwrap_or_default().trim_end_matches('.')),
+            "project" => clipped(self.project.as_deref().unwrap_or_default(), 4),
+            "billed" => spoken(self.project_today),
             "stay" => spoken(self.stay),
             "today" => spoken(self.today),
             "switches" => counted(self.switches, "change"),
@@ -160,6 +182,9 @@ impl Facts {
         if let Some(pastime) = self.pastime.as_ref().filter(|_| self.stay >= 60) {
             lines.push(format!("Time on {pastime}: {} in a row, {} today", spoken(self.stay), spoken(self.today)));
         }
+        lines.extend(
+            self.project.iter().map(|project| format!("Its project: {project}, {} today", spoken(self.project_today))),
+        );
         lines.extend(self.missions.iter().map(|mission| format!("The owner means to: {mission}")));
         lines.push(format!("Background jobs that keep failing: {}", self.fires));
         lines.join("\n")
@@ -173,7 +198,7 @@ pub(crate) fn compose(facts: &Facts) -> String {
     let worth = |(needs, line): &(&str, &str)| {
         let mark = line.split(['{', '}']).max_by_key(|piece| piece.len()).unwrap_or_default().to_lowercase();
         let unsaid = facts.earlier.iter().position(|said| said.to_lowercase().contains(&mark)).unwrap_or(usize::MAX);
-        (unsaid, needs.split(' ').filter(|need| *need != "any").count(), line.matches('{').count())
+        (unsaid, needs.split(' ').count(), line.matches('{').count())
     };
     let short = true_lines.filter(|(_, line)| facts.fill(line).split_whitespace().count() <= MOST_WORDS);
     short.rev().max_by_key(worth).map(|(_, line)| facts.fill(line)).unwrap_or_default()
@@ -188,6 +213,10 @@ mod tests {
     fn every_line_passes_the_checks_that_a_model_must() {
         let facts = Facts {
             pastime: Some("Visual Studio Code".into()),
+            subject: Some("totals.rs".into()),
+            description: "In Visual Studio Code: “totals.rs”.".into(),
+            project: Some("Barn".into()),
+            project_today: 4000,
             stay: 9000,
             today: 20_000,
             switches: 31,

@@ -1,9 +1,10 @@
 //! Remembers the day in text, and tells it back.
 //!
 //! A [`Recorder`] keeps the spans: what had the focus, from when to when. A [`Journal`] does the rest, a job at a
-//! time: moments, digests, a model's prose, the Markdown files, and forgetting. Everything that is said has a plain
+//! time: moments, the windows' text, digests, a model's prose, the Markdown files, and forgetting. Everything that is said has a plain
 //! form built from the facts, which is written at once; a model may replace it later.
 
+mod activitywatch;
 mod camera;
 mod describe;
 mod digest;
@@ -24,11 +25,14 @@ mod snapshot;
 mod speech;
 mod timeline;
 mod views;
+mod window_text;
+mod work;
 mod yesterday;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use activitywatch::{Event, Export, Imported};
 pub use camera::serve_camera;
 pub use describe::Told;
 pub use figures::brief;
@@ -38,10 +42,17 @@ pub use memory::Memory;
 pub use mission::add_mission;
 pub use prose::Tally;
 pub use recorder::{Clocks, HEARTBEAT, Recorder};
-pub use scene::Scene;
+pub use scene::{Scene, SilentBrowser, silent_browser, wanted};
 pub use speech::Said;
-pub use timeline::{AppTime, Block, Day, TimeReport, TitleTime, day, report, report_within};
+pub use timeline::{Block, Day, day};
 pub use views::{day_in_markdown, escaped};
+pub use window_text::{SavedText, Visit, saved_text};
+pub use work::topics::{PageRead, Topic};
+pub use work::{
+    AppTime, ProjectTime, SiteTime, Standup, Suggestion, TimeReport, TimesheetRow, TitleTime, add_project, assign,
+    assignment_line, block_line, find_project, report, report_within, rules_as_options, standup, suggestions,
+    timesheet,
+};
 
 /// Why the journal could not do something.
 #[derive(Debug, thiserror::Error)]
@@ -69,6 +80,9 @@ pub enum Error {
     /// A model gave no reply.
     #[error("the model {0} was not used, as {1}")]
     Model(String, String),
+    /// A file to import is something else.
+    #[error("that is no export of ActivityWatch: {0}")]
+    NoExport(String),
     /// What was asked makes no sense.
     #[error("{0}")]
     Refused(&'static str),

@@ -1,4 +1,4 @@
-//! What the journal keeps between jobs, in memory alone: the last screen's fingerprint, and the small pictures
+//! What the journal keeps between jobs, in memory alone: the last screen's fingerprint, the day's known lines, and the small pictures
 //! that wait for a vision model.
 
 use std::collections::VecDeque;
@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use nisse_read::Fingerprint;
 
 use crate::scene::Scene;
+use crate::window_text::KnownLines;
 
 /// Twelve hours of moments. Past either bound the oldest picture goes, and its entry keeps its plain description.
 const MOST_PICTURES: usize = 144;
@@ -23,6 +24,9 @@ pub struct Memory(Mutex<Kept>);
 #[derive(Default)]
 pub(crate) struct Kept {
     pub last_screen: Option<Fingerprint>,
+    /// The hash of the last moment's text, where its program told that.
+    pub last_text: Option<u64>,
+    pub lines: KnownLines,
     /// When the screenshots folder had last changed, at a look that left nothing to do.
     pub folder_changed: Option<SystemTime>,
     /// How far that folder has been dealt with, while the clock is behind what the database says.

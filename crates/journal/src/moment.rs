@@ -9,7 +9,8 @@ use nisse_work::Pool;
 use crate::camera::{Answer, Job};
 use crate::describe::Told;
 use crate::journal::Journal;
-use crate::scene::line;
+use crate::scene::{Picture, Scene, line};
+use crate::window_text::hash;
 use crate::{Error, Result, herald};
 
 impl Journal<'_> {
@@ -20,43 +21,51 @@ impl Journal<'_> {
         let (at, privacy) = (LocalTime::now(), &self.settings.privacy);
         let mut camera = self.camera();
         let (mut moment, mut failure) = (Moment::new(at, Doing::Desktop.into(), Vec::new(), Sight::Untaken), None);
-        match self.ask(&mut camera, &Job::Look(privacy.clone()))? {
-            Answer::Seen(scene) if scene.activity.doing == Doing::Locked => return Ok(None),
-            Answer::Seen(scene) => {
-                (moment.activity, moment.others, failure) = (scene.activity, scene.others, scene.unknown);
-                if scene.withheld && self.settings.journal.read_screen {
-                    moment.sight = Sight::Withheld;
+        let (reads, mut told, mut fingerprint) = (self.settings.journal.read_screen, None, None);
+        match self.ask(&mut camera, &Job::Look(privacy.clone(), reads))? {
+            Answer::Seen(scene, _) if scene.activity.doing == Doing::Locked => return Ok(None),
+            Answer::Seen(scene, text) => {
+                let wants_picture = reads && (text.is_none() || self.settings.model.for_vision().is_some());
+                if wants_picture && scene.unknown.is_none() {
+                    match self.picture(&mut camera, &scene)? {
+                        Answer::Taken(taken) => (moment.sight, fingerprint) = (Sight::Reading, Some(taken)),
+                        _ if text.is_some() => {}
+                        Answer::Withheld if scene.picture == Picture::Nothing && !scene.withheld => {}
+                        Answer::Withheld => moment.sight = Sight::Withheld,
+                        other => failure = why(other),
+                    }
                 }
+                (moment.activity, moment.others, told) = (scene.activity, scene.others, text);
+                failure = scene.unknown.or(failure);
             }
-            other => failure = why(other).or(failure),
+            other => failure = why(other),
         }
-        let mut fingerprint = None;
-        if self.settings.journal.read_screen && moment.sight == Sight::Untaken && failure.is_none() {
-            match self.ask(&mut camera, &Job::Capture(privacy.clone()))? {
-                Answer::Taken(taken) => (moment.sight, fingerprint) = (Sight::Reading, Some(taken)),
-                Answer::Withheld => moment.sight = Sight::Withheld,
-                other => failure = why(other),
-            }
-        }
-        let last_screen = self.memory.kept().last_screen.take();
-        if let Some(last) = last_screen.filter(|last| fingerprint.as_ref().is_some_and(|now| now.is_like(last)))
-            && !self.asked
-            && self
-                .store
-                .last_moments(at.instant, 1)?
-                .pop()
-                .is_some_and(|last| last.activity == moment.activity && last.at.day() == at.day())
+        let (last_screen, text_hash) = (self.memory.kept().last_screen.take(), told.as_ref().map(hash));
+        let last_text = std::mem::replace(&mut self.memory.kept().last_text, text_hash);
+        let is_unchanged = match (&fingerprint, &last_screen) {
+            (Some(now), Some(last)) => now.is_like(last),
+            _ => told.as_ref().is_some_and(|text| !text.is_empty()) && text_hash == last_text,
+        };
+        let is_the_same_window = |last: Moment| last.activity == moment.activity && last.at.day() == at.day();
+        if is_unchanged && !self.asked && self.store.last_moments(at.instant, 1)?.pop().is_some_and(is_the_same_window)
         {
-            self.memory.kept().last_screen = Some(last);
+            self.memory.kept().last_screen = last_screen;
             return Ok(None);
         }
-        moment.sight = if failure.is_some() { Sight::Failed } else { moment.sight };
-        let Some(mut moment) = self.add_moment(moment, "")? else { return Ok(None) };
+        moment.sight = match moment.sight {
+            _ if failure.is_some() => Sight::Failed,
+            Sight::Untaken if told.is_some() => Sight::Read,
+            other => other,
+        };
+        let new_lines = told.map(|text| self.memory.kept().lines.take_new(at.day(), &moment.activity, &text));
+        let Some(mut moment) = self.add_moment(moment, new_lines.as_deref().unwrap_or_default())? else {
+            return Ok(None);
+        };
 
         if moment.sight == Sight::Reading {
             let answer = self.read(&mut camera, None)?;
             let (sight, text, picture) = match answer {
-                Answer::Read(text, picture) => (Sight::Read, text, picture),
+                Answer::Read(text, picture) => (Sight::Read, new_lines.unwrap_or(text), picture),
                 // At idle priority, giving way to a long build is the job done right.
                 _ if !self.asked && self.crew.overran().is_some() && nisse_sense::load_per_core() >= 1.0 => {
                     (Sight::Crowded, String::new(), None)
@@ -74,20 +83,27 @@ impl Journal<'_> {
         failure.map_or(snapshot, |why| Err(Error::Capture(line(&why, 300)))).map(|()| Some(Told::of(&moment)))
     }
 
-    /// Takes a picture of the screen and reads it, as for a moment, and keeps nothing. Gives the number of words
-    /// read, or none if the screen may not be looked at now.
+    fn picture(&self, camera: &mut Pool, scene: &Scene) -> Result<Answer> {
+        match scene.picture {
+            Picture::Nothing => Ok(Answer::Withheld),
+            _ => self.ask(camera, &Job::Capture(self.settings.privacy.clone(), scene.clone())),
+        }
+    }
+
+    /// Takes a picture of the screen and reads it, as for a window that tells no text, and keeps nothing. Gives the
+    /// number of words read, or none if the screen may not be looked at now.
     pub fn try_screen(&self) -> Result<Option<usize>> {
-        let (mut camera, privacy) = (self.camera(), &self.settings.privacy);
-        let mut answer = self.ask(&mut camera, &Job::Look(privacy.clone()))?;
-        if matches!(&answer, Answer::Seen(scene) if !scene.withheld && scene.unknown.is_none()) {
-            answer = self.ask(&mut camera, &Job::Capture(privacy.clone()))?;
+        let mut camera = self.camera();
+        let mut answer = self.ask(&mut camera, &Job::Look(self.settings.privacy.clone(), false))?;
+        if let Answer::Seen(scene @ Scene { unknown: None, .. }, _) = &answer {
+            answer = self.picture(&mut camera, scene)?;
         }
         if matches!(answer, Answer::Taken(_)) {
             answer = self.read(&mut camera, None)?;
         }
         match answer {
             Answer::Read(text, _) => Ok(Some(text.split_whitespace().count())),
-            Answer::Seen(_) | Answer::Withheld => Ok(None),
+            Answer::Seen(..) | Answer::Withheld => Ok(None),
             other => Err(Error::Capture(line(&why(other).unwrap_or_default(), 300))),
         }
     }

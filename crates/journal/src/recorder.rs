@@ -162,14 +162,11 @@ fn index_title(store: &Store, span: i64) -> Result<()> {
     if store.is_title_indexed(span.began.day(), &span.activity)? {
         return Ok(());
     }
-    let Activity { app, app_id, title, .. } = span.activity;
-    let entry = Entry {
-        subject: Source::Spans.record(span.id),
-        origin: Origin::Window,
-        at: span.began.instant,
-        app,
-        title,
-        text: String::new(),
-    };
+    index_span(store, span.id, span.began, span.activity)
+}
+
+pub(crate) fn index_span(store: &Store, id: i64, began: LocalTime, activity: Activity) -> Result<()> {
+    let (subject, Activity { app, app_id, title, .. }) = (Source::Spans.record(id), activity);
+    let entry = Entry { subject, origin: Origin::Window, at: began.instant, app, title, text: String::new() };
     nisse_recall::index(store, &entry, &app_id)
 }

@@ -9,8 +9,9 @@ use nisse_store::LocalTime;
 use crate::Result;
 use crate::figures::brief;
 use crate::journal::Journal;
-use crate::timeline::{TimeReport, spans};
+use crate::timeline::spans;
 use crate::views::{escaped, put};
+use crate::work::report;
 
 const APPS: usize = 10;
 
@@ -29,7 +30,7 @@ impl Journal<'_> {
         let day = LocalTime::now().day().saturating_sub(1.day());
         let (spans, entries) = (spans(self.store, day, day)?, self.store.moments(day)?.len());
         let entries = entries + self.store.passages(day)?.len();
-        let report = TimeReport::of(&spans);
+        let report = report(self.store, day, day)?;
         let mut present = spans.iter().filter(|span| span.activity.doing.is_present());
         let mut text = format!("# {}\n\n", day.strftime("%A %Y-%m-%d"));
         text += &match (present.clone().next(), present.next_back()) {
@@ -53,6 +54,9 @@ impl Journal<'_> {
                 .map(|title| format!("\n  - {} ({})", escaped(&title.title), brief(title.seconds)));
             format!("- {}: {}{}", escaped(&app.app), brief(app.seconds), titles.collect::<String>())
         };
+        let project =
+            |it: &crate::ProjectTime| Some(format!("- {}: {}", escaped(it.project.as_ref()?), brief(it.seconds)));
+        section("Time by project", report.projects.iter().filter_map(project).collect());
         section("Time by app", report.apps.iter().take(APPS).map(app).collect());
         section("Gaps", report.gaps.iter().map(|(gap, seconds)| format!("- {gap}: {}", brief(*seconds))).collect());
         let digests = self.store.digests(day)?.into_iter();

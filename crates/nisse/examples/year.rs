@@ -91,7 +91,8 @@ fn add_moment(store: &Store, lines: &mut Lines, start: Timestamp) -> nisse_store
     for step in 0..SPANS_PER_MOMENT {
         let (app, at) =
             (APPS[lines.below(APPS.len())].to_owned(), LocalTime::new(start + (step * length).seconds(), &zone));
-        let activity = Activity { doing: Doing::Window, app: app.clone(), app_id: app.clone(), title: lines.words(8) };
+        let activity =
+            Activity { app: app.clone(), app_id: app.clone(), title: lines.words(8), ..Doing::Window.into() };
         let span = store.begin_span(at, &activity)?;
         store.extend_span(span, at.instant + length.seconds(), false)?;
         let title = activity.title.clone();

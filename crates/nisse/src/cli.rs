@@ -118,12 +118,18 @@ pub enum Command {
     Enable(features::Enable),
     /// Turn a feature off
     Disable { feature: Feature },
-    /// Tell a day back: its entries, its timeline, its time by app
+    /// Tell a day back: its entries, its timeline, its hours, its standup
     #[command(subcommand)]
     Journal(journal::Journal),
+    /// Say what belongs to which project, and add or reassign time
+    #[command(subcommand)]
+    Project(project::Project),
+    /// Bring your history from another program
+    #[command(subcommand)]
+    Import(project::Import),
     /// Search the journal and your documents
     Recall(recall::Recall),
-    /// Remove a time, an app or a phrase from everything that nisse holds
+    /// Remove a time, an app, a site or a phrase from everything that nisse holds
     Forget(forget::Forget),
     /// Write everything that nisse holds as JSON lines and Markdown
     #[command(after_help = "Examples:\n  nisse export\n  nisse export /media/stick/nisse --media")]
@@ -254,6 +260,8 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Enable(options) => features::enable(&home()?, &options)?,
         Command::Disable { feature } => features::switch(&home()?, feature, false)?,
         Command::Journal(action) => return journal::run(&home()?, action),
+        Command::Project(action) => project::run(&home()?, action)?,
+        Command::Import(source) => project::import(&home()?, source)?,
         Command::Recall(options) => recall::run(&home()?, options)?,
         Command::Forget(options) => forget::run(&home()?, options)?,
         Command::Export { dir, media } => export::run(&home()?, dir, media)?,

@@ -1,5 +1,8 @@
 //! Which windows leave neither title nor text.
 
+use crate::address::is_on_site;
+use crate::browsers::Evidence;
+
 /// Parts of the names and ids of apps that are always excluded: password managers, the prompts that ask for a
 /// password, and browsers that are private throughout.
 const APPS: &[&str] = &[
@@ -103,6 +106,27 @@ pub struct App<'a> {
 }
 
 impl App<'_> {
+    /// Whether it is a web browser, by its id or by its launcher.
+    pub fn is_browser(&self) -> bool {
+        self.marks_titles() || self.is_unmarked_browser()
+    }
+
+    fn is_called(&self, pattern: &str) -> bool {
+        holds(&plain(self.name), pattern) || holds(&plain(self.id), pattern)
+    }
+
+    fn marks_titles(&self) -> bool {
+        MARKING_BROWSERS.iter().any(|(name, _)| self.is_called(name))
+    }
+
+    fn is_unmarked_browser(&self) -> bool {
+        let id = plain(self.id);
+        let begins_a_word =
+            |name: &&str| id.match_indices(name).any(|(at, _)| !id[..at].ends_with(char::is_alphabetic));
+        UNMARKED_BROWSERS.iter().any(begins_a_word) && id != "zenity"
+            || self.calls_itself_a_browser() && !self.marks_titles()
+    }
+
     fn calls_itself_a_browser(&self) -> bool {
         let description = self.description.to_lowercase();
         description.contains("webbrowser") || description.lines().any(|line| line.trim().ends_with("web browser"))
@@ -120,16 +144,19 @@ impl App<'_> {
 pub enum Excluded {
     /// It is a password manager's, a private browser window, or one that the owner named.
     Private,
-    /// It is a browser's, and may be private.
+    /// It is a browser's, and may be private or show an excluded site.
     Unmarked,
 }
 
 /// The built-in exclusions, and the owner's.
+#[derive(Default)]
 pub struct Exclusions<'a> {
     /// Parts of apps' names or ids. `*` stands for anything.
     pub apps: &'a [String],
     /// Parts of titles.
     pub titles: &'a [String],
+    /// Sites, as [`is_on_site`] takes them.
+    pub sites: &'a [String],
     /// Include browsers whose private windows cannot be told from the others.
     pub trust_unmarked_browsers: bool,
 }
@@ -145,29 +172,41 @@ impl Exclusions<'_> {
         holds_any(text, TITLES, self.titles)
     }
 
-    /// Whether a window is excluded, by its app and its title.
-    pub fn judge(&self, described: App<'_>, title: &str) -> Option<Excluded> {
-        let [app, app_id, title] = [described.name, described.id, title].map(plain);
-        let is_app = |pattern: &str| holds(&app, pattern) || holds(&app_id, pattern);
+    /// Whether a page with this address would be excluded.
+    pub fn fits_a_site(&self, address: &str) -> bool {
+        self.sites.iter().any(|site| is_on_site(address, site))
+    }
+
+    /// Whether a window is excluded, by its app and its title, and by what its browser says of each window that it
+    /// may be.
+    pub fn judge(&self, app: App<'_>, title: &str, evidence: &[Evidence]) -> Option<Excluded> {
+        let (app_id, title) = (plain(app.id), plain(title));
         let ends = |name: &&str| {
             title.strip_suffix(name).is_some_and(|page| page.is_empty() || page.trim_end().ends_with(['—', '–', '-']))
         };
         let marked =
-            |(browser, names): &(&str, &[&str])| is_app(browser) && !title.is_empty() && !names.iter().any(ends);
-        if self.names_an_app(&app)
+            |(browser, names): &(&str, &[&str])| app.is_called(browser) && !title.is_empty() && !names.iter().any(ends);
+        let is_private = |said: &Evidence| {
+            said.is_ordinary(&app_id) == Some(false)
+                || said.shows_passwords()
+                || self.fits_a_title(&said.name)
+                || said.address.as_deref().is_some_and(|address| self.fits_a_site(address))
+        };
+        if self.names_an_app(app.name)
             || self.names_an_app(&app_id)
             || self.fits_a_title(&title)
-            || described.calls_itself_a_vault() && !described.calls_itself_a_browser()
+            || app.calls_itself_a_vault() && !app.calls_itself_a_browser()
             || MARKING_BROWSERS.iter().any(marked)
+            || evidence.iter().any(is_private)
         {
             return Some(Excluded::Private);
         }
-        let begins_a_word =
-            |name: &&str| app_id.match_indices(name).any(|(at, _)| !app_id[..at].ends_with(char::is_alphabetic));
-        let is_unknown_browser =
-            described.calls_itself_a_browser() && !MARKING_BROWSERS.iter().any(|(name, _)| is_app(name));
-        let unmarked = UNMARKED_BROWSERS.iter().any(begins_a_word) && app_id != "zenity" || is_unknown_browser;
-        (unmarked && !self.trust_unmarked_browsers).then_some(Excluded::Unmarked)
+        let proves = |holds: &dyn Fn(&Evidence) -> bool| !evidence.is_empty() && evidence.iter().all(holds);
+        let may_be_private = app.is_unmarked_browser()
+            && !self.trust_unmarked_browsers
+            && !proves(&|said| said.is_ordinary(&app_id).is_some());
+        let may_show_a_site = app.is_browser() && !self.sites.is_empty() && !proves(&|said| said.address.is_some());
+        (may_be_private || may_show_a_site).then_some(Excluded::Unmarked)
     }
 }
 
@@ -180,7 +219,7 @@ fn holds_any(text: &str, built_in: &[&str], owners: &[String]) -> bool {
     built_in.iter().any(|pattern| holds(&text, pattern)) || owners.iter().any(|pattern| holds(&text, &plain(pattern)))
 }
 
-fn holds(text: &str, pattern: &str) -> bool {
+pub(crate) fn holds(text: &str, pattern: &str) -> bool {
     let after = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
     !pattern.is_empty()
         && pattern.split('*').try_fold(0, |done, piece| Some(done + after(&text[done..], piece)?)).is_some()
@@ -217,8 +256,8 @@ mod tests {
 
     #[test]
     fn an_unknown_app_is_judged_by_what_its_launcher_calls_it() {
-        let rules = Exclusions { apps: &[], titles: &[], trust_unmarked_browsers: false };
-        let judge = |id, description| rules.judge(App { description, ..called(id) }, "News — Mozilla Firefox");
+        let rules = Exclusions::default();
+        let judge = |id, description| rules.judge(App { description, ..called(id) }, "News — Mozilla Firefox", &[]);
         assert_eq!(judge("lantern", "Network;WebBrowser;"), Some(Excluded::Unmarked));
         assert_eq!(judge("lantern", "Private Web Browser\nNetwork;"), Some(Excluded::Unmarked));
         assert_eq!(judge("firefox", "Web Browser\nNetwork;WebBrowser;"), None);
@@ -237,7 +276,7 @@ mod tests {
     fn windows_are_judged_by_app_and_title() {
         let (apps, titles) =
             (["Signal".to_owned(), String::new()], ["*my  bank*statement".to_owned(), "СЧЁТ".to_owned()]);
-        let rules = Exclusions { apps: &apps, titles: &titles, trust_unmarked_browsers: false };
+        let rules = Exclusions { apps: &apps, titles: &titles, ..Exclusions::default() };
         let private = Some(Excluded::Private);
         for (app_id, title, expected) in [
             ("org.keepassxc.KeePassXC", "Home.kdbx", private),
@@ -261,11 +300,35 @@ mod tests {
             ("zenity", "Question", None),
             ("cooperative", "Accounts", None),
         ] {
-            assert_eq!(rules.judge(called(app_id), title), expected, "{app_id}: {title}");
+            assert_eq!(rules.judge(called(app_id), title, &[]), expected, "{app_id}: {title}");
         }
         let trusting = Exclusions { trust_unmarked_browsers: true, ..rules };
-        assert_eq!(trusting.judge(called("chromium"), "News - Chromium"), None);
-        assert_eq!(trusting.judge(called("chromium"), "New Incognito Tab - Chromium"), private);
+        assert_eq!(trusting.judge(called("chromium"), "News - Chromium", &[]), None);
+        assert_eq!(trusting.judge(called("chromium"), "New Incognito Tab - Chromium", &[]), private);
+    }
+
+    #[test]
+    fn a_browser_is_let_in_only_on_its_own_word() {
+        let sites = ["bank.example".to_owned()];
+        let (open, guarded) = (Exclusions::default(), Exclusions { sites: &sites, ..Exclusions::default() });
+        let said = |name: &str, address: Option<&str>| Evidence {
+            name: name.into(),
+            would_be_marked: true,
+            address: address.map(String::from),
+        };
+        let (news, private) =
+            (said("News - Chromium", Some("https://news.example/")), said("News - Chromium (anonym)", None));
+        let judge =
+            |rules: &Exclusions, evidence: &[Evidence]| rules.judge(called("chromium"), "News - Chromium", evidence);
+        assert_eq!(judge(&guarded, std::slice::from_ref(&news)), None);
+        assert_eq!(judge(&open, &[news.clone(), private]), Some(Excluded::Private));
+        assert_eq!(judge(&open, &[Evidence { would_be_marked: false, ..news }]), Some(Excluded::Unmarked));
+        for address in ["https://my.bank.example/", "chrome://password-manager/passwords"] {
+            assert_eq!(judge(&guarded, &[said("News - Chromium", Some(address))]), Some(Excluded::Private));
+        }
+        let loading = [said("News - Chromium", None)];
+        assert_eq!([judge(&open, &loading), judge(&guarded, &loading)], [None, Some(Excluded::Unmarked)]);
+        assert_eq!(guarded.judge(called("firefox"), "News — Mozilla Firefox", &[]), Some(Excluded::Unmarked));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Keeps secrets and excluded windows out of everything that nisse stores or sends to a model.
 
+mod address;
+mod browsers;
 mod checksums;
 mod codes;
 mod columns;
@@ -14,6 +16,8 @@ mod seeds;
 mod whole;
 mod words;
 
+pub use address::{is_on_site, safe_address, site_of, title_with_safe_address};
+pub use browsers::Evidence;
 pub use exclusions::{App, Excluded, Exclusions, without_titles};
 pub use recognised::redact_recognised;
 pub use redact::{REDACTED, redact};

@@ -49,6 +49,8 @@ pub struct Hit {
     pub title: String,
     /// Where the document is.
     pub path: Option<String>,
+    /// The address of the page that it was seen on.
+    pub url: Option<String>,
     /// The page of a PDF that the snippet is on, counted from 1.
     pub page: Option<usize>,
     /// How many of its pages were not searched: scans that wait or cannot be read, and those past a limit.
@@ -239,6 +241,7 @@ impl Gatherer<'_> {
             app,
             title,
             path,
+            url: self.store.url_of(entry.subject)?,
             page,
             unread_pages,
             snippet,

@@ -112,7 +112,7 @@ pub(crate) async fn system() -> Result<Connection, Error> {
 }
 
 /// An address may list alternatives, to be tried in order.
-async fn at_address(alternatives: &str) -> Result<Connection, Error> {
+pub(crate) async fn at_address(alternatives: &str) -> Result<Connection, Error> {
     let mut outcome = Err(Error::Unsupported("the bus address names no local socket"));
     for address in alternatives.split(';').filter_map(|address| address.parse::<Address>().ok()) {
         let Transport::Unix(unix) = address.transport() else { continue };

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
-use nisse_journal::{Clocks, HEARTBEAT, Journal, Recorder, add_mission};
-use nisse_store::{Activity, Doing, LocalTime, Moment, Sight};
+use nisse_journal::{Clocks, HEARTBEAT, Journal, Recorder, add_mission, add_project};
+use nisse_store::{Activity, Doing, LocalTime, Moment, ProjectRules, Sight};
 
 /// Minutes, app, title, and the text on the screen. With no app, the owner is away.
 const STAYS: [(i64, &str, &str, &str); 14] = [
@@ -30,10 +30,23 @@ const STAYS: [(i64, &str, &str, &str); 14] = [
     (24, "Code", "rotate_backups.sh", "log each run, so that a missed night is noticed"),
 ];
 
+/// A word of a page's title, and its address.
+const ADDRESSES: [(&str, &str); 2] =
+    [("rsync", "https://manuals.example/rsync/daemon"), ("Trains", "https://trains.example/to/seacombe")];
+
 /// Fills an empty journal, up to this minute.
 pub fn write(journal: &Journal) -> anyhow::Result<()> {
     add_mission(journal.store, "the tax return", 1)?;
     add_mission(journal.store, "mend the backups", 2)?;
+    let list = |texts: &[&str]| texts.iter().map(|text| (*text).to_owned()).collect();
+    let backups =
+        ProjectRules { titles: list(&["backups"]), sites: list(&["manuals.example"]), ..ProjectRules::default() };
+    add_project(journal.store, "Backups", backups)?;
+    add_project(
+        journal.store,
+        "Warehouse move",
+        ProjectRules { titles: list(&["Warehouse"]), ..ProjectRules::default() },
+    )?;
     let (now, zone) = (Timestamp::now(), TimeZone::system());
     let length: i64 = STAYS.iter().map(|(minutes, ..)| minutes).sum();
     for back in [6, 5, 3, 2, 1, 0] {
@@ -48,6 +61,8 @@ pub fn write(journal: &Journal) -> anyhow::Result<()> {
                 app: app.to_owned(),
                 app_id: app.to_lowercase(),
                 title: title.to_owned(),
+                url: ADDRESSES.iter().find(|(word, _)| title.contains(word)).map_or("", |(_, url)| url).to_owned(),
+                folder: String::new(),
             };
             let activity = if app.is_empty() { Doing::Away.into() } else { window };
             for minute in 0..minutes {

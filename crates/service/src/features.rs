@@ -9,7 +9,7 @@ use serde::Serialize;
 /// Something that is off until the owner turns it on.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Feature {
-    /// Window titles and the text on your screen, kept so that you can search them
+    /// Window titles, pages and the text on your screen, kept so that you can search them
     Journal,
     /// Video of your screens, and sound from the microphone and the speakers
     Capture,
@@ -41,6 +41,9 @@ const CHARACTER: [&str; 2] = [
     "A small figure stands on your desktop, with an icon in the tray. Drag it anywhere; double-click it to ask something.",
     "It saves where it stands, the last things that it said, and your conversation.",
 ];
+
+const ASKS_PROGRAMS: &str = "To ask programs what they show, and Chrome whether a window is private, it turns on the desktop's \
+    accessibility support until you turn this off. Restart any browser that is open.";
 
 const REMARKS: [&str; 2] = [
     "Now and then nisse says a word on the heat, the load, the disk or what it filed: by the character, or as a notification.",
@@ -92,27 +95,46 @@ fn pictures_save() -> Vec<String> {
 }
 
 fn journal_saves(Settings { journal, privacy, .. }: &Settings, paths: &Paths) -> Vec<String> {
-    let screen = format!(
-        "Every {} it also saves the text on your screen. The screenshot itself is never kept.",
-        journal.interval
-    );
-    let chrome = "Chrome and its kin do not mark private windows, so all their pages are left out; see `privacy.trust_unmarked_browsers`.";
+    let screen = match privacy.accessibility {
+        true => format!(
+            "It also saves the text that stays in that window for a few seconds. Of a window that tells none, it reads a \
+             screenshot every {}, which is never kept.",
+            journal.interval
+        ),
+        false => format!(
+            "Every {} it also saves the text on your screen. The screenshot itself is never kept.",
+            journal.interval
+        ),
+    };
+    let browsers = match (privacy.accessibility, privacy.trust_unmarked_browsers) {
+        (true, _) => Some(ASKS_PROGRAMS),
+        (false, false) => {
+            Some("Chrome and its kin are left out, and no address is saved; see `privacy.accessibility`.")
+        }
+        (false, true) => None,
+    };
+    let address = if privacy.accessibility {
+        "the app, the window title, the page's address and a terminal's folder"
+    } else {
+        "the app, the window title and a terminal's folder"
+    };
     let sentences = [
-        Some("While you are at the machine, it saves the app and the window title in front of you.".to_owned()),
+        Some(format!("While you are at the machine, it saves {address} in front of you.")),
         journal.read_screen.then_some(screen),
         Some(format!("It is all kept, unencrypted and readable by you alone, in {}.", paths.data().display())),
-        Some(
-            "Keys, card numbers, password managers, private windows and the apps that you exclude are left out."
-                .to_owned(),
-        ),
-        (!privacy.trust_unmarked_browsers).then(|| chrome.to_owned()),
+        Some("Keys, card numbers, password managers, private windows and the apps and sites that you exclude are left out.".to_owned()),
+        browsers.map(str::to_owned),
     ];
     sentences.into_iter().flatten().collect()
 }
 
 fn capture_saves(Settings { capture, privacy, .. }: &Settings, paths: &Paths) -> Vec<String> {
-    let video = "It records video of your screens, and stops while a password manager, a private window or an app that you exclude is visible.";
-    let chrome = "Chrome and its kin count as private; see `privacy.trust_unmarked_browsers`.";
+    let video = "It records video of your screens, and stops while a password manager, a private window or an app or site that you exclude is visible.";
+    let chrome = if privacy.accessibility {
+        ASKS_PROGRAMS
+    } else {
+        "Chrome and its kin count as private; see `privacy.accessibility`."
+    };
     let audio = "It records your microphone and your speakers, and so other people too, whose consent you may need.";
     let kept = format!(
         "Video and sound are not redacted. They are kept, unencrypted and readable by you alone, in {}.",
@@ -128,7 +150,7 @@ fn capture_saves(Settings { capture, privacy, .. }: &Settings, paths: &Paths) ->
     };
     let sentences = [
         Some(if capture.video { video } else { "Video is off; see `capture.video`." }),
-        (capture.video && !privacy.trust_unmarked_browsers).then_some(chrome),
+        (capture.video && (privacy.accessibility || !privacy.trust_unmarked_browsers)).then_some(chrome),
         Some(if capture.audio { audio } else { "Sound is off; see `capture.audio`." }),
         Some(&kept),
         (capture.audio && capture.transcribe).then_some(speech),

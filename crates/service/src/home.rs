@@ -37,6 +37,9 @@ impl Home {
                 "nisse: secrets may remain in what an earlier version stored, as {error:#}"
             ));
         }
+        if let Err(error) = crate::accessibility::keep_earlier_promise(&home) {
+            tracing::warn!(%error, "cannot note that Chrome stays out");
+        }
         Ok(home)
     }
 

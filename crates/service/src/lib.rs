@@ -2,6 +2,8 @@
 //!
 //! The command line, HTTP, MCP and the tray only parse a request, hand it over, and present the answer.
 
+pub mod accessibility;
+mod activitywatch;
 mod checksums;
 mod client;
 pub mod daemon;
@@ -36,6 +38,7 @@ mod upgrading;
 mod vm;
 pub mod vm_plan;
 
+pub use activitywatch::Event;
 pub use client::{Client, call};
 pub use doctor::{Finding, Level};
 pub use download::{Download, serve_downloads};

@@ -171,7 +171,7 @@ impl House for Here<'_> {
                 |one: &&nisse_sense::Process| one.ours || ours.contains(&one.pid) || ours.contains(&one.parent_pid);
             ours = all.iter().filter(kin).map(|one| one.pid).collect();
         }
-        let excluded = Exclusions { apps: &privacy.excluded_apps, titles: &[], trust_unmarked_browsers: false };
+        let excluded = Exclusions { apps: &privacy.excluded_apps, ..Exclusions::default() };
         let shown = |name: &str| {
             if excluded.names_an_app(name) { "[excluded]".to_owned() } else { nisse_privacy::redact(name) }
         };

@@ -131,6 +131,8 @@ pub struct JournalStatus {
     pub source: Option<String>,
     /// Why they are not.
     pub note: Option<String>,
+    /// What it misses of browsers, and how to mend that.
+    pub missed: Option<String>,
     /// Today's entries.
     pub moments_today: usize,
     /// Small pictures in memory that wait for the vision model.

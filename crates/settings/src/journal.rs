@@ -1,5 +1,6 @@
 //! The journal's settings, and what it must never see.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use jiff::civil::{Time, time};
@@ -17,7 +18,7 @@ pub struct Journal {
     pub interval: Period,
     /// How long without input counts as away.
     pub away_after: Period,
-    /// Take a screenshot at each moment, and keep its text.
+    /// Keep the text of the window in front, and not its title alone.
     pub read_screen: bool,
     /// A folder whose new images join the journal.
     pub screenshots_folder: Folder,
@@ -39,6 +40,10 @@ pub struct Journal {
     pub snapshot_file: Folder,
     /// The git repository whose last commit goes into that file.
     pub snapshot_repository: Folder,
+    /// Take heartbeats from ActivityWatch's watchers.
+    pub activitywatch: bool,
+    /// The loopback address at which they look for their server.
+    pub activitywatch_listen: SocketAddr,
 }
 
 impl Default for Journal {
@@ -58,20 +63,38 @@ impl Default for Journal {
             max_megabytes: 2000,
             snapshot_file: Folder::default(),
             snapshot_repository: Folder::default(),
+            activitywatch: false,
+            activitywatch_listen: (Ipv4Addr::LOCALHOST, 5600).into(),
         }
     }
 }
 
 /// Windows that leave neither title nor text, beyond the built-in ones.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Privacy {
     /// Parts of apps' names.
     pub excluded_apps: Vec<String>,
     /// Parts of windows' titles.
     pub excluded_titles: Vec<String>,
+    /// Sites, each with its subdomains.
+    pub excluded_sites: Vec<String>,
+    /// Ask programs for their text and addresses, through the desktop's accessibility support.
+    pub accessibility: bool,
     /// Include browsers whose private windows cannot be told from the others.
     pub trust_unmarked_browsers: bool,
+}
+
+impl Default for Privacy {
+    fn default() -> Self {
+        Self {
+            excluded_apps: Vec::new(),
+            excluded_titles: Vec::new(),
+            excluded_sites: Vec::new(),
+            accessibility: true,
+            trust_unmarked_browsers: false,
+        }
+    }
 }
 
 /// A time of day, written as `09:00` or `9:00`.

@@ -105,6 +105,11 @@ impl Paths {
         self.state.join("picture-model-check.json")
     }
 
+    /// It is there while the desktop's accessibility support is on because nisse turned it on.
+    pub fn accessibility_mark(&self) -> PathBuf {
+        self.state.join("accessibility-was-off")
+    }
+
     /// What lets capture share the screen again without asking.
     pub fn screencast_consent(&self) -> PathBuf {
         self.state.join("screencast.json")

@@ -245,6 +245,12 @@ impl Settings {
             let is_final = self.categories.get(new).is_none_or(|other| other.renamed.is_none());
             require(&key, is_final, "must name a category that is not renamed itself")?;
         }
+        let watchers = self.journal.activitywatch_listen.ip();
+        require(
+            "journal.activitywatch_listen",
+            watchers.is_loopback(),
+            "must be a loopback address, such as 127.0.0.1:5600",
+        )?;
         require("web.listen", self.web.listen.ip().is_loopback(), "must be a loopback address, such as 127.0.0.1:8010")
     }
 }

@@ -26,6 +26,8 @@ enum Named {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Day {
+    /// Today, unless something else says otherwise.
+    Unnamed,
     Back(i8),
     /// The last such day, which may be today.
     Last(Weekday),
@@ -39,6 +41,14 @@ impl When {
     /// The length of time, if it was written as one.
     pub fn period(self) -> Option<Period> {
         if let Named::Ago(period) = self.0 { Some(period) } else { None }
+    }
+
+    /// A time that names no day, moved to the day of another. Anything else stays.
+    pub fn on_day_of(self, other: Self) -> Self {
+        match self.0 {
+            Named::Local(Day::Unnamed, time) => Self(Named::Local(Day::On(other.day()), time)),
+            _ => self,
+        }
     }
 
     /// Its first instant.
@@ -62,6 +72,7 @@ impl When {
         };
         let today = zone.to_datetime(now).date();
         let date = |day| match day {
+            Day::Unnamed => today,
             Day::Back(days) => today.saturating_sub(days.days()),
             Day::Last(weekday) => today.saturating_sub(today.weekday().since(weekday).days()),
             Day::On(date) => date,
@@ -99,7 +110,7 @@ impl FromStr for When {
             [one] if one.contains('-') => {
                 one.parse().ok().map(|at: DateTime| Named::Local(Day::On(at.date()), Some(at.time())))
             }
-            [one] => Some(Named::Local(Day::Back(0), Some(time(one)?))),
+            [one] => Some(Named::Local(Day::Unnamed, Some(time(one)?))),
             [first, second] => Some(Named::Local(day(first)?, Some(time(second)?))),
             _ => None,
         };

@@ -27,6 +27,10 @@ worded! {
         RedactionOwed = "redaction_owed",
         /// Set while a file still has a name that an earlier nisse made of a secret.
         RenamingOwed = "renaming_owed",
+        /// Set until it has been looked at whether an earlier nisse promised its owner to leave Chrome out.
+        BrowsersUnasked = "browsers_unasked",
+        /// Set while that owner has yet to be told that it can be included.
+        BrowsersUntold = "browsers_untold",
         /// When something was last forgotten. What was seen before then, and is not yet stored, is dropped.
         LastForgot = "last_forgot",
         /// Images that came into the screenshots folder up to this time have been dealt with.

@@ -129,7 +129,7 @@ fn bridge_token(site: &Site) -> std::io::Result<Token> {
 }
 
 /// Any port will do, so that an SSH tunnel works.
-fn is_loopback(host: &str) -> bool {
+pub(crate) fn is_loopback(host: &str) -> bool {
     host.parse::<Authority>().is_ok_and(|authority| {
         let name = authority.host().trim_matches(['[', ']']);
         name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())

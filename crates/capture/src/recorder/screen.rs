@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nisse_privacy::{App, Exclusions};
+use nisse_privacy::Exclusions;
 use nisse_sense::{Desk, Window};
 use nisse_settings::Settings;
 use tokio::sync::watch;
@@ -30,12 +30,13 @@ impl Default for Sight {
 
 impl Sight {
     fn of(desk: &Desk, Settings { privacy, capture, .. }: &Settings) -> Self {
-        let (apps, titles) = (&privacy.excluded_apps, &privacy.excluded_titles);
-        let rules = Exclusions { apps, titles, trust_unmarked_browsers: privacy.trust_unmarked_browsers };
-        let shows = |window: &Window| {
-            let app = App { name: &window.app, id: &window.app_id, description: &window.description };
-            window.visible && rules.judge(app, &window.title).is_some()
+        let rules = Exclusions {
+            apps: &privacy.excluded_apps,
+            titles: &privacy.excluded_titles,
+            sites: &privacy.excluded_sites,
+            trust_unmarked_browsers: privacy.trust_unmarked_browsers,
         };
+        let shows = |window: &Window| window.visible && window.judged_by(&rules).is_some();
         match desk.source {
             Some(_) if desk.windows.iter().any(shows) => Self::Withheld,
             Some(_) => Self::Clear,
@@ -55,10 +56,13 @@ impl Sight {
 
 /// Keeps `sight` up to date while video is on.
 pub(super) async fn look(mut settings: watch::Receiver<Arc<Settings>>, sight: &watch::Sender<Sight>) -> Infallible {
-    let (mut desk, mut clear_from) = (None, None);
+    let (mut desk, mut clear_from, mut asks) = (None, None, false);
     loop {
         let current = settings.borrow_and_update().clone();
-        desk = current.capture.video.then(|| desk.unwrap_or_else(nisse_sense::follow_windows_closely));
+        desk = desk.filter(|_| asks == current.privacy.accessibility);
+        asks = current.privacy.accessibility;
+        let follow = if asks { nisse_sense::follow_programs_closely } else { nisse_sense::follow_windows_closely };
+        desk = current.capture.video.then(|| desk.unwrap_or_else(follow));
         let seen = desk.as_mut().map(|desk| Sight::of(&desk.borrow_and_update(), &current)).unwrap_or_default();
         let returning = seen == Sight::Clear && *sight.borrow() == Sight::Withheld;
         clear_from = returning.then(|| clear_from.unwrap_or(Instant::now() + AFTERGLOW));

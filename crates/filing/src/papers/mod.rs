@@ -16,7 +16,7 @@ pub use self::amending::Amendment;
 pub use self::bills::{OLDEST_BILL_DAYS, bill_sentence, money, owed_since};
 pub use self::calendar::calendar;
 pub use self::handing_over::hand_over;
-pub use self::table::{Decimals, table};
+pub use self::table::{Decimals, spreadsheet, table, text_cell};
 use crate::facts::name_key;
 use crate::report::lossy;
 

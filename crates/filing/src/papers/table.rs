@@ -1,4 +1,4 @@
-//! Papers as CSV, for a spreadsheet.
+//! CSV for a spreadsheet, and papers as that.
 
 use pure_rust_locales::{Locale, locale_match};
 
@@ -21,6 +21,11 @@ pub enum Decimals {
 }
 
 impl Decimals {
+    /// A number that is written with a point, written this way.
+    pub fn written(self, number: &str) -> String {
+        if self == Self::Comma { number.replace('.', ",") } else { number.to_owned() }
+    }
+
     /// As the owner's locale has them.
     pub fn of_environment() -> Self {
         let set = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());
@@ -34,7 +39,7 @@ impl Decimals {
 
 /// A cell that a spreadsheet shows as it is. An apostrophe goes before what it would run as a formula, or turn into
 /// another number or a date.
-fn text(cell: &str) -> String {
+pub fn text_cell(cell: &str) -> String {
     let cell = cell.replace(char::is_control, " ");
     let is_figures = cell.contains(|letter: char| letter.is_ascii_digit())
         && cell.chars().all(|letter| letter.is_ascii_digit() || " .,:/-+%()$€£eE".contains(letter));
@@ -44,35 +49,47 @@ fn text(cell: &str) -> String {
     if is_formula || is_figures && !is_plain_number { format!("'{cell}") } else { cell }
 }
 
-/// A row for each paper, under the names of its facts.
-pub fn table(papers: &[Listed], decimals: Decimals) -> csv::Result<Vec<u8>> {
-    let (separator, point) = if decimals == Decimals::Comma { (b';', ",") } else { (b',', ".") };
+/// Rows under a heading. A cell that holds anybody's words must come from [`text_cell`].
+pub fn spreadsheet<const N: usize>(
+    columns: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+    decimals: Decimals,
+) -> csv::Result<Vec<u8>> {
+    let separator = if decimals == Decimals::Comma { b';' } else { b',' };
     let mut sheet = csv::WriterBuilder::new();
     // LibreOffice splits at commas, semicolons and tabs alike, unless they are in quotes.
     sheet.delimiter(separator).quote_style(csv::QuoteStyle::NonNumeric).terminator(csv::Terminator::CRLF);
-    let heading = format!("{BYTE_ORDER_MARK}{}\r\n", COLUMNS.join(&char::from(separator).to_string()));
+    let heading = format!("{BYTE_ORDER_MARK}{}\r\n", columns.join(&char::from(separator).to_string()));
     let mut sheet = sheet.from_writer(heading.into_bytes());
-    for paper in papers {
-        let of = |fact: &Option<String>| text(fact.as_deref().unwrap_or_default());
+    for row in rows {
+        sheet.write_record(row)?;
+    }
+    sheet.into_inner().map_err(|error| error.into_error().into())
+}
+
+/// A row for each paper, under the names of its facts.
+pub fn table(papers: &[Listed], decimals: Decimals) -> csv::Result<Vec<u8>> {
+    let row = |paper: &Listed| {
+        let of = |fact: &Option<String>| text_cell(fact.as_deref().unwrap_or_default());
         let day = |fact: &Option<String>| fact.clone().filter(|day| day.parse::<jiff::civil::Date>().is_ok());
         let total = paper.total.as_ref().filter(|total| total.parse::<f64>().is_ok());
         let yes_or_no = |holds: bool| if holds { "yes" } else { "no" }.to_owned();
-        sheet.write_record([
-            text(&paper.path.file_name().unwrap_or_default().to_string_lossy()),
+        [
+            text_cell(&paper.path.file_name().unwrap_or_default().to_string_lossy()),
             day(&paper.date).unwrap_or_default(),
             of(&paper.kind),
             of(&paper.party),
             of(&paper.number),
-            total.map(|total| total.replace('.', point)).unwrap_or_default(),
+            total.map(|total| decimals.written(total)).unwrap_or_default(),
             of(&paper.currency),
             day(&paper.due).unwrap_or_default(),
             paper.paid.map(yes_or_no).unwrap_or_default(),
             yes_or_no(paper.issued_by_you),
-            text(&paper.title),
-            text(&paper.path.to_string_lossy()),
-        ])?;
-    }
-    sheet.into_inner().map_err(|error| error.into_error().into())
+            text_cell(&paper.title),
+            text_cell(&paper.path.to_string_lossy()),
+        ]
+    };
+    spreadsheet(COLUMNS, papers.iter().map(row), decimals)
 }
 
 #[cfg(test)]
@@ -84,11 +101,11 @@ mod tests {
         for cell in
             ["=1+1", " @SUM(A1)", "-2+3", "+49 30", "00123", "4/12", "2025-03", "1E5", "123456789012345678", "1.10"]
         {
-            assert_eq!(text(cell), format!("'{cell}"));
+            assert_eq!(text_cell(cell), format!("'{cell}"));
         }
         for cell in ["", "4711", "INV-0012", "Müller & Söhne", "1&1", "E"] {
-            assert_eq!(text(cell), cell);
+            assert_eq!(text_cell(cell), cell);
         }
-        assert_eq!(text("a\r\n=b"), "a  =b");
+        assert_eq!(text_cell("a\r\n=b"), "a  =b");
     }
 }

@@ -1,8 +1,9 @@
-//! Forgets a stretch of time, an app or a phrase: first from the rows, then from every file.
+//! Forgets a stretch of time, an app, a site or a phrase: first from the rows, then from every file.
 
 mod capture;
 mod plan;
 mod redaction;
+mod summary;
 pub(crate) mod talk;
 
 use jiff::Timestamp;
@@ -26,6 +27,8 @@ pub struct Forgetting {
     pub until: Option<Timestamp>,
     /// A part of an app's name or id.
     pub app: Option<String>,
+    /// A site, with its subdomains.
+    pub site: Option<String>,
     /// Words in a row, in any case and with any accents.
     pub phrase: Option<String>,
     /// Also delete the damaged databases that are set aside, with the only copy of the journal's newest days in them.
@@ -41,7 +44,11 @@ impl Forgetting {
     }
 
     fn names_anything(&self) -> bool {
-        self.since.is_some() || self.until.is_some() || self.app.is_some() || self.phrase.is_some()
+        self.since.is_some()
+            || self.until.is_some()
+            || self.app.is_some()
+            || self.site.is_some()
+            || self.phrase.is_some()
     }
 }
 
@@ -50,6 +57,10 @@ impl Forgetting {
 pub struct Forgotten {
     /// Entries, with their screens' text.
     pub moments: usize,
+    /// Texts of pages and windows.
+    pub texts: usize,
+    /// Projects, and stretches that were given to one.
+    pub projects: usize,
     /// Stays in a window, and gaps, in whole or in part.
     pub spans: usize,
     /// Digests that drew on any of it.
@@ -136,7 +147,7 @@ impl Journal<'_> {
             })?;
             let mut kept = self.memory.kept();
             kept.pictures.retain(|(moment, _)| !plan.moments.contains(moment));
-            kept.last_screen = None;
+            (kept.last_screen, kept.last_text) = (None, None);
             drop(kept);
             let finished = self.finish_erasing(media, had_backup).and(listed.map_err(Error::from));
             unfinished = finished.err().map(|error| error.to_string());

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use jiff::{Timestamp, ToSpan};
+use nisse_privacy::is_on_site;
 use nisse_recall::Phrase;
 use nisse_store::{
-    Citation, Correction, Digest, Filing, FilingId, Message, Moment, Parcel, Record, Sight, Source, Span, Store,
+    Activity, Assignment, Citation, Correction, Digest, Filing, FilingId, Message, Moment, Project, Record, Sight,
+    Source, Span, Store,
 };
 
 use super::capture::{Clue, Media, Segments, said_in};
-use super::{Forgetting, Forgotten, Uploaded, talk};
+use super::{Forgetting, talk};
 use crate::timeline::spans;
 use crate::{Error, Result};
 
@@ -19,24 +21,30 @@ const TASKBAR: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Plan {
-    time: Range<Timestamp>,
+    pub time: Range<Timestamp>,
     app: Option<String>,
+    /// In lower case, as the app is.
+    site: Option<String>,
     phrase: Option<Phrase>,
     pub moments: BTreeSet<i64>,
     /// Moments that stay, less their herald line or an app in their list.
     amended: Vec<Moment>,
-    spans: Vec<Span>,
-    digests: Vec<i64>,
-    missions: Vec<i64>,
+    pub spans: Vec<Span>,
+    pub texts: Vec<i64>,
+    pub heartbeats: Vec<i64>,
+    pub projects: Vec<i64>,
+    pub assignments: Vec<i64>,
+    pub digests: Vec<i64>,
+    pub missions: Vec<i64>,
     /// Messages and commands.
     talk: Vec<Record>,
-    documents: Vec<Filing>,
+    pub documents: Vec<Filing>,
     corrections: Vec<i64>,
-    names_kept: Vec<String>,
+    pub names_kept: Vec<String>,
     /// The first and last instant of everything that goes, in order and not overlapping.
     holes: Vec<[Timestamp; 2]>,
     /// The same, of what was on the screen.
-    shown: Vec<[Timestamp; 2]>,
+    pub shown: Vec<[Timestamp; 2]>,
     pub segments: Segments,
 }
 
@@ -50,27 +58,35 @@ fn merge(stretches: &mut Vec<[Timestamp; 2]>) {
     }
 }
 
+/// A site's name as a text would have it.
+fn bare(site: &str) -> &str {
+    site.rsplit("://").next().unwrap_or(site).trim_start_matches("www.").trim_matches(['*', '.', '/'])
+}
+
 /// The stretches are merged.
-fn touches(stretches: &[[Timestamp; 2]], [first, last]: [Timestamp; 2]) -> bool {
+pub(super) fn touches(stretches: &[[Timestamp; 2]], [first, last]: [Timestamp; 2]) -> bool {
     stretches.get(stretches.partition_point(|one| one[1] < first)).is_some_and(|one| one[0] <= last)
 }
 
 impl Plan {
     pub fn make(store: &Store, media: &dyn Media, what: &Forgetting) -> Result<Self> {
-        let Forgetting { since, until, app, phrase, .. } = what;
-        let app = app.as_ref().map(|app| app.trim().to_lowercase());
+        let Forgetting { since, until, app, site, phrase, .. } = what;
+        let [app, site] = [app, site].map(|name| name.as_ref().map(|name| name.trim().to_lowercase()));
         let phrase = phrase.as_deref().map(Phrase::new);
-        if app.as_deref() == Some("") || matches!(phrase, Some(None)) {
-            return Err(Error::Refused("an app or a phrase to forget needs a letter or a digit"));
+        if app.as_deref() == Some("")
+            || site.as_ref().is_some_and(|site| !site.contains(char::is_alphanumeric))
+            || matches!(phrase, Some(None))
+        {
+            return Err(Error::Refused("an app, a site or a phrase to forget needs a letter or a digit"));
         }
         if !what.names_anything() {
-            return Err(Error::Refused("name a time, an app or a phrase to forget"));
+            return Err(Error::Refused("name a time, an app, a site or a phrase to forget"));
         }
         let time = what.time();
         if time.is_empty() {
             return Err(Error::Refused("the time to forget ends before it begins"));
         }
-        let mut plan = Self { time, app, phrase: phrase.flatten(), ..Self::default() };
+        let mut plan = Self { time, app, site, phrase: phrase.flatten(), ..Self::default() };
         // A day's date is within a day of its instants' date in UTC, wherever the owner was.
         let [first, last] = [plan.time.start, plan.time.end].map(|time| jiff::tz::Offset::UTC.to_datetime(time).date());
         let (days, near) = (store.journal_days()?, first.saturating_sub(1.day())..=last.saturating_add(1.day()));
@@ -87,7 +103,14 @@ impl Plan {
             let going: Vec<i64> = store.digests(day)?.into_iter().filter(goes).map(|digest| digest.id).collect();
             plan.digests.extend(going);
         }
-        if let (Some(phrase), None) = (plan.phrase.clone(), &plan.app) {
+        if since.or(*until).is_none() && plan.app.is_none() {
+            let is_named = |Project { name, rules, .. }: &Project| {
+                let mut texts = rules.lists().into_iter().flat_map(|(_, list)| list).chain([name]);
+                plan.phrase.is_some() && texts.any(|text| plan.is_named_in(text))
+            };
+            plan.projects = store.projects()?.into_iter().filter(is_named).map(|project| project.id).collect();
+        }
+        if let Some(phrase) = plan.phrase.clone().filter(|_| !plan.names_a_place()) {
             let missions = store
                 .missions(true)?
                 .into_iter()
@@ -104,11 +127,11 @@ impl Plan {
 
     fn pick_segments(&self, store: &Store, media: &dyn Media, days: &[jiff::civil::Date]) -> Result<Segments> {
         let was_shown = |time| touches(&self.shown, time);
-        let clue = match (&self.phrase, &self.app) {
-            (None, None) => Clue::Time,
-            (Some(phrase), None) => Clue::Content(said_in(store, days, &self.time, phrase)?, &was_shown),
+        let clue = match (&self.phrase, self.names_a_place()) {
+            (None, false) => Clue::Time,
+            (Some(phrase), false) => Clue::Content(said_in(store, days, &self.time, phrase)?, &was_shown),
             // Speech belongs to no app.
-            (_, Some(_)) => Clue::Content(BTreeSet::new(), &was_shown),
+            (_, true) => Clue::Content(BTreeSet::new(), &was_shown),
         };
         Segments::pick(store, media, &self.time, &clue)
     }
@@ -135,6 +158,56 @@ impl Plan {
         Ok(())
     }
 
+    pub fn names_a_place(&self) -> bool {
+        self.app.is_some() || self.site.is_some()
+    }
+
+    pub fn is_by_time_alone(&self) -> bool {
+        self.phrase.is_none() && !self.names_a_place()
+    }
+
+    /// Without an address, a page is known by its site's name in its title or its text.
+    fn is_site(&self, url: &str, texts: &[&str]) -> bool {
+        self.site.as_ref().is_none_or(|site| match url {
+            "" => texts.iter().any(|text| text.to_lowercase().contains(bare(site))),
+            _ => is_on_site(url, site),
+        })
+    }
+
+    /// Whether a window, with this text, fits the app, the site and the phrase.
+    fn fits(&self, Activity { app, app_id, title, url, folder, .. }: &Activity, text: &str) -> bool {
+        self.is_app(app, app_id)
+            && self.is_site(url, &[title, text])
+            && self.has_phrase(&[title, app, app_id, url, folder, text])
+    }
+
+    /// What programs, watchers and the owner have told of a day.
+    fn add_told(&mut self, store: &Store, day: jiff::civil::Date) -> Result<()> {
+        let time = self.time.clone();
+        let overlaps = |first: Timestamp, last: Timestamp| first < time.end && last >= time.start;
+        for text in store.window_texts(day)?.into_iter().filter(|text| overlaps(text.at.instant, text.ended)) {
+            if self.fits(&text.activity, &store.text_of(Source::WindowTexts.record(text.id))?) {
+                self.texts.push(text.id);
+                self.shown.push([text.at.instant, text.ended]);
+            }
+        }
+        for beat in store.heartbeats(day)? {
+            if overlaps(beat.began.instant, beat.ended) && self.fits(&beat.activity, "") {
+                self.heartbeats.push(beat.id);
+                self.shown.push([beat.began.instant.max(time.start), beat.ended.min(time.end)]);
+            }
+        }
+        // Hours that the owner has written down are not lost with a few minutes in them.
+        for Assignment { id, from, to, project, note, .. } in store.assignments(day)? {
+            let is_within = time.start <= from.instant && to <= time.end;
+            if is_within && !self.names_a_place() && self.has_phrase(&[&project.unwrap_or_default(), &note]) {
+                self.assignments.push(id);
+                self.holes.push([from.instant, to]);
+            }
+        }
+        Ok(())
+    }
+
     fn is_app(&self, name: &str, id: &str) -> bool {
         self.app.as_ref().is_none_or(|app| name.to_lowercase().contains(app) || id.to_lowercase().contains(app))
     }
@@ -143,26 +216,25 @@ impl Plan {
         self.phrase.as_ref().is_none_or(|phrase| texts.iter().any(|text| phrase.is_in(text)))
     }
 
-    /// Whether prose speaks of the phrase or, with none, of the app.
+    /// Whether prose speaks of the phrase or, with none, of the site or the app.
     fn is_named_in(&self, prose: &str) -> bool {
-        match (&self.phrase, &self.app) {
+        match (&self.phrase, self.site.as_deref().map(bare).or(self.app.as_deref())) {
             (Some(phrase), _) => phrase.is_in(prose),
-            (_, app) => app.as_ref().is_none_or(|app| prose.to_lowercase().contains(app)),
+            (_, name) => name.is_none_or(|name| prose.to_lowercase().contains(name)),
         }
     }
 
-    fn touches(&self, time: [Timestamp; 2]) -> bool {
+    pub fn touches(&self, time: [Timestamp; 2]) -> bool {
         touches(&self.holes, time)
     }
 
     fn add_day(&mut self, store: &Store, day: jiff::civil::Date) -> Result<()> {
+        self.add_told(store, day)?;
         let mut going = spans(store, day, day)?;
         going.retain(|Span { began, ended, activity, .. }| {
             let within =
                 began.instant < self.time.end && (*ended > self.time.start || began.instant >= self.time.start);
-            within
-                && self.is_app(&activity.app, &activity.app_id)
-                && self.has_phrase(&[&activity.title, &activity.app, &activity.app_id])
+            within && self.fits(activity, "")
         });
         let titles: BTreeSet<String> =
             going.iter().map(|span| span.activity.title.chars().take(TASKBAR).collect()).collect();
@@ -176,7 +248,8 @@ impl Plan {
                     self.shown.push([moment.at.instant; 2]);
                     continue;
                 }
-                let is_it = |app: &str, id: &str| self.is_app(app, id) && self.has_phrase(&[app, id]);
+                let is_it =
+                    |app: &str, id: &str| self.site.is_none() && self.is_app(app, id) && self.has_phrase(&[app, id]);
                 let beside = moment.others.iter().any(|other| other.visible && is_it(&other.app, &other.app_id));
                 kept.others.retain(|other| !is_it(&other.app, &other.app_id));
                 kept.herald.take_if(|herald| self.is_named_in(herald));
@@ -208,7 +281,7 @@ impl Plan {
         let (focused, prose) = (self.is_app(&activity.app, &activity.app_id), prose.as_deref().unwrap_or_default());
         // A saved picture tells its app only by its text.
         let saved = moment.sight == Sight::Saved;
-        if !focused && !saved && open.is_empty() || self.phrase.is_none() && focused {
+        if !focused && !saved && open.is_empty() || self.phrase.is_none() && self.site.is_none() && focused {
             return Ok(focused);
         }
         let text = store.text_of(Source::Moments.record(moment.id))?;
@@ -217,8 +290,10 @@ impl Plan {
             || self.is_named_in(prose)
             || saved && self.is_app(&text, "")
             || titles.iter().any(|title| title.is_in(&text));
-        let note = note.as_deref().unwrap_or_default();
-        Ok(shown && self.has_phrase(&[&activity.title, &activity.app, &activity.app_id, &text, prose, note]))
+        let (note, Activity { app, app_id, title, url, folder, .. }) = (note.as_deref().unwrap_or_default(), activity);
+        let is_site =
+            self.is_site(url, &[title, &text, prose]) || url.is_empty() && titles.iter().any(|it| it.is_in(&text));
+        Ok(shown && is_site && self.has_phrase(&[title, app, app_id, url, folder, &text, prose, note]))
     }
 
     fn add_documents(&mut self, store: &Store, phrase: &Phrase) -> Result<()> {
@@ -245,11 +320,15 @@ impl Plan {
     }
 
     /// The rows of a source that go whole. Every source has its arm here.
-    fn going(&self, source: Source) -> Vec<i64> {
+    pub fn going(&self, source: Source) -> Vec<i64> {
         match source {
             Source::Documents => self.documents.iter().map(|filing| filing.id.0).collect(),
             Source::Corrections => self.corrections.clone(),
             Source::Moments => self.moments.iter().copied().collect(),
+            Source::WindowTexts => self.texts.clone(),
+            Source::Heartbeats => self.heartbeats.clone(),
+            Source::Projects => self.projects.clone(),
+            Source::Assignments => self.assignments.clone(),
             Source::Digests => self.digests.clone(),
             Source::Missions => self.missions.clone(),
             Source::Segments => self.segments.ids().collect(),
@@ -283,55 +362,6 @@ impl Plan {
                 (moment.others, moment.herald, moment.wants_herald) = (others.clone(), herald.clone(), false)
             })?;
         }
-        store.erase_outcomes(|outcome| (self.phrase.is_some() || self.app.is_some()) && self.is_named_in(outcome))
-    }
-
-    /// The server may hold a segment whose media, or even whose row, is no longer here.
-    fn was_in_segment(&self, [first, last]: [Timestamp; 2]) -> bool {
-        let by_time = self.phrase.is_none() && self.app.is_none() && first < self.time.end && self.time.start < last;
-        by_time || touches(&self.shown, [first, last]) || self.segments.include([first, last])
-    }
-
-    pub fn summary(self, store: &Store) -> nisse_store::Result<Forgotten> {
-        let mut uploaded: Vec<Uploaded> = Vec::new();
-        let files: BTreeSet<_> = self.documents.iter().map(|filing| filing.file.digest).collect();
-        for upload in store.uploads()? {
-            let concerned = match upload.file {
-                Some(file) => files.contains(&file),
-                None if upload.parcel == Parcel::Segment => self.was_in_segment(upload.drawn_from),
-                None if upload.parcel == Parcel::Chat && self.segments.has_passage_at(upload.drawn_from[0]) => true,
-                None => self.touches(upload.drawn_from) || upload.parcel == Parcel::Herald && !self.missions.is_empty(),
-            };
-            match uploaded.iter_mut().find(|known| (&known.receiver, known.what) == (&upload.receiver, upload.parcel)) {
-                _ if !concerned => {}
-                // One request may have a line for each thing that it drew on.
-                Some(known) => {
-                    (known.times, known.last) =
-                        (known.times + usize::from(upload.bytes > 0 || upload.at != known.last), upload.at)
-                }
-                None => uploaded.push(Uploaded {
-                    receiver: upload.receiver,
-                    what: upload.parcel,
-                    times: 1,
-                    first: upload.at,
-                    last: upload.at,
-                }),
-            }
-        }
-        Ok(Forgotten {
-            moments: self.moments.len(),
-            spans: self.spans.len(),
-            digests: self.digests.len(),
-            missions: self.missions.len(),
-            messages: self.going(Source::Messages).len(),
-            documents: self.documents.len(),
-            segments: self.segments.places().len(),
-            passages: self.segments.passages(),
-            videos_kept: self.segments.videos_kept,
-            unheard_kept: if self.app.is_none() { self.segments.unheard_kept } else { 0 },
-            names_kept: self.names_kept,
-            uploaded,
-            ..Forgotten::default()
-        })
+        store.erase_outcomes(|outcome| !self.is_by_time_alone() && self.is_named_in(outcome))
     }
 }

@@ -18,7 +18,8 @@ impl Journal<'_> {
         let mut times = BTreeSet::new();
         for id in store.journal_entries()? {
             let Some((entry, _)) = store.entry(id)? else { continue };
-            let is_recognised = matches!(entry.origin, Origin::Moment | Origin::Screenshot);
+            let is_recognised =
+                matches!(entry.origin, Origin::Moment | Origin::Screenshot | Origin::Page | Origin::Text);
             let title = redact(&entry.title);
             let text = if is_recognised { redact_recognised(&entry.text) } else { redact(&entry.text) };
             if title == entry.title && text == entry.text {

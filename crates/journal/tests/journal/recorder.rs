@@ -29,7 +29,7 @@ fn durations_are_exact_and_an_absence_dates_from_the_last_input() {
             "01 09:25 private 30"
         ]
     );
-    let report = nisse_journal::report(&house.store, date(2026, 6, 1), false).unwrap();
+    let report = nisse_journal::report(&house.store, date(2026, 6, 1), date(2026, 6, 1)).unwrap();
     assert_eq!((report.seconds, report.apps[0].seconds, report.gaps["away"]), (877, 607, 600));
 }
 

@@ -1,7 +1,7 @@
 //! Holds every source to export and to forgetting, in the raw bytes of every file.
 
 use jiff::{Timestamp, ToSpan};
-use nisse_journal::{Forgetting, add_mission};
+use nisse_journal::{Forgetting, add_mission, add_project, assign};
 use nisse_store::*;
 
 use crate::support::{House, window};
@@ -70,6 +70,14 @@ fn plant(house: &mut House, source: Source) {
             let id = store.add_moment(&Moment::new(at, window("Editor", "notes"), Vec::new(), Sight::Read)).unwrap();
             index(house, source.record(id), Origin::Moment);
         }
+        Source::WindowTexts => house.journal().add_text(at, &window("Editor", "notes"), &text).unwrap(),
+        Source::Heartbeats => {
+            let span =
+                Span { id: 0, began: at, ended: now + 3.seconds(), ongoing: false, activity: window("vim", &text) };
+            store.add_heartbeat(&span).unwrap();
+        }
+        Source::Projects => drop(add_project(store, &text, ProjectRules::default()).unwrap()),
+        Source::Assignments => drop(assign(store, now..now + 1.hour(), None, true, &text).unwrap()),
         Source::Digests => drop(store.add_digest(at, now, &text, false).unwrap()),
         Source::Missions => drop(add_mission(store, &text, 1).unwrap()),
         Source::Segments => _ = add_segment(house, &format!("20260601/{WORD}/090000_60")),
@@ -130,7 +138,7 @@ fn every_source_is_exported_and_leaves_no_trace_when_it_is_forgotten() {
         let by_time = Forgetting { since: "2026-06-01T08:00+02:00".parse().ok(), ..Forgetting::default() };
         let ways = match source {
             // These are of no time.
-            Source::Documents | Source::Corrections | Source::Missions => vec![by_words],
+            Source::Documents | Source::Corrections | Source::Missions | Source::Projects => vec![by_words],
             // Its words are its passages'.
             Source::Segments => vec![by_time],
             _ => vec![by_words, by_time],

@@ -16,7 +16,7 @@ use tempfile::TempDir;
 pub const AWAY_AFTER: Duration = Duration::from_secs(180);
 
 pub fn window(app: &str, title: &str) -> Activity {
-    Activity { doing: Doing::Window, app: app.into(), app_id: app.to_lowercase(), title: title.into() }
+    Activity { app: app.into(), app_id: app.to_lowercase(), title: title.into(), ..Doing::Window.into() }
 }
 
 /// Capture has never been on.

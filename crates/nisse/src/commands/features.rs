@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 
+use nisse_service::accessibility::{QUESTION, settle_accessibility};
 use nisse_service::operations::Setting;
 use nisse_service::{Feature, Service};
 
@@ -41,6 +42,11 @@ pub fn enable(home: &Home, options: &Enable) -> anyhow::Result<()> {
     if let Some(answer) = asked.transpose()?.or(audio_while_locked) {
         nisse_settings::set(&home.paths.config_file(), "capture.audio_while_locked", &answer.to_string())?;
     }
+    let is_left_out =
+        matches!(feature, Feature::Journal | Feature::Capture) && !home.settings_in_force().privacy.accessibility;
+    if is_left_out && !yes && std::io::stdin().is_terminal() && agrees(QUESTION)? {
+        nisse_settings::set(&home.paths.config_file(), "privacy.accessibility", "true")?;
+    }
     switch(home, feature, true)
 }
 
@@ -63,6 +69,8 @@ pub fn turn(home: &Home, feature: Feature, on: bool) -> anyhow::Result<Vec<Strin
     if let Err(mistake) = home.settings() {
         note(format_args!("nisse: that applies, but a mistake remains: {mistake}"));
     }
+    // With no desktop here, the daemon does it when there is one.
+    let _ = block_on(settle_accessibility(&home.paths, &home.settings_in_force()))?;
     let described = feature.described(&home.settings_in_force(), &home.paths);
     let verb = if matches!(feature, Feature::Remarks | Feature::Pictures) { "are" } else { "is" };
     say(format_args!("{} {verb} {}.", described.title, if on { "on" } else { "off" }));
@@ -84,7 +92,7 @@ pub fn advise(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
                 let goes_on = if settings.capture.audio_while_locked { "goes on" } else { "stops" };
                 say(format_args!("Sound {goes_on} while the screen is locked; see `capture.audio_while_locked`."));
             }
-            say("`nisse pause` stops it, and `nisse forget` removes a time, an app or a phrase.");
+            say("`nisse pause` stops it, and `nisse forget` removes a time, an app, a site or a phrase.");
             if settings.capture.video && block_on(nisse_sense::sharing_silences_notifications())? {
                 say(format_args!("{}.", nisse_capture::SHARING_SILENCES));
             }
@@ -96,7 +104,7 @@ pub fn advise(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
             say("What it holds stays; `nisse forget --until today` removes it all.")
         }
         (Feature::Journal, true) => {
-            say("`nisse pause` stops it, and `nisse forget` removes a time, an app or a phrase.");
+            say("`nisse pause` stops it, and `nisse forget` removes a time, an app, a site or a phrase.");
             if let Some(why) = block_on(nisse_sense::look_at_windows())?.note {
                 say(format_args!("No windows can be seen from here yet: {why}."));
             }

@@ -21,6 +21,7 @@ use nisse_service::call;
 What fits all that you give is forgotten. Examples:
   nisse forget --since 15m
   nisse forget --app signal
+  nisse forget --site bank.example
   nisse forget birthday present --since yesterday"
 )]
 pub struct Forget {
@@ -28,6 +29,9 @@ pub struct Forget {
     pub phrase: Vec<String>,
     #[command(flatten)]
     pub bounds: Bounds,
+    /// A site, with its subdomains
+    #[arg(long, value_name = "SITE")]
+    pub site: Option<String>,
     /// Also delete the damaged databases that are set aside, which may be the only copy of the journal's newest days
     #[arg(long)]
     pub damaged: bool,
@@ -42,9 +46,10 @@ pub struct Forget {
 }
 
 pub fn run(home: &Home, options: Forget) -> anyhow::Result<()> {
-    let Forget { phrase, bounds: Bounds { since, until, app }, damaged, dry_run, yes, format } = options;
+    let Forget { phrase, bounds: Bounds { since, until, app }, site, damaged, dry_run, yes, format } = options;
     let phrase = (!phrase.is_empty()).then(|| phrase.join(" "));
-    let what = Forgetting { since: since.map(When::start), until: until.map(When::end), app, phrase, damaged, dry_run };
+    let what =
+        Forgetting { since: since.map(When::start), until: until.map(When::end), app, site, phrase, damaged, dry_run };
     if !dry_run && !yes && std::io::stdin().is_terminal() {
         let going = call(home, Forgetting { dry_run: true, ..what.clone() })?;
         if let Some(going) = amounts(&going) {
@@ -121,7 +126,9 @@ fn amounts(gone: &Forgotten) -> Option<String> {
     let Forgotten { moments, spans, digests, missions, messages, documents, segments, passages, .. } = *gone;
     let kinds = [
         (moments, "moment"),
+        (gone.texts, "window text"),
         (spans, "timeline span"),
+        (gone.projects, "project record"),
         (digests, "digest"),
         (missions, "mission"),
         (messages, "chat message"),

@@ -1,10 +1,12 @@
 //! `nisse journal`: note a moment, and tell a day back.
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use nisse_journal::{Block, Day, Said, TimeReport, Told, brief};
+use nisse_filing::Decimals;
+use nisse_journal::{Day, Said, Told, assignment_line, block_line, brief};
 use nisse_sense::ExtensionState;
-use nisse_service::operations::{DayRequest, Days, RunJob};
+use nisse_service::operations::{DayRequest, Days, GetStandup, RunJob};
 use nisse_service::{Service, call};
 use nisse_settings::When;
 
@@ -25,15 +27,31 @@ pub enum Journal {
     Show(DayPart),
     /// Print a day's digests
     Digests(DayPart),
-    /// Show a day in order: each stay in an app, and the gaps
+    /// Show a day in order: each stretch of work, and the gaps
     Timeline(DayPart),
-    /// Show the time by app for a day or a week
+    /// Show the time by project, site and app
     Report {
         /// Such as yesterday, tuesday or 2026-03-14 [default: today]
         day: Option<When>,
         /// The seven days that end with that day
         #[arg(long)]
         week: bool,
+        /// Instead, from this day on: 2026-03-14, monday, 30d, or a month such as 2026-03
+        #[arg(long, value_name = "DAY")]
+        since: Option<String>,
+        /// Up to the end of this day or month [default: today]
+        #[arg(long, value_name = "DAY")]
+        until: Option<String>,
+        /// Print a timesheet, with a row for each day and project
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Say what was worked on, ready to paste
+    Standup {
+        /// Such as yesterday or friday [default: today, or else the last day with work]
+        day: Option<When>,
         #[command(flatten)]
         format: Format,
     },
@@ -61,8 +79,6 @@ pub struct DayPart {
     pub format: Format,
 }
 
-const BAR: i64 = 24;
-
 /// What a day's log holds.
 #[derive(serde::Serialize)]
 #[serde(untagged)]
@@ -76,13 +92,25 @@ pub fn run(home: &Home, action: Journal) -> anyhow::Result<ExitCode> {
         Journal::Snap(format) => return snap(home, format),
         Journal::Show(part) => list(home, &part, "no entries", lines, line)?,
         Journal::Digests(part) => list(home, &part, "no digests", |day| day.digests, entry)?,
-        Journal::Timeline(part) => list(home, &part, "no timeline", |day| day.blocks, block)?,
-        Journal::Report { day, week, format } => {
-            let last = day.unwrap_or(When::TODAY).day();
-            let report = Service::new(home).run(Days { day, week })?;
-            let days = last.strftime(if week { "The week up to %A %Y-%m-%d" } else { "%A %Y-%m-%d" }).to_string();
-            if format.json { say_json(&report) } else { show_report(&report, &days) }
+        Journal::Timeline(part) => {
+            list(home, &part, "no timeline", |day| day.blocks, |block| say(block_line(block)))?;
+            let day = Service::new(home).run(DayRequest { day: part.day, from: None, to: None })?;
+            day.assignments.iter().filter(|_| !part.format.json).map(assignment_line).for_each(say);
         }
+        Journal::Report { day, week, since, until, csv, format } => {
+            let (since, until) = (since.unwrap_or_default(), until.unwrap_or_default());
+            let days = Days { day, week, since, until, decimal_comma: Decimals::of_environment() == Decimals::Comma };
+            if csv {
+                std::io::stdout().write_all(&days.timesheet(&Service::new(home))?)?
+            } else {
+                report(home, days, format)?
+            }
+        }
+        Journal::Standup { day, format } => match Service::new(home).run(GetStandup { day })? {
+            standup if format.json => say_json(&standup),
+            standup if standup.text.is_empty() => note(format_args!("The journal has no work for {}.", standup.day)),
+            standup => standup.text.lines().for_each(say),
+        },
         Journal::Extension { remove } => extension(remove)?,
         Journal::Path => say(home.paths.journal().display()),
     }
@@ -147,33 +175,22 @@ fn entry(told: &Told) {
     say("");
 }
 
-fn block(block: &Block) {
-    let length = brief(block.to.instant.duration_since(block.from.instant).as_secs_f64().round() as i64);
-    let what = block.app.clone().unwrap_or_else(|| format!("({})", block.doing));
-    let title = block.titles.first().map(|title| format!(": {}", title.title)).unwrap_or_default();
-    say(format_args!("{}–{}  {length:>10}  {what}{title}", block.from.clock(), block.to.clock()));
-}
-
-fn show_report(report: &TimeReport, days: &str) {
-    say(format_args!("{days}: {} at the machine", brief(report.seconds)));
-    let longest = report.apps.first().map_or(1, |app| app.seconds.max(1));
-    for app in &report.apps {
-        let (bar, share) =
-            ("█".repeat((app.seconds * BAR / longest) as usize), app.seconds * 100 / report.seconds.max(1));
-        say(format_args!(
-            "  {:>11}  {share:>3}%  {bar:<width$}  {}",
-            brief(app.seconds),
-            app.app,
-            width = BAR as usize
-        ));
+fn report(home: &Home, days: Days, format: Format) -> anyhow::Result<()> {
+    let ([first, last], week, has_start) = (days.extent()?, days.week, !days.since.is_empty());
+    let (report, end) = (Service::new(home).run(days)?, last.strftime("%A %Y-%m-%d"));
+    let heading = match first == last {
+        true => end.to_string(),
+        false if has_start => format!("From {} to {end}", first.strftime("%A %Y-%m-%d")),
+        false => format!("{} up to {end}", if week { "The week" } else { "All" }),
+    };
+    let place = if report.apps.iter().any(|app| app.app == "elsewhere") { "in all" } else { "at the machine" };
+    let lines = [format!("{heading}: {} {place}", brief(report.seconds))].into_iter().chain(report.lines());
+    if format.json {
+        say_json(&report)
+    } else {
+        lines.for_each(say)
     }
-    for (day, seconds) in report.days.iter().filter(|_| report.days.len() > 1) {
-        say(format_args!("  {:>11}  {}", brief(*seconds), day.strftime("%A %Y-%m-%d")));
-    }
-    let gaps: Vec<String> = report.gaps.iter().map(|(gap, seconds)| format!("{gap} {}", brief(*seconds))).collect();
-    if !gaps.is_empty() {
-        say(format_args!("Gaps: {}", gaps.join(", ")));
-    }
+    Ok(())
 }
 
 /// Installs or removes the GNOME Shell extension.

@@ -1,7 +1,7 @@
 //! `nisse mission`.
 
 use nisse_service::Service;
-use nisse_service::operations::{FinishMission, ListMissions, NewMission};
+use nisse_service::operations::{FinishMission, ListMissions, NewMission, ReopenMission};
 
 use crate::commands::Format;
 use crate::terminal::{note, say, say_json};
@@ -31,6 +31,8 @@ pub enum Mission {
         /// Its number in `nisse mission list`
         number: i64,
     },
+    /// Open a finished mission again, by its number in `nisse mission list --all`
+    Reopen { number: i64 },
 }
 
 pub fn run(home: &Home, action: Mission) -> anyhow::Result<()> {
@@ -44,6 +46,7 @@ pub fn run(home: &Home, action: Mission) -> anyhow::Result<()> {
             let done = service.run(FinishMission { id: number })?;
             say(format_args!("Done: {}", done.text));
         }
+        Mission::Reopen { number } => say(format_args!("Open: {}", service.run(ReopenMission { id: number })?.text)),
         Mission::List { all, format } => {
             let missions = service.run(ListMissions { all })?;
             for mission in &missions {

@@ -23,6 +23,7 @@ pub mod manual;
 pub mod mission;
 pub mod open;
 mod overlay;
+pub mod project;
 pub mod recall;
 pub mod refile;
 pub mod remarks;

@@ -100,6 +100,7 @@ fn show(hit: &Hit) {
     if hit.snippet != hit.title {
         say(format_args!("    {}", hit.snippet));
     }
+    hit.url.iter().for_each(|url| say(format_args!("    {url}")));
     if hit.unread_pages > 0 {
         say(format_args!("    ({} not read)", nisse_filing::count(hit.unread_pages, "page")));
     }

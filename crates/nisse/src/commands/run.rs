@@ -22,5 +22,5 @@ pub struct Run {
 }
 
 pub fn run(home: Home, Run { inbox, listen, model, demo }: Run) -> anyhow::Result<()> {
-    daemon::run(home, daemon::Options { inbox, listen, model, demo }, nisse_web::serve)
+    daemon::run(home, daemon::Options { inbox, listen, model, demo }, nisse_web::serve, nisse_web::serve_watchers)
 }

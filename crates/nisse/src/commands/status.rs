@@ -59,6 +59,7 @@ pub fn show(home: &Home, format: Format) -> anyhow::Result<()> {
     if status.journal.enabled {
         let blind = status.journal.note.map(|why| format!("; no windows can be seen: {why}")).unwrap_or_default();
         row("Journal", format!("on, with {} today{blind}", count(status.journal.moments_today, "moment")));
+        status.journal.missed.into_iter().for_each(|missed| row("Missed", missed));
     }
     if status.capture.state != Mode::Off {
         row("Capture", status.capture.reason);

@@ -156,7 +156,7 @@ fn a_phrase_takes_the_segments_that_it_runs_across() {
 #[test]
 fn an_app_takes_the_video_that_covers_its_time() {
     let tapes = Tapes::new();
-    let activity = Activity { doing: Doing::Window, app: "Qwerchat".into(), app_id: "q".into(), title: "Ann".into() };
+    let activity = Activity { app: "Qwerchat".into(), app_id: "q".into(), title: "Ann".into(), ..Doing::Window.into() };
     let span = tapes.store.begin_span(LocalTime::new(at("09:12:00"), &TimeZone::system()), &activity).unwrap();
     tapes.store.extend_span(span, at("09:12:00") + Duration::from_secs(300), false).unwrap();
     let gone = tapes.forget(&["--app", "qwer"]);

@@ -50,11 +50,15 @@ fn words_are_found_and_secrets_are_nowhere(scratch: &Scratch, source: &str) -> R
         said["app"].is_null().then(|| window("Loft", "Loft", 14, "dingo"))
     });
     scratch.await_block("Loft");
-    assert!(scratch.run(&["journal", "snap"]).contains("The screen was not read"));
+    // wlroots gives no picture of one window.
+    match source {
+        "wlroots" => assert!(scratch.run(&["journal", "snap"]).contains("The screen was not read")),
+        _ => assert_eq!(scratch.snap_until("dingo")["app"], "Loft"),
+    }
 
     assert_eq!([scratch.traces("bilbies"), scratch.traces("bandicoot")].concat(), [""; 0]);
     assert!(!scratch.traces("quokka").is_empty());
-    for secret in ["1111 1111", "4111 1", "5500 0", "wombat", "platypus", "keepass", "echidna", "kookaburra", "dingo"] {
+    for secret in ["1111 1111", "4111 1", "5500 0", "wombat", "platypus", "keepass", "echidna", "kookaburra"] {
         assert_eq!(scratch.traces(secret), [""; 0], "{secret}");
     }
     let home = snapshot(&scratch.path("home"));
@@ -80,8 +84,7 @@ fn sway() {
 fn gnome_with_the_extension_and_unsafe_mode_off() {
     let Some(scratch) = inside("gnome", "journal::gnome_with_the_extension_and_unsafe_mode_off") else { return };
     scratch.load_gnome_extension();
-    // Once: a second question would go unanswered, and fail the test.
-    let _consent = Running::start(Command::new("shell-answer").arg("allow"));
+    // The portal, which flashes, would ask for consent first. That would go unanswered, and fail the test.
     let _daemon = words_are_found_and_secrets_are_nowhere(&scratch, "gnome");
 
     let saver = "gdbus call -e -d org.gnome.ScreenSaver -o /org/gnome/ScreenSaver -m org.gnome.ScreenSaver";

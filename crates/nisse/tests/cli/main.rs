@@ -4,6 +4,7 @@ mod api;
 mod ask;
 mod backups;
 mod bridge;
+mod browsers;
 mod capture;
 mod chat;
 mod clutter;

@@ -30,7 +30,7 @@ impl Scratch {
     fn note_screen(&self, title: &str, text: &str) {
         let (store, at) = (self.store(), LocalTime::now());
         let activity =
-            Activity { doing: Doing::Window, app: "Barn".into(), app_id: "barn".into(), title: title.into() };
+            Activity { app: "Barn".into(), app_id: "barn".into(), title: title.into(), ..Doing::Window.into() };
         let span = store.begin_span(at, &activity).unwrap();
         store.extend_span(span, jiff::Timestamp::now() + jiff::SignedDuration::from_millis(5), false).unwrap();
         let subject =

@@ -1,6 +1,6 @@
 // The entry point for GNOME Shell 43 and 44.
 
-const {Gio, GLib, Meta} = imports.gi;
+const {Gio, GLib, Meta, Shell} = imports.gi;
 const Main = imports.ui.main;
 const {serve} = imports.misc.extensionUtils.getCurrentExtension().imports.windows;
 
@@ -8,7 +8,7 @@ const {serve} = imports.misc.extensionUtils.getCurrentExtension().imports.window
 let stop = null;
 
 function enable() {
-    stop = serve({Gio, GLib, Meta, Main});
+    stop = serve({Gio, GLib, Meta, Shell, Main});
 }
 
 function disable() {

@@ -70,6 +70,20 @@ pub async fn install_gnome_extension() -> Result<ExtensionState, Error> {
     Ok(ExtensionState::NeedsLogout)
 }
 
+/// Brings an installed extension's files up to this version. The Shell loads them at the next login.
+pub async fn renew_gnome_extension() -> Result<(), Error> {
+    if !is_installed() || !is_gnome().await {
+        return Ok(());
+    }
+    let folder = folder()?;
+    for (name, text) in files(shell_version(&within(TIMEOUT, bus::session()).await?).await?) {
+        if fs::read_to_string(folder.join(name)).is_ok_and(|old| old != text) {
+            fs::write(folder.join(name), text).map_err(|error| about(&folder, error))?;
+        }
+    }
+    Ok(())
+}
+
 /// Stops the extension and removes its files. Returns whether it was installed.
 pub async fn uninstall_gnome_extension() -> Result<bool, Error> {
     let folder = folder()?;
@@ -113,7 +127,7 @@ fn files(shell: u32) -> [(&'static str, String); 3] {
     let metadata = json!({
         "uuid": UUID,
         "name": "nisse",
-        "description": "Tells nisse's journal the app and title of each open window.",
+        "description": "Tells nisse's journal the app and title of each open window, and lets it read one without a flash.",
         "shell-version": versions.map(|version| version.to_string()).collect::<Vec<_>>(),
     });
     [("windows.js", shared), ("extension.js", entry.to_owned()), ("metadata.json", format!("{metadata:#}\n"))]

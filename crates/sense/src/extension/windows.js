@@ -1,9 +1,10 @@
-// Offers the list of windows, the monitors' places and a change signal on the session bus. It changes nothing.
+// Offers the list of windows, the monitors' places, a change signal and, to nisse alone, a picture on the session bus.
+// It changes nothing.
 // For GNOME 45 and later, the installer appends the line that exports `serve`.
 
 /**
- * @typedef {{Gio: object, GLib: object, Meta: object, Main: object}} Modules
- * @typedef {{app_id: string, title: string, focused: boolean, visible: boolean, fullscreen: boolean}} Seen
+ * @typedef {{Gio: object, GLib: object, Meta: object, Shell: object, Main: object}} Modules
+ * @typedef {{app_id: string, title: string, focused: boolean, visible: boolean, fullscreen: boolean, pid: number}} Seen
  * @typedef {{x: number, y: number, width: number, height: number, scale: number, in_use: boolean}} Monitor
  */
 
@@ -11,6 +12,10 @@ const NAME = 'local.nisse.Windows';
 const PATH = '/local/nisse/Windows';
 const INTERFACE = `<node><interface name="${NAME}">
     <method name="List"><arg type="s" direction="out" name="json"/></method>
+    <method name="Picture">
+        <arg type="b" direction="in" name="window_alone"/>
+        <arg type="ay" direction="out" name="png"/><arg type="d" direction="out" name="scale"/>
+    </method>
     <signal name="Changed"/>
 </interface></node>`;
 // Changes that come this close together get one signal.
@@ -53,6 +58,7 @@ function describe({Meta, Main}) {
                 focused: window === focused,
                 visible: allShown || drawn || (!window.minimized && window.located_on_workspace(workspace)),
                 fullscreen: window.is_fullscreen(),
+                pid: window.get_pid(),
             };
         });
     const inUse = focused?.get_monitor() >= 0 ? focused.get_monitor() : global.display.get_current_monitor();
@@ -63,12 +69,52 @@ function describe({Meta, Main}) {
 }
 
 /**
+ * The flash is what tells the owner of other programs' screenshots, so those get none from here.
+ *
+ * @param {Modules} modules
+ * @param {string} sender
+ * @returns {boolean}
+ */
+function isNisse({Gio, GLib}, sender) {
+    const [pid] = Gio.DBus.session.call_sync(
+        'org.freedesktop.DBus', '/org/freedesktop/DBus', 'org.freedesktop.DBus', 'GetConnectionUnixProcessID',
+        new GLib.Variant('(s)', [sender]), null, Gio.DBusCallFlags.NONE, 1000, null).deepUnpack();
+    return /\/nisse( \(deleted\))?$/.test(GLib.file_read_link(`/proc/${pid}/exe`));
+}
+
+/**
+ * @param {Modules} modules
+ * @param {boolean} windowAlone
+ * @param {string} sender
+ * @returns {Promise<object>} the reply
+ */
+async function picture(modules, windowAlone, sender) {
+    const {Gio, GLib, Shell} = modules;
+    if (!isNisse(modules, sender))
+        throw new Error('only nisse may ask for a picture');
+    if (windowAlone && !global.display.focus_window)
+        throw new Error('no window has the focus');
+    const {x, y, width, height, scale} = describe(modules).monitors.find(monitor => monitor.in_use);
+    const [camera, png] = [new Shell.Screenshot(), Gio.MemoryOutputStream.new_resizable()];
+    // The Shell has made these return promises.
+    await (windowAlone ? camera.screenshot_window(false, false, png) : camera.screenshot_area(x, y, width, height, png));
+    png.close(null);
+    const bytes = GLib.Variant.new_from_bytes(new GLib.VariantType('ay'), png.steal_as_bytes(), true);
+    return GLib.Variant.new_tuple([bytes, GLib.Variant.new_double(scale)]);
+}
+
+/**
  * @param {Modules} modules
  * @returns {function(): void} what stops the service, and lets go of everything
  */
 function serve(modules) {
     const {Gio, GLib, Main} = modules;
-    const service = Gio.DBusExportedObject.wrapJSObject(INTERFACE, {List: () => JSON.stringify(describe(modules))});
+    const service = Gio.DBusExportedObject.wrapJSObject(INTERFACE, {
+        List: () => JSON.stringify(describe(modules)),
+        PictureAsync: ([windowAlone], call) => picture(modules, windowAlone, call.get_sender()).then(
+            reply => call.return_value(reply),
+            error => call.return_dbus_error(`${NAME}.Failed`, String(error.message))),
+    });
     /** @type {Map<object, number[]>} */
     const handlers = new Map();
     /** @type {Map<number, number>} by their delays */

@@ -1,6 +1,7 @@
-//! One picture of the monitor in use, in memory.
+//! One picture of the monitor in use or of the focused window, in memory.
 
 mod balloon;
+mod gnome;
 mod pixels;
 mod portal;
 mod screencopy;
@@ -39,16 +40,46 @@ impl fmt::Debug for Screenshot {
 /// Where the desktop asks the owner for consent, this waits for their answer without limit, and a no is
 /// [`Error::Refused`]. It blocks while it converts the pixels, so it belongs in a worker.
 pub async fn screenshot() -> Result<Screenshot, Error> {
-    let bus = within(TIMEOUT, bus::session()).await;
-    let (way, taken) = match Server::find(bus.as_ref().ok()).await? {
-        Server::X11(display) => ("X11", x11::take(display).await),
-        Server::Wayland(socket) => match screencopy::take(&socket).await.transpose() {
-            Some(taken) => ("screencopy", taken),
-            None => ("portal", portal::take().await),
-        },
+    take(false).await?.ok_or(Error::Closed)
+}
+
+/// The same, of the focused window alone, with nothing of what lies over it. None where the desktop cannot give that.
+pub async fn window_screenshot() -> Result<Option<Screenshot>, Error> {
+    take(true).await
+}
+
+async fn take(window_alone: bool) -> Result<Option<Screenshot>, Error> {
+    let bus = within(TIMEOUT, bus::session()).await.ok();
+    let (way, taken) = match Server::find(bus.as_ref()).await? {
+        Server::X11(display) if window_alone => ("X11", x11::take_window(display).await),
+        Server::X11(display) => ("X11", x11::take(display).await.map(Some)),
+        Server::Wayland(socket) => {
+            if let Some(bus) = &bus
+                && let Some(taken) = gnome::take(bus, window_alone).await.transpose()
+            {
+                ("extension", taken.map(Some))
+            } else if window_alone {
+                ("portal", portal::take_window().await)
+            } else if let Some(taken) = screencopy::take(&socket).await.transpose() {
+                ("screencopy", taken.map(Some))
+            } else {
+                ("portal", portal::take().await)
+            }
+        }
     };
-    tracing::debug!(way, ?taken, "screenshot");
-    let mut picture = taken?;
+    tracing::debug!(way, window_alone, ?taken, "screenshot");
+    let Some(mut picture) = taken? else { return Ok(None) };
     balloon::blank(&mut picture);
-    Ok(picture)
+    Ok(Some(picture))
+}
+
+impl Screenshot {
+    /// Paints over a left, top, right and bottom, which may reach past its edges.
+    fn cover(&mut self, [left, top, right, bottom]: [i64; 4]) {
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let (left, right) = (left.clamp(0, width), right.clamp(0, width));
+        for row in (top.max(0)..bottom.min(height)).filter(|_| left < right) {
+            self.rgb[((row * width + left) * 3) as usize..((row * width + right) * 3) as usize].fill(128);
+        }
+    }
 }

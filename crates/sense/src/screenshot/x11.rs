@@ -1,7 +1,8 @@
-//! X11: `GetImage` on the part of the root window that one RandR monitor shows.
+//! X11: `GetImage` on the part of the root window that one RandR monitor shows, or on the focused window.
 
 use x11rb_protocol::protocol::xproto::{
-    AtomEnum, GetImageRequest, ImageFormat, ImageOrder, QueryPointerRequest, VisualClass,
+    AtomEnum, GetImageRequest, GetWindowAttributesRequest, ImageFormat, ImageOrder, MapState, QueryPointerRequest,
+    QueryTreeRequest, VisualClass, Window, WindowClass,
 };
 
 use super::Screenshot;
@@ -14,8 +15,47 @@ use crate::x11::{Area, CORE, Display, MAX_REPLY_BYTES};
 const PLAIN_DPI: f32 = 96.0;
 
 pub(super) async fn take(mut display: Display) -> Result<Screenshot, Error> {
-    let format = format(&display)?;
-    let area = within(TIMEOUT, monitor_in_use(&mut display)).await?;
+    let (area, root) = (within(TIMEOUT, monitor_in_use(&mut display)).await?, display.root);
+    image(&mut display, root, area).await
+}
+
+/// A window's own pixels hold nothing of what shines through it. Without a compositor they hold what lies over it.
+pub(super) async fn take_window(mut display: Display) -> Result<Option<Screenshot>, Error> {
+    let (root, active) = (display.root, within(TIMEOUT, display.atom("_NET_ACTIVE_WINDOW")).await?);
+    let Some(&window) = within(TIMEOUT, display.numbers(root, active)).await?.first() else { return Ok(None) };
+    let areas = within(TIMEOUT, async { Ok(display.area(window).await?.zip(display.area(root).await?)) }).await?;
+    let Some((whole, part)) = areas.and_then(|(whole, screen)| Some((whole, whole.within(screen)?))) else {
+        return Ok(None);
+    };
+    let mut above = within(TIMEOUT, areas_above(&mut display, window)).await?;
+    let mut picture = image(&mut display, window, Area { x: part.x - whole.x, y: part.y - whole.y, ..part }).await?;
+    above.extend(within(TIMEOUT, areas_above(&mut display, window)).await?);
+    for Area { x, y, width, height } in above {
+        picture.cover([x - part.x, y - part.y, x - part.x + width, y - part.y + height].map(i64::from));
+    }
+    Ok(Some(picture))
+}
+
+async fn areas_above(display: &mut Display, mut window: Window) -> Result<Vec<Area>, Error> {
+    let stack = loop {
+        let tree = display.ask(CORE, QueryTreeRequest { window }).await?;
+        if tree.parent == tree.root {
+            break display.ask(CORE, QueryTreeRequest { window: tree.root }).await?.children;
+        }
+        window = tree.parent;
+    };
+    let mut areas = Vec::new();
+    for other in stack.into_iter().skip_while(|other| *other != window).skip(1) {
+        let attributes = display.ask_about_window(CORE, GetWindowAttributesRequest { window: other }).await?;
+        if attributes.is_some_and(|it| it.map_state == MapState::VIEWABLE && it.class == WindowClass::INPUT_OUTPUT) {
+            areas.extend(display.area(other).await?);
+        }
+    }
+    Ok(areas)
+}
+
+async fn image(display: &mut Display, drawable: Window, area: Area) -> Result<Screenshot, Error> {
+    let format = format(display)?;
     let resources = within(TIMEOUT, display.text(display.root, AtomEnum::RESOURCE_MANAGER.into())).await?;
     let dpi = resources.lines().find_map(|line| line.strip_prefix("Xft.dpi:")?.trim().parse::<f32>().ok());
     let scale = dpi.map(|dpi| dpi / PLAIN_DPI).filter(|scale| (0.5..=8.0).contains(scale)).unwrap_or(1.0);
@@ -27,7 +67,7 @@ pub(super) async fn take(mut display: Display) -> Result<Screenshot, Error> {
         let rows = strip.min((bottom - top) as usize);
         let request = GetImageRequest {
             format: ImageFormat::Z_PIXMAP,
-            drawable: display.root,
+            drawable,
             x: area.x as i16,
             y: top as i16,
             width: width as u16,

@@ -81,6 +81,7 @@ impl Gnome {
                 focused: is("has-focus"),
                 visible: !is("is-hidden"),
                 fullscreen: false,
+                pid: 0,
             }
         });
         Ok(Listing::of(windows.collect()).with_overview(overview::is_open(&self.0).await))

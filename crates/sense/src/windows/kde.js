@@ -30,6 +30,17 @@ function monitors(focused) {
         monitor(workspace.clientArea(KWin.ScreenArea, screen, workspace.currentDesktop), screen === inUse));
 }
 
+function front(focused) {
+    if (!focused || !isApp(focused) || focused.opacity < 1)
+        return null;
+    const area = ({x, y, width, height}) => [x, y, width, height];
+    const isAbove = window => window.stackingOrder > focused.stackingOrder && !window.minimized && onShownDesktop(window);
+    return {
+        area: area(focused.frameGeometry),
+        above: allWindows().filter(isAbove).map(window => area(window.frameGeometry)),
+    };
+}
+
 /** The figure and its balloon: KWin calls a layer surface after its program, and gives it no caption. */
 function isOurs(window) {
     return String(window.resourceClass) === 'nisse' && !window.caption;
@@ -50,8 +61,9 @@ function report(closing) {
         focused: window === focused,
         visible: !window.minimized && onShownDesktop(window),
         fullscreen: Boolean(window.fullScreen),
+        pid: window.pid || 0,
     }));
-    const json = JSON.stringify({windows: windows, monitors: monitors(focused)});
+    const json = JSON.stringify({windows: windows, monitors: monitors(focused), front: front(focused)});
     callDBus(LISTENER, '/local/nisse/Windows', 'local.nisse.Windows', 'Report', json);
 }
 

@@ -11,22 +11,25 @@ mod wlroots;
 mod x11;
 
 use std::fmt;
+use std::path::PathBuf;
 
+use nisse_privacy::{App, Evidence, Excluded, Exclusions};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 
+use crate::Frame;
 use crate::follow::{self, Backoff};
 use apps::Apps;
 use desktop::Desktop;
-pub(crate) use report::Monitor;
+pub(crate) use report::{Front, Monitor};
 
 /// How often a close follower asks for what is not announced.
 const GLANCE: std::time::Duration = std::time::Duration::from_secs(1);
 const MAX_TITLE_CHARS: usize = 1000;
 
 /// One window of an app.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Window {
     /// The name a person knows: that of the app's launcher if there is one, else the id. Never empty.
     pub app: String,
@@ -44,6 +47,35 @@ pub struct Window {
     /// It is in full-screen mode, focused or not. False where the desktop does not tell.
     #[serde(default)]
     pub fullscreen: bool,
+    /// Its process, where the desktop tells.
+    #[serde(skip)]
+    pub pid: Option<u32>,
+    /// What its browser says of each window that it may be, if the programs were asked.
+    #[serde(skip)]
+    pub evidence: Vec<Evidence>,
+    /// How to ask for its text, if it has the focus and its program answers.
+    #[serde(skip)]
+    pub frame: Option<Frame>,
+    /// The folder that it works in, if it is a terminal with the focus.
+    #[serde(skip)]
+    pub folder: Option<PathBuf>,
+}
+
+impl Window {
+    /// Its app.
+    pub fn described(&self) -> App<'_> {
+        App { name: &self.app, id: &self.app_id, description: &self.description }
+    }
+
+    /// Whether these rules exclude it.
+    pub fn judged_by(&self, rules: &Exclusions) -> Option<Excluded> {
+        rules.judge(self.described(), &self.title, &self.evidence)
+    }
+
+    /// The address of its page as the browser gives it, if there is no doubt of that.
+    pub fn address(&self) -> Option<&str> {
+        if let [only] = &self.evidence[..] { only.address.as_deref() } else { None }
+    }
 }
 
 /// Where knowledge of windows comes from.
@@ -93,6 +125,8 @@ struct Seen {
     focused: bool,
     visible: bool,
     fullscreen: bool,
+    #[serde(default)]
+    pid: i64,
 }
 
 /// Follows the windows in a task on the current runtime, until the last receiver is dropped.
@@ -143,12 +177,18 @@ pub async fn look_at_windows() -> Desk {
 }
 
 /// The monitors, on the desktops whose screenshots come from the portal. Empty if they are not known.
-pub(crate) async fn monitors() -> Vec<Monitor> {
+/// With them comes the focused window's place, if that is known.
+pub(crate) async fn layout() -> (Vec<Monitor>, Option<Front>) {
     let report = async { Desktop::find().await?.look().await };
-    report.await.map(|report| report.monitors).unwrap_or_default()
+    report.await.map(|report| (report.monitors, report.front)).unwrap_or_default()
 }
 
 impl Desk {
+    /// The window that has the keyboard.
+    pub fn focused(&self) -> Option<&Window> {
+        self.windows.iter().find(|window| window.focused)
+    }
+
     fn of(source: WindowSource, mut seen: Vec<Seen>, apps: &mut Apps) -> Self {
         tracing::debug!(%source, windows = seen.len(), focused = seen.iter().any(|seen| seen.focused), "windows");
         seen.sort();
@@ -163,6 +203,8 @@ impl Desk {
                 focused: seen.focused,
                 visible: seen.visible || seen.focused,
                 fullscreen: seen.fullscreen,
+                pid: u32::try_from(seen.pid).ok().filter(|pid| *pid > 0),
+                ..Window::default()
             }
         };
         Self { source: Some(source), windows: seen.into_iter().map(window).collect(), note: None }

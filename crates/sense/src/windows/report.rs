@@ -9,6 +9,15 @@ use crate::Error;
 pub(super) struct Listing {
     pub windows: Vec<Seen>,
     pub monitors: Vec<Monitor>,
+    #[serde(default)]
+    pub front: Option<Front>,
+}
+
+/// The focused window's left, top, width and height in the desktop's own units, and those of all that lies over it.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(crate) struct Front {
+    pub area: [f64; 4],
+    pub above: Vec<[f64; 4]>,
 }
 
 /// A monitor's place, in the desktop's own units.
@@ -29,12 +38,13 @@ impl Listing {
     }
 
     pub fn of(windows: Vec<Seen>) -> Self {
-        Self { windows, monitors: Vec::new() }
+        Self { windows, monitors: Vec::new(), front: None }
     }
 
     /// An overview shows pictures of hidden windows too.
     pub fn with_overview(mut self, open: bool) -> Self {
         self.windows.iter_mut().for_each(|window| window.visible |= open);
+        self.front = self.front.filter(|_| !open);
         self
     }
 }

@@ -46,6 +46,7 @@ impl Wlroots {
             focused: window.activated,
             visible: !window.minimized,
             fullscreen: window.fullscreen,
+            pid: 0,
         });
         windows.collect()
     }

@@ -2,6 +2,7 @@
 //! write the journal's spans, record, sync, and run jobs.
 
 mod absence;
+mod accessibility;
 mod blocked;
 mod capture;
 mod changes;
@@ -20,6 +21,7 @@ mod sync;
 mod turns;
 mod vitals;
 mod voice;
+mod watchers;
 
 use std::fs::{File, TryLockError};
 use std::net::SocketAddr;
@@ -41,6 +43,7 @@ pub use self::pulse::{Beat, Pulse};
 pub(crate) use self::schedule::run as run_job;
 use self::shared::Part;
 pub(crate) use self::shared::Shared;
+use self::watchers::WatcherServer;
 use crate::notices::note;
 use crate::{Home, Service, Token};
 
@@ -66,7 +69,7 @@ pub trait Server: AsyncFn(TcpListener, Token, Arc<Service>) -> std::io::Result<(
 impl<S: AsyncFn(TcpListener, Token, Arc<Service>) -> std::io::Result<()>> Server for S {}
 
 /// Runs until it is told to stop.
-pub fn run(home: Home, options: Options, server: impl Server) -> anyhow::Result<()> {
+pub fn run(home: Home, options: Options, server: impl Server, for_watchers: impl WatcherServer) -> anyhow::Result<()> {
     memory::keep_heap_small();
     // Pictures for a vision model, and capture's newest frames, wait in its memory.
     nisse_work::forbid_core_dumps().context("cannot turn core dumps off")?;
@@ -84,7 +87,7 @@ pub fn run(home: Home, options: Options, server: impl Server) -> anyhow::Result<
     // A thread that waits for more work keeps its stack, and its share of the heap.
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().thread_keep_alive(Duration::from_secs(1)).build()?;
-    let result = runtime.block_on(live(home, settings, Options { inbox: inboxes, ..options }, server));
+    let result = runtime.block_on(live(home, settings, Options { inbox: inboxes, ..options }, server, for_watchers));
     let _ = std::fs::remove_file(&url_file);
     runtime.shutdown_background();
     match result? {
@@ -135,7 +138,13 @@ fn claim(home: &Home) -> anyhow::Result<File> {
     bail!("nisse is already running; `nisse status` says what it is doing")
 }
 
-async fn live(home: Home, settings: Settings, options: Options, server: impl Server) -> anyhow::Result<End> {
+async fn live(
+    home: Home,
+    settings: Settings,
+    options: Options,
+    server: impl Server,
+    for_watchers: impl WatcherServer,
+) -> anyhow::Result<End> {
     let Options { listen, demo, .. } = options;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let token = home.token()?;
@@ -163,6 +172,8 @@ async fn live(home: Home, settings: Settings, options: Options, server: impl Ser
         never = gate::keep(&shared) => match never {},
         () = schedule::keep(&shared, subscriber) => Ok(End::Replaced),
         never = span_loop.keep(&shared) => match never {},
+        never = accessibility::keep(&shared) => match never {},
+        never = watchers::keep(&shared, for_watchers) => match never {},
         never = capture_loop.keep(&shared) => match never {},
         never = schedule::follow_folders(&shared) => match never {},
         never = voice::keep(&shared) => match never {},

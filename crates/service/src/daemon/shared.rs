@@ -71,6 +71,7 @@ pub enum Part {
     Settings,
     Spans,
     Sync,
+    Watchers,
 }
 
 impl Shared {

@@ -1,4 +1,4 @@
-//! While the journal is on, senses what the owner is doing, and has a thread write the spans.
+//! While the journal is on, senses what the owner is doing, and has a thread write the spans and the windows' text.
 
 use std::convert::Infallible;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use nisse_journal::{Clocks, HEARTBEAT, Recorder, Scene};
-use nisse_sense::{ClockChanges, Desk, Inhibitors, Listen, Source, follow_lock, follow_presence, follow_windows};
-use nisse_store::Doing;
+use nisse_journal::{Clocks, HEARTBEAT, Recorder, Scene, SilentBrowser, silent_browser, wanted};
+use nisse_sense::{Asking, ClockChanges, Desk, Inhibitors, Listen, Shown, Source, Wanted, Window};
+use nisse_sense::{follow_lock, follow_presence, follow_programs, follow_text};
+use nisse_store::{Doing, LocalTime};
 use tokio::sync::{oneshot, watch};
 
 use super::shared::{Part, Shared};
@@ -24,6 +25,7 @@ enum Seen {
     Nothing,
     Gap(Doing),
     Desk(Desk),
+    Text(Box<Window>, Shown),
 }
 
 /// A change, and who is waiting for it to be written.
@@ -34,6 +36,7 @@ type Change = (Clocks, Seen, Option<oneshot::Sender<()>>);
 pub struct SpanState {
     present: watch::Sender<bool>,
     sensing: Mutex<Desk>,
+    silent_browser: Mutex<Option<SilentBrowser>>,
 }
 
 impl SpanState {
@@ -45,6 +48,10 @@ impl SpanState {
     /// How windows are sensed, without the windows.
     pub fn sensing(&self) -> Desk {
         lock(&self.sensing).clone()
+    }
+
+    pub fn silent_browser(&self) -> Option<SilentBrowser> {
+        lock(&self.silent_browser).clone()
     }
 }
 
@@ -82,12 +89,34 @@ impl SpanLoop {
 }
 
 async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
+    let (to_read, in_front) = (watch::Sender::new(None), Mutex::new(None));
+    let tell = |shown| {
+        if let Some(window) = lock(&in_front).clone() {
+            // If the backlog is full, the text is told again when it next changes.
+            let _ = changes.try_send((Clocks::now(), Seen::Text(Box::new(window), shown), None));
+        }
+    };
+    tokio::select! {
+        biased;
+        never = follow_desk(shared, changes, &to_read, &in_front) => never,
+        never = follow_text(to_read.subscribe(), tell) => never,
+    }
+}
+
+/// Also keeps up which window may be read, and what the desktop says of that.
+async fn follow_desk(
+    shared: &Shared,
+    changes: &SyncSender<Change>,
+    to_read: &watch::Sender<Option<Wanted>>,
+    in_front: &Mutex<Option<Window>>,
+) -> Infallible {
     let (mut settings, mut pause) = (shared.settings.subscribe(), shared.paused_until.subscribe());
     let wish =
         |settings: &nisse_settings::Settings| Listen { idle_after: settings.journal.away_after.0, wanted: false };
     let listen = watch::Sender::new(wish(&settings.borrow()));
+    let asking = watch::Sender::new(Asking { allowed: settings.borrow().privacy.accessibility, attentive: false });
     let (mut presence, mut desk, mut screen_lock) =
-        (follow_presence(listen.subscribe()), follow_windows(), follow_lock());
+        (follow_presence(listen.subscribe()), follow_programs(asking.subscribe()), follow_lock());
     let (mut clock, mut inhibitors) = (ClockChanges::new().ok(), Inhibitors::new());
     // Since when there has been no input, and whether a film or a call explains that.
     let mut stillness: Option<(Instant, bool)> = None;
@@ -103,6 +132,7 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
                 !locked && since.elapsed() < LONGEST_FILM && (here.inhibited || inhibitors.current().await.is_some());
         }
         *lock(&shared.spans.sensing) = Desk { windows: Vec::new(), ..windows.clone() };
+        *lock(&shared.spans.silent_browser) = silent_browser(&windows, &current.privacy);
         let seen = match stillness {
             _ if here.source == Source::Terminal => Seen::Nothing,
             _ if paused_until.is_some() => Seen::Gap(Doing::Paused),
@@ -113,6 +143,12 @@ async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
         };
         let present = matches!(seen, Seen::Desk(_));
         super::publish(&shared.spans.present, present);
+        let is_open = !locked && paused_until.is_none();
+        super::publish(&asking, Asking { allowed: current.privacy.accessibility && is_open, attentive: present });
+        let shown =
+            if let Seen::Desk(desk) = &seen { Some(desk).filter(|_| current.journal.read_screen) } else { None };
+        *lock(in_front) = shown.and_then(Desk::focused).cloned();
+        super::publish(to_read, shown.and_then(|desk| wanted(desk, &current.privacy)));
         // If the backlog is full, the next heartbeat says the same.
         let _ = changes.try_send((clocks, seen, None));
 
@@ -134,7 +170,17 @@ fn write(shared: &Shared, changes: &Receiver<Change>) {
     for (clocks, seen, waiting) in changes {
         let settings = shared.settings.borrow().clone();
         let written = contained(|| {
+            let store = match &mut store {
+                Some(store) => store,
+                None => store.insert(shared.home.store()?),
+            };
             let activity = match seen {
+                Seen::Text(window, shown) => {
+                    let at = LocalTime::new(clocks.wall, &TimeZone::system());
+                    shared.jobs.journal(store, &settings, &shared.crew).note_text(at, &window, &shown)?;
+                    store.drop_caches();
+                    return Ok(());
+                }
                 Seen::Nothing => None,
                 Seen::Gap(gap) => Some(gap.into()),
                 Seen::Desk(desk) => {
@@ -142,10 +188,6 @@ fn write(shared: &Shared, changes: &Receiver<Change>) {
                     shared.jobs.memory.witness(&scene, clocks.wall);
                     Some(scene.activity)
                 }
-            };
-            let store = match &mut store {
-                Some(store) => store,
-                None => store.insert(shared.home.store()?),
             };
             recorder.observe(store, activity, clocks, settings.journal.away_after.0, &TimeZone::system())?;
             store.drop_caches();

@@ -18,6 +18,8 @@ impl Shared {
             present: *self.spans.present().borrow(),
             source: sensing.source.map(|source| source.to_string()),
             note: sensing.note,
+            missed: crate::accessibility::missed(&settings, self.spans.silent_browser().as_ref())
+                .filter(|_| settings.journal.enabled),
             pictures_waiting: self.jobs.memory.pictures(),
             ..recorded.journal
         };

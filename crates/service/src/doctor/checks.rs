@@ -130,7 +130,7 @@ pub fn journal(home: &Home, settings: &Settings) -> Check {
     if !settings.journal.enabled {
         return Ok("off; `nisse enable journal` turns it on".to_owned());
     }
-    let desk = block_on(nisse_sense::look_at_windows())?;
+    let desk = block_on(nisse_sense::look_at_programs(settings.privacy.accessibility))?;
     let Some(source) = desk.source else { anyhow::bail!("no windows can be seen: {}", desk.note.unwrap_or_default()) };
     anyhow::ensure!(
         !settings.journal.read_screen || nisse_read::ocr_languages().is_ok(),
@@ -138,6 +138,12 @@ pub fn journal(home: &Home, settings: &Settings) -> Check {
     );
     let (windows, store) =
         (format!("on; {} seen through {source}", count(desk.windows.len(), "window")), home.store()?);
+    if let Some(silent) = nisse_journal::silent_browser(&desk, &settings.privacy) {
+        if let Err(why) = block_on(nisse_sense::accessibility_is_on())? {
+            anyhow::bail!("{windows}; no program can be asked what it shows ({why}); install the package at-spi2-core");
+        }
+        anyhow::bail!("{windows}; {}", crate::accessibility::missed(settings, Some(&silent)).unwrap_or_default());
+    }
     if !settings.journal.read_screen {
         return Ok(windows);
     }
@@ -147,7 +153,7 @@ pub fn journal(home: &Home, settings: &Settings) -> Check {
     match (Journal { asked: true, ..jobs.journal(&store, settings, &crew) }).try_screen()? {
         Some(words) => Ok(format!("{windows}, and {} read from the screen", count(words, "word"))),
         None => anyhow::bail!(
-            "{windows}; reading the screen was not tried, as it is locked or an excluded window is in view"
+            "{windows}; reading the screen was not tried, as it is locked or an excluded window is in the way"
         ),
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
-use nisse_journal::{Day, Forgetting, Forgotten, TimeReport};
+use nisse_journal::{Day, Forgetting, Forgotten, SavedText};
 use nisse_settings::When;
 use nisse_store::Mission;
 use nisse_work::{Crew, Priority};
@@ -16,11 +16,12 @@ use crate::{Error, Operation, Registry, Request, Route, Service};
 
 pub(super) fn register(registry: &mut impl Registry) {
     registry.add::<DayRequest>();
-    registry.add::<Days>();
+    registry.add::<GetSavedText>();
     registry.add::<Forgetting>();
     registry.add::<ListMissions>();
     registry.add::<NewMission>();
     registry.add::<FinishMission>();
+    registry.add::<ReopenMission>();
 }
 
 /// A day, or a part of one.
@@ -58,25 +59,24 @@ impl Operation for DayRequest {
     }
 }
 
-/// A day or a week, to add up by app.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Days {
-    /// Such as yesterday or 2026-03-14. Today unless given.
-    #[schemars(with = "Option<String>")]
-    pub day: Option<When>,
-    /// The seven days that end with that day.
-    pub week: bool,
+/// Asks for the text of a moment or a visit.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetSavedText {
+    /// Its `time`, exactly.
+    #[schemars(with = "String")]
+    pub time: Timestamp,
 }
 
-impl Request for Days {
-    type Answer = TimeReport;
-    const ROUTE: Route = Route::get("/api/report", "The time by app for a day or a week");
+impl Request for GetSavedText {
+    type Answer = SavedText;
+    const ROUTE: Route = Route::get("/api/day/text", "The text that is saved of a moment or a visit");
 }
 
-impl Operation for Days {
+impl Operation for GetSavedText {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
-        Ok(nisse_journal::report(&service.store()?, self.day.unwrap_or(When::TODAY).day(), self.week)?)
+        let saved = nisse_journal::saved_text(&service.store()?, self.time)?;
+        saved.ok_or_else(|| Error::NotFound("the journal has no moment at that time".to_owned()))
     }
 }
 
@@ -158,5 +158,27 @@ impl Operation for FinishMission {
         let unknown =
             || Error::NotFound(format!("there is no open mission {}; `nisse mission list` lists them", self.id));
         service.store()?.finish_mission(self.id, Timestamp::now())?.ok_or_else(unknown)
+    }
+}
+
+/// Opens a finished mission again.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReopenMission {
+    /// Its number.
+    pub id: i64,
+}
+
+impl Request for ReopenMission {
+    type Answer = Mission;
+    const ROUTE: Route = Route::post("/api/missions/reopen", "Open a finished mission again");
+}
+
+impl Operation for ReopenMission {
+    fn run(self, service: &Service) -> Result<Self::Answer, Error> {
+        let unknown = || {
+            Error::NotFound(format!("there is no finished mission {}; `nisse mission list --all` lists them", self.id))
+        };
+        service.store()?.reopen_mission(self.id)?.ok_or_else(unknown)
     }
 }

@@ -69,7 +69,7 @@ pub struct Papers {
 }
 
 /// The first and the last day of a year, a month, or the day that a time falls on.
-fn days(typed: &str) -> Result<Option<[Date; 2]>, Error> {
+pub(super) fn days(typed: &str) -> Result<Option<[Date; 2]>, Error> {
     let (typed, first_of) =
         (typed.trim(), |rest: &str| Date::strptime("%Y-%m-%d", typed.trim().replace('/', "-") + rest).ok());
     if let Some(first) = first_of("-01-01").filter(|_| typed.len() == 4) {

@@ -53,6 +53,7 @@ pub(crate) fn recorded_status(store: &Store, settings: &Settings) -> nisse_store
         bytes_uploaded: store.bytes_uploaded()?,
         journal: JournalStatus {
             enabled: settings.journal.enabled,
+            missed: crate::accessibility::missed(settings, None).filter(|_| settings.journal.enabled),
             moments_today: store.moments(LocalTime::now().day())?.len(),
             ..JournalStatus::default()
         },

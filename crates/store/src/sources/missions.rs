@@ -62,6 +62,12 @@ impl Store {
         self.all(sql, [with_done], Mission::read)
     }
 
+    /// Opens a mission again, and gives it; none if no finished one has that number.
+    pub fn reopen_mission(&self, id: i64) -> Result<Option<Mission>> {
+        let sql = "UPDATE missions SET done_at = NULL WHERE id = ? AND done_at IS NOT NULL RETURNING *";
+        Ok(self.all(sql, [id], Mission::read)?.pop())
+    }
+
     /// Marks a mission as done, and gives it; none if no open one has that number.
     pub fn finish_mission(&self, id: i64, now: Timestamp) -> Result<Option<Mission>> {
         let sql = "UPDATE missions SET done_at = ? WHERE id = ? AND done_at IS NULL RETURNING *";

@@ -5,20 +5,25 @@ use crate::columns::worded;
 use crate::export::Sheet;
 use crate::filings::FilingId;
 
+mod assignments;
 mod commands;
 mod corrections;
 mod digests;
 mod documents;
+mod heartbeats;
 mod messages;
 mod missions;
 mod moments;
 mod passages;
+mod projects;
 mod segments;
 mod spans;
+mod window_texts;
 
 macro_rules! sources {
     ($($(#[$doc:meta])* $name:ident => $module:ident,)*) => {
-        $(pub use $module::*;)*
+        // A module may have nothing but methods of the store.
+        $(#[allow(unused_imports)] pub use $module::*;)*
 
         /// A kind of thing that holds the owner's words or doings.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -48,6 +53,14 @@ sources! {
     Spans => spans,
     /// The journal's entries.
     Moments => moments,
+    /// What programs told of their windows.
+    WindowTexts => window_texts,
+    /// What outside watchers reported.
+    Heartbeats => heartbeats,
+    /// The owner's projects.
+    Projects => projects,
+    /// The stretches that the owner gave to them.
+    Assignments => assignments,
     /// The journal's digests.
     Digests => digests,
     /// What the owner means to get done.
@@ -71,6 +84,10 @@ worded! {
         Screenshot = "screenshot",
         /// A window's title.
         Window = "window",
+        /// A page in a browser.
+        Page = "page",
+        /// The text in another program's window.
+        Text = "text",
         /// A filed file.
         Document = "document",
         /// What was said.

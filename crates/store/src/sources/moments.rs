@@ -16,7 +16,13 @@ use crate::sources::{AfterRestore, Declaration, Index, Retention, Text};
 pub(crate) const SOURCE: Declaration = Declaration {
     table: "moments",
     index: Index::WordsAndMeaning("moment"),
-    texts: &[Text::Plain("title"), Text::Plain("prose"), Text::Plain("herald")],
+    texts: &[
+        Text::Plain("title"),
+        Text::Plain("url"),
+        Text::Plain("folder"),
+        Text::Plain("prose"),
+        Text::Plain("herald"),
+    ],
     retention: Retention::WithDay { bytes: 3000, percent: 150 },
     after_restore: AfterRestore::ByTime,
     sheet: Sheet {
@@ -32,6 +38,8 @@ pub(crate) const SOURCE: Declaration = Declaration {
             ("app", "moments.app", Plain),
             ("app_id", "moments.app_id", Plain),
             ("title", "moments.title", Plain),
+            ("url", "moments.url", Plain),
+            ("folder", "moments.folder", Plain),
             ("others", "moments.others", Json),
             ("sight", "moments.sight", Plain),
             ("prose", "moments.prose", Plain),
@@ -47,7 +55,7 @@ worded! {
     Sight {
         /// It was taken, and its text is yet to come.
         Reading = "reading",
-        /// Its text is in the index.
+        /// The text is in the index, from the picture or from the window's program.
         Read = "read",
         /// None was taken, as an excluded window may have been visible.
         Withheld = "withheld",
@@ -120,10 +128,12 @@ impl Moment {
 impl Store {
     /// Adds a moment, and gives its number.
     pub fn add_moment(&self, moment: &Moment) -> Result<i64> {
-        let Moment { activity: Activity { doing, app, app_id, title }, sight, prose, note, herald, .. } = moment;
+        let Moment {
+            activity: Activity { doing, app, app_id, title, url, folder }, sight, prose, note, herald, ..
+        } = moment;
         let ((day, at, offset), others) = (moment.at.columns(), serde_json::json!(moment.others).to_string());
         self.insert(
-            "INSERT INTO moments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO moments VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 day,
                 at,
@@ -137,7 +147,9 @@ impl Store {
                 prose,
                 note,
                 herald,
-                moment.wants_herald
+                moment.wants_herald,
+                url,
+                folder
             ],
         )
     }

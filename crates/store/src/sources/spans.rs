@@ -16,7 +16,7 @@ use crate::sources::{AfterRestore, Declaration, Index, Retention, Source, Text};
 pub(crate) const SOURCE: Declaration = Declaration {
     table: "spans",
     index: Index::Words("span"),
-    texts: &[Text::Plain("title")],
+    texts: &[Text::Plain("title"), Text::Plain("url"), Text::Plain("folder")],
     retention: Retention::WithDay { bytes: 200, percent: 0 },
     after_restore: AfterRestore::Otherwise,
     sheet: Sheet {
@@ -33,6 +33,8 @@ pub(crate) const SOURCE: Declaration = Declaration {
             ("app", "spans.app", Plain),
             ("app_id", "spans.app_id", Plain),
             ("title", "spans.title", Plain),
+            ("url", "spans.url", Plain),
+            ("folder", "spans.folder", Plain),
         ],
     },
 };
@@ -46,6 +48,8 @@ worded! {
         Private = "private",
         /// At the machine, with no window known to have the focus.
         Desktop = "desktop",
+        /// Working away from the machine, by the owner's word. No span has this.
+        Elsewhere = "elsewhere",
         /// Giving no input.
         Away = "away",
         /// The screen was locked.
@@ -58,9 +62,9 @@ worded! {
 }
 
 impl Doing {
-    /// Whether this is time at the machine, and not a gap.
+    /// Whether this is time that counts, and not a gap.
     pub fn is_present(self) -> bool {
-        matches!(self, Self::Window | Self::Private | Self::Desktop)
+        matches!(self, Self::Window | Self::Private | Self::Desktop | Self::Elsewhere)
     }
 }
 
@@ -75,11 +79,16 @@ pub struct Activity {
     pub app_id: String,
     /// The window's title.
     pub title: String,
+    /// Its page's address.
+    pub url: String,
+    /// The folder that it works in.
+    pub folder: String,
 }
 
 impl From<Doing> for Activity {
     fn from(doing: Doing) -> Self {
-        Self { doing, app: String::new(), app_id: String::new(), title: String::new() }
+        let (app, app_id, title, url, folder) = Default::default();
+        Self { doing, app, app_id, title, url, folder }
     }
 }
 
@@ -90,6 +99,8 @@ impl Activity {
             app: row.get("app")?,
             app_id: row.get("app_id")?,
             title: row.get("title")?,
+            url: row.get("url")?,
+            folder: row.get("folder")?,
         })
     }
 }
@@ -129,9 +140,9 @@ impl Span {
 impl Store {
     /// Begins a span.
     pub fn begin_span(&self, began: LocalTime, activity: &Activity) -> Result<i64> {
-        let ((day, at, offset), Activity { doing, app, app_id, title }) = (began.columns(), activity);
-        let sql = "INSERT INTO spans VALUES (NULL, ?1, ?2, ?3, ?2, 1, ?4, ?5, ?6, ?7)";
-        self.insert(sql, params![day, at, offset, doing, app, app_id, title])
+        let ((day, at, offset), Activity { doing, app, app_id, title, url, folder }) = (began.columns(), activity);
+        let sql = "INSERT INTO spans VALUES (NULL, ?1, ?2, ?3, ?2, 1, ?4, ?5, ?6, ?7, ?8, ?9)";
+        self.insert(sql, params![day, at, offset, doing, app, app_id, title, url, folder])
     }
 
     /// Moves a span's end, and says whether the span is still there.

@@ -37,11 +37,8 @@ impl Visitor {
 
     /// Its window, if that is asked about or a model may find it of use, and is not excluded.
     pub(super) fn context(&self, question: &str, Settings { privacy, model, .. }: &Settings) -> Option<Citation> {
-        let rules = Exclusions {
-            apps: &privacy.excluded_apps,
-            titles: &privacy.excluded_titles,
-            trust_unmarked_browsers: true,
-        };
+        let rules =
+            Exclusions { apps: &privacy.excluded_apps, titles: &privacy.excluded_titles, ..Exclusions::default() };
         let wanted = !model.name.is_empty() || facts::is_about(ABOUT_THE_GUEST, question);
         let title = self.window.as_deref().map(str::trim).filter(|title| wanted && !title.is_empty())?;
         let title = (!rules.fits_a_title(title) && !rules.names_an_app(title)).then(|| crate::clean(title))?;

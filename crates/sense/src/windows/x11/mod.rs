@@ -31,6 +31,7 @@ struct Atoms {
     client_list: Atom,
     active: Atom,
     name: Atom,
+    pid: Atom,
     kind: Atom,
     state: Atom,
     shaded: Atom,
@@ -53,6 +54,7 @@ impl X11 {
             client_list: display.atom("_NET_CLIENT_LIST").await?,
             active: display.atom("_NET_ACTIVE_WINDOW").await?,
             name: display.atom("_NET_WM_NAME").await?,
+            pid: display.atom("_NET_WM_PID").await?,
             kind: display.atom("_NET_WM_WINDOW_TYPE").await?,
             state: display.atom("_NET_WM_STATE").await?,
             shaded: display.atom("_NET_WM_STATE_SHADED").await?,
@@ -163,7 +165,15 @@ impl X11 {
             title = self.display.text(window, AtomEnum::WM_NAME.into()).await?;
         }
         let fullscreen = self.display.numbers(window, self.atoms.state).await?.contains(&self.atoms.fullscreen);
-        Ok(self.is_visible(window).await?.map(|visible| Seen { app_id, title, focused: false, visible, fullscreen }))
+        let pid = self.display.numbers(window, self.atoms.pid).await?.first().map_or(0, |pid| i64::from(*pid));
+        Ok(self.is_visible(window).await?.map(|visible| Seen {
+            app_id,
+            title,
+            focused: false,
+            visible,
+            fullscreen,
+            pid,
+        }))
     }
 
     /// `None` for a window that is gone. The workspace's number would not do: a tiling window manager shows several

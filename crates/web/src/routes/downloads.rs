@@ -1,4 +1,4 @@
-//! What is made of the owner's files and is not JSON: a picture of one, and a table or a calendar of many.
+//! Answers that are not JSON: a picture of a file, a table or a calendar of many, and the timesheet.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use axum::extract::State;
 use axum::http::Uri;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
-use nisse_service::operations::{GetPicture, ListPapers};
+use nisse_service::operations::{Days, GetPicture, ListPapers};
 use nisse_service::{Error, Service};
 
 use crate::api::{Answer, Api, Input, query};
@@ -17,6 +17,7 @@ pub(super) fn add(api: &mut Api) {
     add_file(api, ["/api/papers/picture", about, "image/jpeg"], GetPicture::draw);
     add_file(api, ["/api/papers/table", "All the papers that are selected, as CSV", "text/csv"], ListPapers::table);
     add_file(api, ["/api/papers/calendar", "Their due dates and journeys", "text/calendar"], ListPapers::calendar);
+    add_file(api, ["/api/report/timesheet", "The time by day and project, as CSV", "text/csv"], Days::timesheet);
 }
 
 fn add_file<R: Input>(
