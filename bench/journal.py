@@ -1,4 +1,4 @@
-"""What the journal costs in a working hour, and how fast a year of it is searched."""
+"""What the journal costs for windows that tell no text, and how fast a year of it is searched."""
 
 import json
 import os
@@ -40,7 +40,7 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def working_hour(home: Scratch) -> None:
+def hour_of_screens(home: Scratch) -> None:
     """The hour's work without its waiting: twelve moments, a new title every ten seconds, and the indexing."""
     (home.folder / "screens").mkdir()
     shots = screens.render(home.folder / "screens")
@@ -73,7 +73,7 @@ def working_hour(home: Scratch) -> None:
         texts = [text for (text,) in database.execute("SELECT text FROM entry_texts ORDER BY id")]
     found = [screens.share_found(words, text) for (_, words), text in zip(shots, texts, strict=True)]
     print(
-        f"A working hour: {(busy + waiting) / 36:.2f}% of a core (moments {moments:.1f} s, indexing and a digest "
+        f"An hour of screens: {(busy + waiting) / 36:.2f}% of a core (moments {moments:.1f} s, indexing and a digest "
         f"{busy - moments:.1f} s, waiting {waiting:.2f} s); {statistics.mean(found):.1%} of the words found; "
         f"{grown * 8 / 1e6:.2f} MB for eight such hours; {statistics.mean(map(len, texts)):.0f} characters a screen; "
         f"the daemon at {memory:.1f} MB private"

@@ -11,6 +11,7 @@ import capture
 import dashboard
 import figure
 import gate
+import hour
 import journal
 import overlay
 import pictures
@@ -29,6 +30,8 @@ ON_DESKTOPS = {
     "load": ["x11"],
     "rest": ["x11"],
     "hour": ["x11"],
+    "browser": ["x11"],
+    "screens": ["x11"],
     "figure": ["x11"],
     "overlay": ["x11"],
     "capture": ["gnome --audio"],
@@ -64,7 +67,11 @@ def measure(name: str, desktop: str, model: str, options: argparse.Namespace) ->
             case "overlay":
                 overlay.against_viewer(home)
             case "hour":
-                journal.working_hour(home)
+                hour.working_hour(home)
+            case "browser":
+                hour.cost_to_browsers(home)
+            case "screens":
+                journal.hour_of_screens(home)
             case "capture":
                 capture.against_gstreamer(home)
             case "segments":

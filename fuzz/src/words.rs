@@ -18,6 +18,10 @@ pub fn tokenizer(input: &[u8]) {
 pub fn redaction(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     let _ = (nisse_privacy::redact(&text), nisse_privacy::redact_recognised(&text));
+    let (address, site) = text.split_once(' ').unwrap_or((&text, ""));
+    let _ = (nisse_privacy::is_on_site(address, site), nisse_privacy::title_with_safe_address(&text));
+    let host = nisse_privacy::safe_address(address).and_then(|safe| nisse_privacy::site_of(&safe));
+    assert!(host.is_none_or(|host| !host.contains('@')));
     let _ = nisse_privacy::is_secret(text.lines().next().unwrap_or_default(), &text);
 }
 

@@ -10,7 +10,7 @@ use nisse_settings::Privacy;
 use nisse_store::Doing;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::{Picture, Scene, exclusions, wanted, without_forgetting};
+use crate::scene::{Picture, Scene, exclusions, may_read, wanted, without_forgetting};
 use crate::window_text::allowed;
 
 #[derive(Serialize, Deserialize)]
@@ -157,8 +157,10 @@ impl Camera {
 /// A browser that answers is taken at its word even when it tells nothing, as a picture would show its other tabs.
 async fn told_text(privacy: &Privacy, desk: &Desk) -> Option<String> {
     let window = desk.focused()?;
-    let shown =
-        wanted(desk, privacy)?.read().await.inspect_err(|error| tracing::debug!(%error, "the window cannot be read"));
-    let told = shown.ok().flatten().filter(|shown| shown.is_whole).and_then(|shown| allowed(privacy, window, &shown));
-    told.map(|(_, text)| text).or_else(|| (!window.evidence.is_empty()).then(String::new))
+    let mut told = None;
+    if let Some(wanted) = wanted(desk, privacy) {
+        let shown = wanted.read().await.inspect_err(|error| tracing::debug!(%error, "the window cannot be read"));
+        told = shown.ok().flatten().filter(|shown| shown.is_whole).and_then(|shown| allowed(privacy, window, &shown));
+    }
+    told.map(|(_, text)| text).or_else(|| (!window.evidence.is_empty() && may_read(privacy, window)).then(String::new))
 }

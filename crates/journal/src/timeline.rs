@@ -20,6 +20,7 @@ use crate::work::{Matcher, TitleTime, titles, totals};
 const HOLE: SignedDuration = SignedDuration::from_secs(5);
 /// Several stays in a row that are each shorter than this, in one app, are one block.
 const BRIEF: SignedDuration = SignedDuration::from_secs(30);
+const LOADING: SignedDuration = SignedDuration::from_secs(2);
 
 /// An unbroken stretch on one project or one subject, or a gap.
 #[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
@@ -77,8 +78,12 @@ fn follows(one: &Stay, next: &Stay) -> bool {
         && one.project == next.project
 }
 
-/// What all of some stays have in common.
+/// What all of some stays have in common, but for the instants in which a page was loading.
 fn shared(stays: &[&Stay], value: impl Fn(&Stay) -> Option<String>) -> Option<String> {
+    let mut stays = stays.to_vec();
+    if stays.iter().any(|stay| stay.length() >= LOADING) {
+        stays.retain(|stay| stay.length() >= LOADING);
+    }
     let first = value(stays.first()?).filter(|first| !first.is_empty());
     stays.iter().all(|stay| value(stay) == first).then_some(first)?
 }

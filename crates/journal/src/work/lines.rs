@@ -19,7 +19,7 @@ pub fn block_line(block: &Block) -> String {
         || block.titles.iter().take(2).map(|it| format!("{} ({})", it.title, brief(it.seconds))).collect::<Vec<_>>();
     let about = match &block.about {
         Some(about) => format!("{place}: {about}"),
-        None if block.titles.len() < 2 => place,
+        None if block.titles.is_empty() => place,
         None if block.project.is_some() => titles().join(", "),
         None => format!("{place}: {}", titles().join(", ")),
     };

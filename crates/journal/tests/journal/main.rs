@@ -4,3 +4,4 @@ mod forget;
 mod recorder;
 mod sources;
 mod support;
+mod work;

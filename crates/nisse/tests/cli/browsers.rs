@@ -144,7 +144,7 @@ fn the_day_is_kept_without_its_secrets(scratch: &Scratch, languages: [&str; 2], 
         scratch.run(&["journal", "report", "--json"]).contains("\"Hay\"").then_some(())
     });
 
-    for secret in "wombat platypus echidna bank.example bilby bandicoot kookaburra numbat wallaby cassowary lyrebird \
+    for secret in "wombat platypus echidna my.bank bilby bandicoot kookaburra numbat wallaby cassowary lyrebird \
                    dugong quoll goanna 7-bales"
         .split(' ')
         .chain(["1111 1111"])
@@ -221,7 +221,7 @@ fn capture_films_an_ordinary_chromium_window_and_no_private_one() {
     shell("timeout 100 xdotool search --sync --onlyvisible --name Meadow >/dev/null");
     std::thread::sleep(DWELL);
     let open = scratch.await_open(&["center_screen_screen.webm"]);
-    scratch.await_content();
+    std::thread::sleep(DWELL / 2);
     let _private = web.browse("de", &["chromium", "--private", &coloured("Sea", "#0000ff")]);
     scratch.await_whole(&open);
     std::thread::sleep(DWELL);

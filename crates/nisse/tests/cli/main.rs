@@ -21,6 +21,7 @@ mod guest_disc;
 mod guest_rig;
 mod harm;
 mod help;
+mod hours;
 mod jobs;
 mod journal;
 mod learning;

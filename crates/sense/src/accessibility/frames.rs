@@ -26,6 +26,8 @@ pub struct Frame {
     pub(super) page: Option<Node>,
     pub(super) is_browser: bool,
     pub(super) is_chromium: bool,
+    /// It is known by its title alone. Chromium calls no window active until the focus has changed once.
+    pub(super) is_known_by_title: bool,
 }
 
 struct Program {
@@ -166,7 +168,14 @@ impl Program {
         let is_chromium = self.known.as_ref().is_some_and(|(_, toolkit)| toolkit == "Chromium");
         let (is_browser, mut frames) = (window.described().is_browser(), Vec::new());
         for node in self.root.children().await?.into_iter().take(MOST_WINDOWS) {
-            frames.push(Frame { name: node.name().await?, node, page: None, is_browser, is_chromium });
+            frames.push(Frame {
+                name: node.name().await?,
+                node,
+                page: None,
+                is_browser,
+                is_chromium,
+                is_known_by_title: false,
+            });
         }
         Ok(Some(frames))
     }
@@ -182,9 +191,11 @@ async fn identify(window: &mut Window, mut frames: Vec<Frame>) -> Result<bool, E
             active.push(frame.clone());
         }
     }
-    let is_certain = active.len() == 1;
-    if is_certain {
-        frames = active;
+    let is_certain = active.len() == 1 || is_browser && window.focused && frames.len() == 1;
+    match &mut frames[..] {
+        [only] if is_browser => only.is_known_by_title = true,
+        _ if is_certain => frames = active,
+        _ => {}
     }
     let mut evidence = Vec::new();
     for frame in frames.iter_mut().filter(|_| is_browser) {

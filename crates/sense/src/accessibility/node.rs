@@ -144,16 +144,16 @@ impl Node {
     pub async fn showing(&self, roles: &[u32], are_wanted: bool) -> Result<Vec<Self>, Error> {
         const ALL: i32 = 1;
         const ANY: i32 = 2;
-        const NONE: i32 = 3;
         const IN_ORDER: u32 = 1;
         const MOST: i32 = 1000;
-        let mut bits = vec![0_i32; 4];
+        // A rule of "none of these roles" lets them all through, so the others are named.
+        let mut bits = vec![if are_wanted { 0_i32 } else { -1 }; 5];
         for role in roles {
-            bits[*role as usize / 32] |= 1 << (role % 32);
+            bits[*role as usize / 32] ^= 1 << (role % 32);
         }
         let (states, attributes, interfaces) =
             (vec![1_i32 << state::SHOWING, 0], HashMap::<&str, &str>::new(), Vec::<&str>::new());
-        let rule = (states, ALL, attributes, ALL, bits, if are_wanted { ANY } else { NONE }, interfaces, ALL, false);
+        let rule = (states, ALL, attributes, ALL, bits, ANY, interfaces, ALL, false);
         Ok(self.nodes(self.call("org.a11y.atspi.Collection", "GetMatches", &(rule, IN_ORDER, MOST, false)).await?))
     }
 

@@ -71,7 +71,7 @@ impl<'a> PageWalk<'a> {
         }
         self.elements += 1;
         // Firefox gives a frame for another page no text.
-        let text = node.text(0, FIRST_CHARACTERS).await?.unwrap_or_else(|| CHILD.to_string());
+        let text = node.text(0, self.end_of(node, depth).await?).await?.unwrap_or_else(|| CHILD.to_string());
         let marks = text.matches(CHILD).count();
         if has_words(&text) {
             self.with_text.push(node.clone());
@@ -108,6 +108,16 @@ impl<'a> PageWalk<'a> {
             }
         }
         Ok(parts.join("\n"))
+    }
+
+    /// How much of a text to ask for at first. Firefox gives nothing if that is more than there is, and asking for each
+    /// length would double the questions. A file of megabytes is one element near the top.
+    async fn end_of(&self, node: &Node, depth: usize) -> Result<i32, Error> {
+        match self.is_chromium {
+            true => Ok(FIRST_CHARACTERS),
+            false if depth <= 1 && node.length().await? > FIRST_CHARACTERS => Ok(FIRST_CHARACTERS),
+            false => Ok(-1),
+        }
     }
 
     async fn read_all(&mut self, children: &[Node], depth: usize) -> Result<Vec<String>, Error> {

@@ -107,8 +107,12 @@ impl Reader {
 
     /// The window's name, if it still has the focus.
     async fn name_if_active(&self) -> Result<Option<String>, Error> {
-        let window = &self.wanted.frame.node;
-        if window.states().await?.has(state::ACTIVE) { window.name().await.map(Some) } else { Ok(None) }
+        let Frame { node, is_known_by_title, .. } = &self.wanted.frame;
+        if *is_known_by_title || node.states().await?.has(state::ACTIVE) {
+            node.name().await.map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     async fn glance(&mut self) -> Result<Option<Shown>, Error> {
