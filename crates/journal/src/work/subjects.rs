@@ -77,7 +77,13 @@ mod tests {
     use super::*;
 
     fn window(app: &str, title: &str, folder: &str) -> Activity {
-        Activity { app: app.into(), app_id: app.into(), title: title.into(), folder: folder.into(), ..Doing::Window.into() }
+        Activity {
+            app: app.into(),
+            app_id: app.into(),
+            title: title.into(),
+            folder: folder.into(),
+            ..Doing::Window.into()
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::commands::Format;
 use crate::terminal::{local_time, note, say, say_json};
 use nisse_service::Home;
-use nisse_service::mending::{account, mend_beside_daemon, notices};
+use nisse_service::mending::account;
 
 pub fn run(home: &Home, format: Format) -> anyhow::Result<()> {
     let made = nisse_service::jobs::backup::run(&home.store()?, &home.paths, &Crew::new(Priority::Normal));
@@ -34,24 +34,4 @@ pub fn run(home: &Home, format: Format) -> anyhow::Result<()> {
         aside.mark_seen()?;
     }
     made.map(|outcome| note(format_args!("nisse {outcome}.")))
-}
-
-/// For `doctor`: checks the whole database, and restores it if need be.
-pub fn examine_database(home: &Home) -> anyhow::Result<String> {
-    if home.ledger()?.store().damage()?.is_some() {
-        mend_beside_daemon(home)?;
-    }
-    Ok(home.paths.database().display().to_string())
-}
-
-/// For `doctor`.
-pub fn examine(home: &Home) -> anyhow::Result<String> {
-    let notices = notices(home);
-    anyhow::ensure!(notices.is_empty(), "{}", notices.join("; "));
-    let time = |kind| home.backups().find(kind).map_or("none yet".to_owned(), |backup| local_time(backup.at));
-    Ok(format!(
-        "of the ledger: {}; of the whole database: {}; they were not opened, and `nisse backup` checks them",
-        time(BackupKind::Ledger),
-        time(BackupKind::Whole)
-    ))
 }

@@ -52,7 +52,7 @@ const LATECOMERS: [(&str, &str); 2] = [
     ),
     (
         "statement (7).txt",
-        "Exampleton Water\nInvoice\nInvoice date: 2 April 2026\nWater and drainage 31.20\nVAT 0.00\nTotal due 31.20",
+        "Exampleton Water\nInvoice\nInvoice date: TODAY\nDue date: SOON\nWater and drainage 31.20\nVAT 0.00\nTotal due EUR 31.20",
     ),
 ];
 
@@ -107,7 +107,12 @@ fn show_page(home: &Home, its_home: &Path, inbox: &Path, settings: &Settings) ->
         &Crew::new(Priority::Normal),
     ))?;
     Service::new(home).run(Question { text: "Where did my Fernhill invoice go?".to_owned(), conversation: None })?;
-    LATECOMERS.iter().try_for_each(|(name, content)| std::fs::write(inbox.join(name), content))?;
+    let day = |ahead: i64| {
+        (nisse_store::LocalTime::now().day() + jiff::Span::new().days(ahead)).strftime("%-d %B %Y").to_string()
+    };
+    for (name, content) in LATECOMERS {
+        std::fs::write(inbox.join(name), content.replace("TODAY", &day(0)).replace("SOON", &day(21)))?;
+    }
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["run", "--demo", "--listen", "127.0.0.1:0"]).env("NISSE_HOME", its_home);
     let mut daemon = detached(&mut command).spawn()?;

@@ -2,7 +2,9 @@
 
 use std::process::ExitCode;
 
-use nisse_service::doctor::checks::{Check, chat, cpu, desktop, inboxes, jobs, journal, model, ocr, pictures, power};
+use nisse_service::doctor::checks::{
+    Check, backups, chat, cpu, database, desktop, inboxes, jobs, journal, model, ocr, pictures, power,
+};
 use nisse_service::operations::GetStatus;
 use nisse_service::{Client, Finding, Home, Level};
 
@@ -31,8 +33,8 @@ pub fn examine(home: &Home) -> Vec<Finding> {
     let file = loaded.map(|_| home.paths.config_file().display().to_string()).map_err(Into::into);
     let checks = [
         ("settings", Level::Failure, file),
-        ("ledger", Level::Failure, super::backup::examine_database(home)),
-        ("backups", Level::Warning, super::backup::examine(home)),
+        ("ledger", Level::Failure, database(home)),
+        ("backups", Level::Warning, backups(home)),
         ("inbox", Level::Warning, inboxes(&settings)),
         ("model", Level::Warning, model(&settings)),
         ("pictures", Level::Warning, pictures(&settings)),
@@ -40,7 +42,7 @@ pub fn examine(home: &Home) -> Vec<Finding> {
         ("ocr", Level::Warning, ocr(home, &settings, include_bytes!("../../demo/receipt.png"))),
         ("desktop", Level::Warning, desktop()),
         ("journal", Level::Warning, journal(home, &settings)),
-        ("capture", Level::Warning, super::capture::examine(&settings, &home.paths)),
+        ("capture", Level::Warning, nisse_service::doctor::capture::examine(&settings, &home.paths)),
         ("remarks", Level::Warning, super::remarks::examine(&settings)),
         ("jobs", Level::Warning, jobs(home, &settings)),
         ("cpu", Level::Failure, cpu()),
@@ -57,7 +59,7 @@ pub fn examine(home: &Home) -> Vec<Finding> {
 
 fn daemon(home: &Home) -> Check {
     let Some(client) = Client::find(home)? else {
-        let mend = if super::service::installed()?.is_some() {
+        let mend = if nisse_service::systemd::installed()?.is_some() {
             "`nisse service logs` may say why"
         } else {
             "`nisse setup` or `nisse run` starts it"

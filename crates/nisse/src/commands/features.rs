@@ -96,7 +96,7 @@ pub fn advise(home: &Home, feature: Feature, on: bool) -> anyhow::Result<()> {
             if settings.capture.video && block_on(nisse_sense::sharing_silences_notifications())? {
                 say(format_args!("{}.", nisse_capture::SHARING_SILENCES));
             }
-            if let Err(why) = super::capture::examine(&settings, &home.paths) {
+            if let Err(why) = nisse_service::doctor::capture::examine(&settings, &home.paths) {
                 say(format_args!("Not all of it works from here yet: {why}."));
             }
         }

@@ -2,7 +2,6 @@
 
 pub mod backup;
 pub mod bug_report;
-mod capture;
 pub mod character;
 pub mod clutter;
 pub mod config;

@@ -6,8 +6,10 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, bail, ensure};
 use nisse_filing::Inbox;
-use nisse_service::unit;
-use nisse_settings::write_atomically;
+use nisse_service::accessibility::settle_accessibility;
+use nisse_service::systemd::{self, installed, other_copy, systemctl};
+use nisse_service::{block_on, unit};
+use nisse_settings::{Paths, Settings};
 
 use crate::terminal::{agrees, note, say};
 use clap::Subcommand;
@@ -39,8 +41,6 @@ pub enum Service {
     },
 }
 
-const INSTEAD: &str = "without a systemd user session, start `nisse run` from your desktop's autostart";
-
 pub fn run(action: Service) -> anyhow::Result<ExitCode> {
     match action {
         Service::Install { inbox, yes } => install(&inbox, yes)?,
@@ -55,25 +55,6 @@ pub fn run(action: Service) -> anyhow::Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The unit file in force: the owner's own, or the package's once it is enabled.
-pub fn installed() -> anyhow::Result<Option<PathBuf>> {
-    let enabled = |file: &PathBuf| file.exists() && systemctl(&["is-enabled", unit::NAME]).is_ok();
-    Ok(Some(unit::own_file()?).filter(|file| file.exists()).or_else(|| Some(unit::PACKAGED.into()).filter(enabled)))
-}
-
-/// Whether there is a systemd user session to run it. Asking changes nothing.
-pub fn is_possible() -> bool {
-    systemctl(&["show-environment"]).is_ok()
-}
-
-/// Says so, if the service runs another copy of nisse.
-pub fn other_copy() -> anyhow::Result<Option<String>> {
-    let Some((command, file)) = installed()?.and_then(|file| Some((unit::command_in(&file)?, file))) else {
-        return Ok(None);
-    };
-    Ok((!unit::runs_us(&command)?).then(|| format!("{} runs another copy of nisse: {command}", file.display())))
 }
 
 fn name_if_installed() -> anyhow::Result<&'static str> {
@@ -93,11 +74,7 @@ pub fn install(inboxes: &[PathBuf], yes: bool) -> anyhow::Result<()> {
     home.settings()?;
     let inboxes = inboxes.iter().map(|folder| Inbox::new(folder, None).map(|inbox| inbox.folder));
     let inboxes: Vec<PathBuf> = inboxes.collect::<Result<_, _>>()?;
-    // First, so that a machine without a user manager is left as it was.
-    systemctl(&["daemon-reload"])?;
-    let (own, text, environment) = (unit::own_file()?, unit::own_text()?, unit::environment()?);
-    let masked = own.canonicalize().is_ok_and(|target| target == Path::new("/dev/null"));
-    ensure!(!masked, "the service is masked; `systemctl --user unmask nisse` allows it again");
+    systemd::check()?;
     if let Some(situation) = other_copy()? {
         ensure!(yes || confirm(&situation)?, "the service is as it was");
     }
@@ -105,20 +82,8 @@ pub fn install(inboxes: &[PathBuf], yes: bool) -> anyhow::Result<()> {
         save_inboxes(&home, &inboxes)?;
     }
 
-    let file = if text.is_some() { own.as_path() } else { Path::new(unit::PACKAGED) };
-    if installed()?.is_some_and(|before| before != file) {
-        // The link that starts it at login names the old file.
-        systemctl(&["disable", unit::NAME])?;
-    }
-    match &text {
-        Some(text) => write(&own, text)?,
-        None => remove(&own)?,
-    }
-    write(&unit::environment_file()?, &environment)?;
-    systemctl(&["daemon-reload"])?;
-    systemctl(&["enable", unit::NAME])?;
-    systemctl(&["restart", unit::NAME])?;
-    let done = if text.is_some() { "Installed" } else { "Enabled" };
+    let file = systemd::install()?;
+    let done = if file == Path::new(unit::PACKAGED) { "Enabled" } else { "Installed" };
     say(format_args!("{done} {} and started it. `nisse status` says what it is doing.", file.display()));
     Ok(())
 }
@@ -128,26 +93,12 @@ fn uninstall() -> anyhow::Result<()> {
         say("The service is not installed.");
         return Ok(());
     };
-    systemctl(&["disable", "--now", unit::NAME])?;
-    remove(&unit::own_file()?)?;
-    remove(&unit::environment_file()?)?;
-    systemctl(&["daemon-reload"])?;
+    systemd::uninstall()?;
+    // With nothing turned on, this puts the desktop's accessibility support back as it was.
+    let _ = block_on(settle_accessibility(&Paths::discover()?, &Settings::default()))?;
     let done = if file == Path::new(unit::PACKAGED) { "Stopped and disabled" } else { "Removed" };
     say(format_args!("{done} the service. Your files, settings and ledger are where they were."));
     Ok(())
-}
-
-fn write(file: &Path, text: &str) -> anyhow::Result<()> {
-    std::fs::create_dir_all(file.parent().unwrap_or(file))
-        .and_then(|()| write_atomically(file, text.as_bytes()))
-        .with_context(|| format!("cannot write {}", file.display()))
-}
-
-fn remove(file: &Path) -> anyhow::Result<()> {
-    match std::fs::remove_file(file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        result => result.with_context(|| format!("cannot remove {}", file.display())),
-    }
 }
 
 fn confirm(situation: &str) -> anyhow::Result<bool> {
@@ -156,14 +107,6 @@ fn confirm(situation: &str) -> anyhow::Result<bool> {
     }
     note(situation);
     Ok(agrees("Take it over?")?)
-}
-
-fn systemctl(arguments: &[&str]) -> anyhow::Result<()> {
-    let output = Command::new("systemctl").arg("--user").args(arguments).output();
-    let output = output.with_context(|| format!("cannot run systemctl; {INSTEAD}"))?;
-    let complaint = String::from_utf8_lossy(&output.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
-    ensure!(output.status.success(), "`systemctl --user {}` failed ({complaint}); {INSTEAD}", arguments.join(" "));
-    Ok(())
 }
 
 /// Runs a program for its output, and exits as it did.

@@ -157,3 +157,17 @@ fn released_commands_flags_settings_and_routes_remain() {
         assert_eq!(released.lines().filter(|name| !today.contains(name)).collect::<Vec<_>>(), [""; 0]);
     }
 }
+
+#[test]
+fn an_owner_who_was_told_that_chrome_is_left_out_is_asked_first() {
+    for (was_on, is_included) in [(true, "false"), (false, "true")] {
+        let kept = Kept::of(Path::new("0.1.0"));
+        let file = kept.0.path("home/config.toml");
+        nisse_settings::set(&file, "journal.enabled", &was_on.to_string()).unwrap();
+        assert_eq!(kept.run("status").contains("Chrome's pages and all addresses are left out"), was_on);
+        assert_eq!(kept.run("enable journal").contains("Chrome and its kin are left out"), was_on);
+        assert_eq!(kept.run("config get privacy.accessibility").trim(), is_included);
+        kept.run("config set privacy.accessibility true");
+        assert!(!kept.run("status").contains("left out"));
+    }
+}

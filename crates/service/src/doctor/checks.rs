@@ -178,3 +178,24 @@ pub fn cpu() -> Check {
 pub fn power() -> String {
     if nisse_sense::on_battery() { "on battery" } else { "on mains" }.to_owned()
 }
+
+/// Checks the whole database, and restores it if need be.
+pub fn database(home: &Home) -> Check {
+    if home.ledger()?.store().damage()?.is_some() {
+        crate::mending::mend_beside_daemon(home)?;
+    }
+    Ok(home.paths.database().display().to_string())
+}
+
+/// When the backups were made, unless something has had to be restored.
+pub fn backups(home: &Home) -> Check {
+    let notices = crate::mending::notices(home);
+    anyhow::ensure!(notices.is_empty(), "{}", notices.join("; "));
+    let time =
+        |kind| home.backups().find(kind).map_or("none yet".to_owned(), |backup| crate::notices::local_time(backup.at));
+    Ok(format!(
+        "of the ledger: {}; of the whole database: {}; they were not opened, and `nisse backup` checks them",
+        time(nisse_store::BackupKind::Ledger),
+        time(nisse_store::BackupKind::Whole)
+    ))
+}

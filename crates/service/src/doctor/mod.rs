@@ -1,5 +1,6 @@
 //! What the doctor finds. The daemon has `nisse doctor` run the checks in a child, so that it stays small.
 
+pub mod capture;
 pub mod checks;
 
 use std::process::Stdio;

@@ -9,8 +9,8 @@ use nisse_settings::{Paths, Period, Settings, Subfolders};
 
 use super::dialogue::{Dialogue, explain, heading};
 use super::{Plan, folder, preview};
+use crate::commands::features;
 use crate::commands::setup::Setup;
-use crate::commands::{features, service};
 use crate::terminal::short;
 use nisse_service::Feature;
 use nisse_service::block_on;
@@ -197,7 +197,7 @@ impl Interview<'_> {
         if self.options.no_service {
             return Ok(false);
         }
-        if !service::is_possible() {
+        if !nisse_service::systemd::is_possible() {
             heading("The service");
             explain(
                 "There is no systemd user session here, so nisse cannot start by itself. Have your desktop's \
@@ -205,7 +205,7 @@ impl Interview<'_> {
             );
             return Ok(false);
         }
-        if let Some(situation) = service::other_copy()? {
+        if let Some(situation) = nisse_service::systemd::other_copy()? {
             heading("The service");
             explain(situation);
             return self.dialogue.agrees("Take it over?", true);

@@ -188,7 +188,7 @@ fn carry_out(plan: &Plan, home: &Home) -> anyhow::Result<ExitCode> {
     }
     let running = Client::find(home)?.is_some();
     if plan.service {
-        let by_hand = running && service::installed()?.is_none();
+        let by_hand = running && nisse_service::systemd::installed()?.is_none();
         attempt(service::install(&[], true));
         if by_hand {
             say("Another `nisse run` is running; the service takes over once you stop it.");

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use nisse_settings::{Paths, Settings};
 
-use nisse_service::block_on;
+use crate::block_on;
 
 /// A command that succeeds where a package is installed.
 type Need = (&'static [&'static str], &'static str);
@@ -17,6 +17,7 @@ const VIDEO: [Need; 3] = [
 const WAYLAND: Need = (&["gst-inspect-1.0", "--exists", "pipewiresrc"], "gstreamer1.0-pipewire");
 const AUDIO: Need = (&["parec", "--version"], "pulseaudio-utils");
 
+/// Whether it has its programs, its folder and a view of the windows.
 pub fn examine(Settings { capture, .. }: &Settings, paths: &Paths) -> anyhow::Result<String> {
     if !capture.enabled {
         return Ok("off; `nisse enable capture` turns it on".to_owned());
