@@ -67,11 +67,12 @@ pub fn write(journal: &Journal) -> anyhow::Result<()> {
             let activity = if app.is_empty() { Doing::Away.into() } else { window };
             for minute in 0..minutes {
                 recorder.observe(journal.store, Some(activity.clone()), clocks, Duration::ZERO, &zone)?;
+                let at = LocalTime::new(clocks.wall, &zone);
+                if minute == 1 {
+                    journal.add_text(at, &activity, text)?;
+                }
                 if minute % 9 == 5 && !app.is_empty() {
-                    journal.add_moment(
-                        Moment::new(LocalTime::new(clocks.wall, &zone), activity.clone(), Vec::new(), Sight::Read),
-                        text,
-                    )?;
+                    journal.add_moment(Moment::new(at, activity.clone(), Vec::new(), Sight::Read), "")?;
                 }
                 clocks = Clocks {
                     wall: clocks.wall + HEARTBEAT,
