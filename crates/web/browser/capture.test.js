@@ -70,7 +70,8 @@ test("a hit on speech is played from where it was said, and its segment is forgo
   await page.keyboard.press("Escape");
   await eventually("nothing plays", async () => (await tracks(page)).length === 0);
 
-  await page.getByRole("link", { name: "Open that day" }).click();
+  await page.getByRole("link", { name: "Show in its day" }).click();
+  await sees(page.locator("li[aria-current]"), SAID);
   await sees(page, "09:30–09:32, 2 min in 1 segment");
   await sees(page, "media removed");
   for (const [colorScheme, width] of [

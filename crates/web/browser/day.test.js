@@ -26,7 +26,7 @@ test("the journal is turned on, searched and forgotten from the page", async (t)
   const page = await house.open("Day");
   await sees(page, "No moments");
   await page.getByRole("link", { name: "See what it would save" }).click();
-  await sees(page, "saves the app and the window title");
+  await sees(page, "the app, the window title");
   await page.getByRole("switch", { name: "The journal" }).check();
 
   await page.getByRole("link", { name: "Day" }).click();
@@ -39,10 +39,15 @@ test("the journal is turned on, searched and forgotten from the page", async (t)
   await page.locator("mark", { hasText: "quokka" }).waitFor();
   await assertAccessible(page, "search");
   assert.equal(await page.locator("main img, main b").count(), 0);
-  await page.getByRole("link", { name: "Open that day" }).first().click();
+  await page.getByRole("link", { name: "Show in its day" }).first().click();
+  await sees(page.locator("li[aria-current] .saved"), /quokka/);
+  assert.equal(await page.locator("main img, main b").count(), 0);
 
+  house.run("config", "set", "privacy.accessibility", "false");
+  await sees(page, "all addresses are left out");
   house.run("disable", "journal");
   await sees(page, "The journal is off");
+  await page.locator(".band").scrollIntoViewIfNeeded();
   const band = await page.locator(".band").boundingBox();
   await page.mouse.move(band.x + 0.2, band.y + 20);
   await page.mouse.down();
@@ -75,7 +80,7 @@ test("forgetting names the damaged database, and leaves it", async (t) => {
   assert.equal(fs.existsSync(path), true);
 });
 
-test("a double click on Done ends one mission", async (t) => {
+test("a double click on Done ends one mission, and one on Reopen opens one", async (t) => {
   const house = new House(t);
   ["feed the cows", "mend the fence"].forEach((text) => house.run("mission", "add", text));
   const page = await house.open("Day");
@@ -85,6 +90,12 @@ test("a double click on Done ends one mission", async (t) => {
   await page.keyboard.press("Enter");
   await sees(page, "lock the barn");
   assert.deepEqual(sent, ["/api/missions/done", "/api/missions"]);
+  assert.equal(await done.count(), 2);
+
+  await done.first().click();
+  await page.getByText("Finished (2)").click();
+  await slowDoubleClick(page.getByRole("button", { name: /^Reopen: / }).first(), () => sees(page, "Finished (1)"));
+  assert.deepEqual(sent.slice(3), ["/api/missions/reopen"]);
   assert.equal(await done.count(), 2);
 });
 
@@ -103,39 +114,28 @@ test("a question is answered, with its source, in the conversation that the comm
 });
 
 test("the demo ends on a page with something in each view, and axe finds nothing", async (t) => {
-  const house = new House(t);
-  const link = house.run("demo").split("\n").at(-1);
-  const page = await house.visit(link);
-  await sees(page, "This is a demo");
-  const pid = await page.evaluate(async () => {
-    const headers = { Authorization: `Bearer ${localStorage.getItem("nisse-session")}` };
-    return (await (await fetch("/api/status", { headers })).json()).pid;
-  });
-  try {
-    const views = {
-      now: "I filed 1",
-      files: "Fernhill Energy invoice.pdf",
-      "files/clutter": "Duplicates",
-      "files/history": "Filed at your word",
-      day: "Thunderbird",
-      "day//week": "Time by app",
-      ask: "download.pdf",
-      settings: "loads and runs",
-    };
-    for (const [colorScheme, width] of [
-      ["light", 1280],
-      ["dark", 360],
-    ]) {
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height: 800 });
-      for (const [view, text] of Object.entries(views)) {
-        await page.evaluate((name) => (location.hash = name), view);
-        // Just after midnight, the made-up hours are all yesterday's.
-        await sees(page, view === "day" ? /Time by app|No time was recorded/ : text);
-        await assertAccessible(page, `${view}, ${colorScheme}`);
-      }
+  const page = await new House(t).demo();
+  const views = {
+    now: "I filed 1",
+    files: "Fernhill Energy invoice.pdf",
+    "files/clutter": "Duplicates",
+    "files/history": "Filed at your word",
+    day: "Thunderbird",
+    "day//week": "Time by project",
+    ask: "download.pdf",
+    settings: "loads and runs",
+  };
+  for (const [colorScheme, width] of [
+    ["light", 1280],
+    ["dark", 360],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    for (const [view, text] of Object.entries(views)) {
+      await page.evaluate((name) => (location.hash = name), view);
+      // Just after midnight, the made-up hours are all yesterday's.
+      await sees(page, view === "day" ? /Time by app|No time was recorded/ : text);
+      await assertAccessible(page, `${view}, ${colorScheme}`);
     }
-  } finally {
-    process.kill(pid);
   }
 });

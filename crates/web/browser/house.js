@@ -75,6 +75,7 @@ export class House {
   /** More of nisse's environment. */
   env = {};
   #contexts = [];
+  #demoPid;
 
   constructor(t) {
     this.root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "nisse-browser-")));
@@ -90,6 +91,7 @@ export class House {
     t.after(async () => {
       await Promise.all(this.#contexts.map((context) => context.close()));
       await this.stop();
+      if (this.#demoPid) process.kill(this.#demoPid);
       fs.rmSync(this.root, { recursive: true, maxRetries: 5 });
       assert.deepEqual(this.faults, []);
     });
@@ -170,6 +172,17 @@ export class House {
     );
     page.on("response", (response) => check(response, this.faults));
     await page.goto(url);
+    return page;
+  }
+
+  /** Runs the demo, and opens the page of its daemon. */
+  async demo(options) {
+    const page = await this.visit(this.run("demo").split("\n").at(-1), options);
+    await sees(page, "This is a demo");
+    this.#demoPid = await page.evaluate(async () => {
+      const headers = { Authorization: `Bearer ${localStorage.getItem("nisse-session")}` };
+      return (await (await fetch("/api/status", { headers })).json()).pid;
+    });
     return page;
   }
 

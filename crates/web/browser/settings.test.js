@@ -25,6 +25,8 @@ test("settings are saved, a list at once, and a wrong one is refused in place", 
   assert.deepEqual(list(house, "privacy.excluded_titles"), ['bank, "savings"', "diary"]);
   await press(page, "Remove diary");
   await becomes(() => list(house, "privacy.excluded_titles"), ['bank, "savings"']);
+  await enter(page, "Excluded sites", "bank.example");
+  await becomes(() => list(house, "privacy.excluded_sites"), ["bank.example"]);
   house.run("config", "set", "model.vision_name", "seer");
   await becomes(() => page.getByLabel("Vision model").inputValue(), "seer");
 

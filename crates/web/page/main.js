@@ -18,6 +18,7 @@ import { settingsView } from "./views/settings.js";
  * @property {() => Promise<unknown>} refresh Fetches what it shows. It is called again when the database changes.
  * @property {(beat: Schemas["Beat"]) => void} [beat]
  * @property {() => HTMLElement | null} [first] What has the focus at first, if not the heading.
+ * @property {() => void} [arrive] Called once it is on the page, where it can scroll.
  */
 
 /** @type {Record<string, (path: string[]) => View>} */
@@ -47,6 +48,7 @@ async function show() {
   const again = key ? next.element.querySelector(`[data-key="${CSS.escape(key)}"]`) : null;
   const focus = next.first?.() ?? again ?? next.element.querySelector("h1");
   if (focus instanceof HTMLElement) focus.focus({ preventScroll: true });
+  next.arrive?.();
 }
 
 /** @param {Schemas["Beat"]} beat */

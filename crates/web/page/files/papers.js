@@ -4,6 +4,7 @@ import { fetchFile, get } from "../api.js";
 import { empty, h, latest, patch, prose } from "../parts/dom.js";
 import { button, complain } from "../parts/feedback.js";
 import { count, money, number, today } from "../parts/format.js";
+import { decimal_comma, save } from "../parts/save.js";
 import { filters } from "./filters.js";
 import { paperList } from "./list.js";
 
@@ -22,17 +23,6 @@ const NOTHING = {
   look: () => empty("Nothing wants a look", "Bills, and files that nisse is unsure of, wait for you here."),
   due: () => empty("No bill is due", "Old bills, and those that go by direct debit, are left out."),
 };
-
-/**
- * Hands the browser a file to save.
- * @param {string} name
- * @param {Blob} content
- */
-function save(name, content) {
-  const link = h("a", { href: URL.createObjectURL(content), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
 /**
  * @param {Schemas["Papers"]} answer
@@ -110,7 +100,6 @@ export function papersTab(tab, onFacets) {
     list.first()?.focus();
   });
 
-  const decimal_comma = (1.5).toLocaleString().includes(",");
   const table = async () =>
     save(`papers ${today()}.csv`, await fetchFile("/api/papers/table", { ...query(), decimal_comma }));
   const calendar = async () => save(`papers ${today()}.ics`, await fetchFile("/api/papers/calendar", query()));

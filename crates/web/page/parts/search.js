@@ -1,6 +1,8 @@
-// Recall, over the journal and the filed documents.
+// Recall, over the journal and the filed documents. The search is kept with the browser's history entry, so that Back
+// returns to it, and not in the address, which the browser would keep after its words were forgotten here.
 
 import { get } from "../api.js";
+import { address } from "./address.js";
 import { empty, foreign, h, latest, patch } from "./dom.js";
 import { reason } from "./feedback.js";
 import { count, fileName, when } from "./format.js";
@@ -33,8 +35,9 @@ function marked(text, query) {
  * @param {string} query
  * @returns {HTMLElement}
  */
-function row({ time, source, app, title, path, snippet, matched, segment, offset_seconds, side }, query) {
-  const where = path ? foreign(path) : h("a", { href: `#day/${time.slice(0, 10)}` }, "Open that day");
+function row({ time, source, app, title, path, url, snippet, matched, segment, offset_seconds, side }, query) {
+  const href = `#day/${time.slice(0, 10)}?${new URLSearchParams({ at: time, source })}`;
+  const where = path ? foreign(path) : h("a", { href, "data-key": href }, "Show in its day");
   return h(
     "li.file",
     {},
@@ -43,6 +46,7 @@ function row({ time, source, app, title, path, snippet, matched, segment, offset
       {},
       h("h3", {}, foreign(side ? SIDES[side] : path ? fileName(path) : title || (app ?? ""))),
       snippet !== title && marked(snippet, query),
+      address(url),
       h("p.soft.small", {}, when(time), app && [" · ", foreign(app)], `${HOW[matched]} · `, where),
     ),
     h(
@@ -56,23 +60,29 @@ function row({ time, source, app, title, path, snippet, matched, segment, offset
 
 /**
  * @param {HTMLElement} instead What the results take the place of.
- * @returns {{input: HTMLElement, results: HTMLElement}}
+ * @returns {{input: HTMLElement, results: HTMLElement, restored: Promise<void>, arrive: () => void}}
  */
 export function search(instead) {
+  /** @type {{query?: string, wordsOnly?: boolean, followed?: string}} */
+  const kept = history.state ?? {};
   const input = h("input", {
     type: "search",
     placeholder: "Where did I see…",
     "aria-label": "Search the journal and your documents",
     maxlength: 500,
+    value: kept.query,
   });
   const [found, list] = [h("h2", { "aria-live": "polite" }), h("div")];
   const results = h("section.stack", { hidden: true }, found, list);
-  let [wordsOnly, resting] = [true, 0];
+  let [wordsOnly, resting] = [kept.wordsOnly ?? true, 0];
+  /** Whether the hits that are shown were found by words alone. */
+  let shownWordsOnly = wordsOnly;
 
   const ask = latest(
     () => get("/api/recall", { query: input.value, words_only: wordsOnly, limit: HITS }).catch(reason),
     (hits) => {
       if (typeof hits === "string") return (patch(found, "No search"), patch(list, empty("That did not work", hits)));
+      shownWordsOnly = wordsOnly;
       const more = wordsOnly && hits.length < HITS;
       if (more) resting = setTimeout(() => ((wordsOnly = false), ask()), REST_MS);
       patch(found, more && !hits.length ? "Searching…" : count(hits.length, "hit"));
@@ -89,15 +99,28 @@ export function search(instead) {
     },
   );
 
+  async function show() {
+    results.hidden = !(instead.hidden = input.value.trim() !== "");
+    if (instead.hidden) await ask();
+  }
+
   input.addEventListener("input", () => {
     clearTimeout(resting);
     wordsOnly = true;
-    results.hidden = !(instead.hidden = input.value.trim() !== "");
-    if (instead.hidden) void ask();
+    // Without the last hit's part of the address, a link to that hit leads somewhere again.
+    history.replaceState({ query: input.value }, "", location.hash.split("?")[0]);
+    void show();
   });
-  // The day that a hit leads to may be the one behind the results.
   results.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLAnchorElement) ((input.value = ""), input.dispatchEvent(new Event("input")));
+    const followed = target instanceof HTMLAnchorElement && target.dataset.key;
+    if (followed) history.replaceState({ query: input.value, wordsOnly: shownWordsOnly, followed }, "");
   });
-  return { input, results };
+
+  function arrive() {
+    const link = [...list.querySelectorAll("a")].find(({ dataset }) => dataset.key && dataset.key === kept.followed);
+    link?.focus({ preventScroll: true });
+    link?.scrollIntoView({ block: "center" });
+  }
+
+  return { input, results, restored: show(), arrive };
 }

@@ -1,23 +1,31 @@
-// A day as a band of colour, by app, with its gaps.
+// A day as a band of colour, by project or else by app, with its gaps.
 
-import { foreign, h } from "./dom.js";
-import { clock, length } from "./format.js";
+import { h } from "./dom.js";
+import { clock } from "./format.js";
 
 /** @import { Schemas } from "../api.js" */
 /** @typedef {Schemas["Block"]} Block */
 /** @typedef {[number, number]} Hours The first and the last hour shown. */
 
+export const NO_PROJECT = "No project";
 const COLOURS = 6;
 /** @type {Record<string, string>} */
 const NAMES = {
   private: "Private windows",
   desktop: "No window",
+  elsewhere: "Added time",
   away: "Away",
   locked: "Locked",
   asleep: "Asleep",
   paused: "Paused",
   unknown: "Nothing recorded",
 };
+
+/**
+ * @param {string} app An app, or the API's word for what there was instead.
+ * @returns {string}
+ */
+export const nameOf = (app) => (Object.hasOwn(NAMES, app) ? NAMES[app] : app);
 
 /**
  * @param {string} time Such as 14:05, with or without seconds.
@@ -37,10 +45,10 @@ function extent({ from, to }) {
  * @param {Block} block
  * @returns {boolean}
  */
-const isGap = ({ doing }) => !["window", "private", "desktop"].includes(doing);
+export const isGap = ({ doing }) => !["window", "private", "desktop", "elsewhere"].includes(doing);
 
 /**
- * The whole hours that hold all the time at the machine.
+ * The whole hours that hold all the time that counts.
  * @param {Block[]} blocks
  * @param {Hours[]} [more] Other stretches to hold.
  * @returns {Hours}
@@ -56,13 +64,21 @@ export function hoursOf(blocks, more = []) {
 }
 
 /**
- * The apps with the most time get a colour each.
  * @param {Schemas["TimeReport"]} report
- * @param {string} app
+ * @returns {boolean}
+ */
+export const hasProjects = (report) => report.projects.some(({ project }) => project !== null);
+
+/**
+ * The projects with the most time get a colour each. If no project has any, the apps do.
+ * @param {Schemas["TimeReport"]} report
+ * @param {{project?: string | null, app?: string | null}} owner
  * @returns {string}
  */
-function colour(report, app) {
-  const rank = report.apps.filter((other) => !Object.hasOwn(NAMES, other.app)).findIndex((other) => other.app === app);
+export function colour(report, { project, app }) {
+  const rank = hasProjects(report)
+    ? report.projects.filter((other) => other.project !== null).findIndex((other) => other.project === project)
+    : report.apps.filter((other) => !Object.hasOwn(NAMES, other.app)).findIndex((other) => other.app === app);
   return `var(--app-${rank >= 0 && rank < COLOURS ? rank : "other"})`;
 }
 
@@ -89,17 +105,21 @@ export function stripes(blocks, hours, report) {
     const look =
       block.doing === "unknown"
         ? { "$--colour": "transparent" }
-        : { class: isGap(block) && "gap", "$--colour": colour(report, block.app ?? "") };
-    return h("div", { ...placed(hours, extent(block)), ...look, title: told(block) });
+        : { class: isGap(block) ? "gap" : block.doing === "elsewhere" && "added", "$--colour": colour(report, block) };
+    const title = `${clock(block.from)}–${clock(block.to)} ${named(block)}${block.project ? ` (${block.project})` : ""}`;
+    return h("div", { ...placed(hours, extent(block)), ...look, title });
   });
 }
 
 /**
+ * What a block was about, and in which app. One with several subjects is not named after one alone.
  * @param {Block} block
  * @returns {string}
  */
-export function told({ from, to, app, doing, titles }) {
-  return `${clock(from)}–${clock(to)} ${app ?? NAMES[doing]}${titles[0] ? `: ${titles[0].title}` : ""}`;
+export function named({ about, app, doing, titles }) {
+  const several = titles.slice(0, 3).map(({ title }) => title);
+  const subject = about ?? several.filter(Boolean).join(", ");
+  return [subject, app ?? NAMES[doing]].filter((part, index, both) => part && both.indexOf(part) === index).join(" · ");
 }
 
 /**
@@ -112,29 +132,4 @@ export function axis([first, last]) {
   const mark = (/** @type {number} */ hour) =>
     h("span", { $left: placed([first, last], [hour, hour]).$left }, `${hour}`.padStart(2, "0"));
   return h("div.axis.figure", { "aria-hidden": "true" }, marks.map(mark));
-}
-
-/**
- * The time by app, which is also the key to the colours.
- * @param {Schemas["TimeReport"]} report
- * @returns {HTMLElement}
- */
-export function shares(report) {
-  const name = (/** @type {string} */ app) => (Object.hasOwn(NAMES, app) ? NAMES[app] : app);
-  const app = (/** @type {Schemas["AppTime"]} */ { app, seconds }) =>
-    h(
-      "li.share",
-      { "$--colour": colour(report, app) },
-      h("p.row.apart", {}, foreign(name(app)), h("span.soft.figure", {}, length(seconds))),
-      h("div.bar", { $width: `${Math.max(1, (seconds * 100) / report.apps[0].seconds)}%` }),
-    );
-  const gaps = Object.entries(report.gaps).map(([gap, seconds]) =>
-    h("li.row.apart.soft", {}, h("span", {}, h("span.swatch.gap"), name(gap)), h("span.figure", {}, length(seconds))),
-  );
-  return h(
-    "section.stack",
-    {},
-    h("h2", {}, "Time by app"),
-    h("ul.stack.tight", {}, report.apps.slice(0, 12).map(app), gaps),
-  );
 }

@@ -40,16 +40,27 @@ const GROUPS = [
   ],
   [
     "Privacy",
-    "Password managers and private windows are always left out of the journal.",
+    "Password managers and private windows are left out of the journal.",
     [
       ["privacy.excluded_apps", "Excluded apps", "Parts of their names."],
       ["privacy.excluded_titles", "Excluded titles", "Parts of windows’ titles."],
+      ["privacy.excluded_sites", "Excluded sites", "Such as `bank.example`, with its subdomains."],
+      [
+        "privacy.accessibility",
+        "Ask programs for their text",
+        "Also for their pages’ addresses, and Chrome whether a window is private. This turns on the desktop’s accessibility support while the journal or capture is on.",
+      ],
       [
         "privacy.trust_unmarked_browsers",
-        "Include Chrome and its kin",
-        "Their private windows look like the others, so those are included too.",
+        "Include browser windows that may be private",
+        "One that does not say whether it is private is left out. This includes such windows, and with them the private ones.",
       ],
-      ["journal.read_screen", "Save the text on screen", "Off keeps window titles only."],
+      ["journal.read_screen", "Save the text of the window in front", "Off keeps titles and addresses only."],
+      [
+        "journal.activitywatch",
+        "Listen to ActivityWatch’s watchers",
+        "Its editor and browser watchers then report to nisse, in place of its own server.",
+      ],
       ["journal.retention", "Keep the journal for", "Such as 90d. Older days are deleted. 0s keeps them all."],
     ],
   ],
