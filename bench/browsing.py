@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from scratch import descendants, running
+from scratch import descendants, running, wait_until
 
 RIG = Path(__file__).resolve().parent.parent / "rigs/web"
 # Each browser's site, the manual that is on it, and the pages to choose from.
@@ -58,7 +58,7 @@ class Web:
     def browser(self, name: str) -> Iterator[tuple[int, str]]:
         """Its process, and its window."""
         with running([str(RIG / "browse"), name, "about:blank"], {**os.environ, "RIG_WEB": self.port}) as pid:
-            window = xdotool("search", "--sync", "--onlyvisible", "--class", name).split()[-1]
+            window = window_of(name)
             time.sleep(5)
             try:
                 yield pid, window
@@ -80,6 +80,18 @@ def web(folder: Path) -> Iterator[Web]:
 
 def xdotool(*arguments: str) -> str:
     return subprocess.run(["xdotool", *arguments], check=True, capture_output=True, text=True, timeout=120).stdout
+
+
+def window_of(program: str) -> str:
+    """Waits until it has a window in front."""
+
+    def in_front() -> str:
+        window = subprocess.run(["xdotool", "getactivewindow"], check=False, capture_output=True, text=True).stdout.strip()
+        about = subprocess.run(["xprop", *(["-id", window] if window else ["-root"]), "WM_CLASS"], check=False, capture_output=True, text=True)
+        return window if program in about.stdout.lower() else ""
+
+    wait_until(in_front, every=0.5, patience=60)
+    return in_front()
 
 
 def go_to(address: str) -> None:

@@ -11,7 +11,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from browsing import go_to, web, xdotool
+from browsing import go_to, web, window_of, xdotool
 from journal import all_cpu, children_cpu, size
 from scratch import Scratch, cpu_seconds, descendants, megabytes, running, wait_until
 
@@ -56,7 +56,7 @@ def working_hour(home: Scratch) -> None:
     for name in ["NO_AT_BRIDGE", "GTK_A11Y"]:
         del os.environ[name]
     with web(home.folder / "web") as sites, sites.browser("firefox") as (_, firefox), sites.browser("chromium") as (_, chromium), running(shell):
-        terminal = xdotool("search", "--sync", "--onlyvisible", "--class", "xfce4-terminal").split()[-1]
+        terminal = window_of("xfce4-terminal")
         pages = {name: sites.pages(name, ROUNDS, telling=True) for name in ["chromium", "firefox"]}
         outputs = ["".join(source.read_text().splitlines(keepends=True)[:25]) for source in sources[:ROUNDS]]
         spent: Counter[str] = Counter()

@@ -161,11 +161,13 @@ impl Indexer {
     pub fn embed_one(&mut self, store: &Store) -> Result<bool, Error> {
         let Some(id) = store.entry_wanting_meaning()?.filter(|_| self.model.is_some()) else { return Ok(false) };
         if let Some((Entry { title, text, origin, .. }, _)) = store.entry(id)? {
-            // A day has hundreds of these, and each opens with what is new in it.
-            let most = if matches!(origin, Origin::Page | Origin::Text) { 1 } else { usize::MAX };
-            let texts =
-                [title].into_iter().chain(passages(&text).into_iter().take(most).map(|part| text[part].to_owned()));
-            store.set_meaning(id, &Meaning::stored(&self.embed(|folder| Job::Embed(folder, texts.collect()))?))?;
+            let parts = passages(&text).into_iter().map(|part| text[part].to_owned());
+            let texts = match origin {
+                // A day has hundreds of these, and each opens with what is new in it.
+                Origin::Page | Origin::Text => parts.take(1).map(|opening| format!("{title}\n{opening}")).collect(),
+                _ => [title].into_iter().chain(parts).collect(),
+            };
+            store.set_meaning(id, &Meaning::stored(&self.embed(|folder| Job::Embed(folder, texts))?))?;
             self.count_usage(store)?;
         }
         Ok(true)

@@ -197,7 +197,10 @@ impl Gatherer<'_> {
         }
         let Some((entry, place)) = self.store.entry(id)? else { return Ok(()) };
         let passage = if let Some(id) = entry.subject.id_in(Source::Passages) { self.store.passage(id)? } else { None };
-        let time = passage.as_ref().map_or_else(|| LocalTime::new(entry.at, &self.zone), |passage| passage.at);
+        let (seen_at, url) = self.store.sighting(entry.subject)?.unzip();
+        let time = seen_at
+            .or(passage.as_ref().map(|passage| passage.at))
+            .unwrap_or_else(|| LocalTime::new(entry.at, &self.zone));
         let in_window = place.is_none() && passage.is_none();
         let same_window = |hit: &Hit| {
             in_window
@@ -241,7 +244,7 @@ impl Gatherer<'_> {
             app,
             title,
             path,
-            url: self.store.url_of(entry.subject)?,
+            url: url.filter(|url| !url.is_empty()),
             page,
             unread_pages,
             snippet,

@@ -169,7 +169,7 @@ pub fn assign(
         return Err(Error::Refused("a stretch must end after it begins, and within 24 hours"));
     }
     if time.start > Timestamp::now() {
-        return Err(Error::Refused("that time has not come yet; name its day too, as in `yesterday 14:00`"));
+        return Err(Error::Refused("that time has not come yet; is it on an earlier day?"));
     }
     if note.chars().count() > LONGEST_NOTE {
         return Err(Error::Refused("a note is 200 characters long at most"));

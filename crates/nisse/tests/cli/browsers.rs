@@ -70,6 +70,13 @@ fn accessibility_is_on() -> bool {
     text(&Command::new("sh").args(["-c", get]).output().unwrap().stdout).contains("true")
 }
 
+fn await_in_front(title: &str) {
+    eventually(&format!("{title} is in front"), || {
+        let name = Command::new("xdotool").args(["getactivewindow", "getwindowname"]).output().unwrap();
+        text(&name.stdout).contains(title).then_some(())
+    })
+}
+
 fn recalled(scratch: &Scratch, words: &str, source: &str) -> Value {
     eventually(&format!("{words} is recalled"), || {
         std::thread::sleep(Duration::from_millis(400));
@@ -186,7 +193,7 @@ fn a_silent_browser_is_left_out_and_a_hung_program_holds_nothing_up() {
     let web = Web::start(&scratch);
     let page = web.page("wiki.example/early", "<title>Bilby</title><h1>A bandicoot waits</h1>");
     let _early = web.browse("en-US", &["chromium", &page]);
-    shell("timeout 100 xdotool search --sync --onlyvisible --name Bilby >/dev/null");
+    await_in_front("Bilby");
     scratch.set("journal.away_after", "1h");
     scratch.run(&["enable", "journal"]);
     let _daemon = scratch.daemon();
@@ -218,7 +225,7 @@ fn capture_films_an_ordinary_chromium_window_and_no_private_one() {
         web.page(&format!("wiki.example/{name}"), &format!("<title>{name}</title><body bgcolor={colour}>"))
     };
     let _ordinary = web.browse("de", &["chromium", &coloured("Meadow", "#00ff00")]);
-    shell("timeout 100 xdotool search --sync --onlyvisible --name Meadow >/dev/null");
+    await_in_front("Meadow");
     std::thread::sleep(DWELL);
     let open = scratch.await_open(&["center_screen_screen.webm"]);
     std::thread::sleep(DWELL / 2);

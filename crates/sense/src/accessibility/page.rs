@@ -1,5 +1,10 @@
 //! Reads what is in view of a web page. Each element's text has a mark for each child, which takes the child's text.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use futures_util::future::BoxFuture;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use nisse_privacy::is_on_site;
 use tokio::time::Instant;
 
@@ -12,6 +17,8 @@ const GUARDED: [u32; 4] = [role::ENTRY, role::DOCUMENT_FRAME, role::DOCUMENT_WEB
 const GUARDED_OR_PLAIN: [u32; 5] =
     [role::ENTRY, role::DOCUMENT_FRAME, role::DOCUMENT_WEB, role::PASSWORD, role::STATIC];
 const MOST_ELEMENTS: usize = 2500;
+/// Of each element, this many children are asked at once. Waking for an answer costs more than the answer.
+const AT_ONCE: usize = 12;
 const DEEPEST: usize = 80;
 /// A wrapper may be out of view while what overflows it is in view. Wrappers are this near the top, and this few.
 const WRAPPER_DEPTH: usize = 8;
@@ -22,9 +29,9 @@ pub(super) struct PageWalk<'a> {
     excluded_sites: &'a [String],
     view: Extents,
     until: Instant,
-    elements: usize,
-    /// Those that had text of their own, in order.
-    pub with_text: Vec<Node>,
+    elements: AtomicUsize,
+    /// Those that had text of their own.
+    with_text: Mutex<Vec<Node>>,
 }
 
 fn has_words(text: &str) -> bool {
@@ -58,23 +65,40 @@ impl<'a> PageWalk<'a> {
         excluded_sites: &'a [String],
         until: Instant,
     ) -> Result<Self, Error> {
-        Ok(Self { is_chromium, excluded_sites, view: page.extents().await?, until, elements: 0, with_text: Vec::new() })
+        Ok(Self {
+            is_chromium,
+            excluded_sites,
+            view: page.extents().await?,
+            until,
+            elements: AtomicUsize::new(0),
+            with_text: Mutex::default(),
+        })
     }
 
+    /// A few of the elements that were read, whose places will tell whether the page has moved.
+    pub fn into_landmarks(self) -> Vec<Node> {
+        let all = self.with_text.into_inner().unwrap_or_else(PoisonError::into_inner);
+        [all.len() / 4, all.len() / 2, all.len() * 9 / 10].iter().filter_map(|at| all.get(*at).cloned()).collect()
+    }
+
+    /// Counts an element, and says whether it is past the limits.
     fn is_spent(&self) -> bool {
-        self.elements >= MOST_ELEMENTS || Instant::now() > self.until
+        self.elements.fetch_add(1, Ordering::Relaxed) >= MOST_ELEMENTS || Instant::now() > self.until
     }
 
-    pub async fn read(&mut self, node: &Node, depth: usize) -> Result<String, Error> {
+    pub fn read<'b>(&'b self, node: &'b Node, depth: usize) -> BoxFuture<'b, Result<String, Error>> {
+        Box::pin(self.read_element(node, depth))
+    }
+
+    async fn read_element(&self, node: &Node, depth: usize) -> Result<String, Error> {
         if self.is_spent() || depth > DEEPEST {
             return Ok(String::new());
         }
-        self.elements += 1;
         // Firefox gives a frame for another page no text.
         let text = node.text(0, self.end_of(node, depth).await?).await?.unwrap_or_else(|| CHILD.to_string());
         let marks = text.matches(CHILD).count();
         if has_words(&text) {
-            self.with_text.push(node.clone());
+            self.with_text.lock().unwrap_or_else(PoisonError::into_inner).push(node.clone());
         }
         if marks == 0 {
             return if is_long(&text) { node.text_in_view(self.view).await } else { Ok(text) };
@@ -99,7 +123,7 @@ impl<'a> PageWalk<'a> {
         let guarded = node.showing(&GUARDED, true).await?;
         for child in &guarded {
             if self.may_read(child).await? {
-                parts.push(Box::pin(self.read(child, depth + 1)).await?);
+                parts.push(self.read(child, depth + 1).await?);
             }
         }
         if depth < WRAPPER_DEPTH && marks <= WRAPPERS && !has_words(&text) {
@@ -120,17 +144,16 @@ impl<'a> PageWalk<'a> {
         }
     }
 
-    async fn read_all(&mut self, children: &[Node], depth: usize) -> Result<Vec<String>, Error> {
-        let mut texts = Vec::new();
-        for child in children {
-            texts.push(Box::pin(self.read(child, depth + 1)).await?);
-        }
-        Ok(texts)
+    async fn read_all(&self, children: &[Node], depth: usize) -> Result<Vec<String>, Error> {
+        stream::iter(0..children.len())
+            .map(|number| self.read(&children[number], depth + 1))
+            .buffered(AT_ONCE)
+            .try_collect()
+            .await
     }
 
     /// What is in view below a node that is not.
-    async fn read_overflow(&mut self, node: &Node, depth: usize) -> Result<Vec<String>, Error> {
-        self.elements += 1;
+    async fn read_overflow(&self, node: &Node, depth: usize) -> Result<Vec<String>, Error> {
         if self.is_spent() || depth > WRAPPER_DEPTH || GUARDED.contains(&node.role().await?) {
             return Ok(Vec::new());
         }

@@ -160,10 +160,9 @@ impl Reader {
         if !address.as_deref().is_some_and(is_open) {
             return Ok(None);
         }
-        let mut walk = PageWalk::new(page, frame.is_chromium, excluded_sites, Instant::now() + LONGEST_WALK).await?;
+        let walk = PageWalk::new(page, frame.is_chromium, excluded_sites, Instant::now() + LONGEST_WALK).await?;
         let text = tidied(&walk.read(page, 0).await?);
-        let count = walk.with_text.len();
-        self.landmarks = [count / 2, count * 9 / 10].iter().filter_map(|at| walk.with_text.get(*at).cloned()).collect();
+        self.landmarks = walk.into_landmarks();
         // The owner may have gone to another tab meanwhile, or the page to another site.
         let is_same = frame.node.embedded().await?.as_ref() == Some(page) && page.address().await? == address;
         let name = self.name_if_active().await?.filter(|_| is_same);

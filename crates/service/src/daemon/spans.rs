@@ -12,6 +12,7 @@ use nisse_sense::{Asking, ClockChanges, Desk, Inhibitors, Listen, Shown, Source,
 use nisse_sense::{follow_lock, follow_presence, follow_programs, follow_text};
 use nisse_store::{Doing, LocalTime};
 use tokio::sync::{oneshot, watch};
+use tokio::task::JoinSet;
 
 use super::shared::{Part, Shared};
 use crate::threads::{contained, lock};
@@ -89,18 +90,18 @@ impl SpanLoop {
 }
 
 async fn follow(shared: &Shared, changes: &SyncSender<Change>) -> Infallible {
-    let (to_read, in_front) = (watch::Sender::new(None), Mutex::new(None));
-    let tell = |shown| {
-        if let Some(window) = lock(&in_front).clone() {
+    let (to_read, in_front) = (watch::Sender::new(None), Arc::new(Mutex::new(None)));
+    let (told, window) = (changes.clone(), in_front.clone());
+    let tell = move |shown| {
+        if let Some(window) = lock(&window).clone() {
             // If the backlog is full, the text is told again when it next changes.
-            let _ = changes.try_send((Clocks::now(), Seen::Text(Box::new(window), shown), None));
+            let _ = told.try_send((Clocks::now(), Seen::Text(Box::new(window), shown), None));
         }
     };
-    tokio::select! {
-        biased;
-        never = follow_desk(shared, changes, &to_read, &in_front) => never,
-        never = follow_text(to_read.subscribe(), tell) => never,
-    }
+    // A page is hundreds of answers. In a task of its own, they do not each wake all the daemon's loops.
+    let mut reading = JoinSet::new();
+    reading.spawn(follow_text(to_read.subscribe(), tell));
+    follow_desk(shared, changes, &to_read, &in_front).await
 }
 
 /// Also keeps up which window may be read, and what the desktop says of that.

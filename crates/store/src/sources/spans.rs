@@ -194,10 +194,12 @@ impl Store {
         self.all(sql, [first.to_string(), last.to_string()], Span::read)
     }
 
-    /// Whether this window's title is already in the index for its day.
+    /// Whether this window's title is already in the index for its day, alone or with its text.
     pub fn is_title_indexed(&self, day: Date, activity: &Activity) -> Result<bool> {
         let sql = "SELECT 1 FROM spans JOIN entries ON entries.span = spans.id
-                   WHERE day = ? AND spans.app = ? AND spans.title = ?";
+                   WHERE day = ?1 AND spans.app = ?2 AND spans.title = ?3
+                   UNION ALL SELECT 1 FROM window_texts JOIN entries ON window_text = window_texts.id
+                   WHERE day = ?1 AND app = ?2 AND title = ?3";
         Ok(self.one(sql, params![day.to_string(), activity.app, activity.title], |_| Ok(()))?.is_some())
     }
 

@@ -87,13 +87,12 @@ impl Store {
         self.all(&format!("{WITH_TITLES} WHERE day = ? ORDER BY window_texts.at"), [day.to_string()], WindowText::read)
     }
 
-    /// The address of the page that something was seen on.
-    pub fn url_of(&self, Record { source, id }: Record) -> Result<Option<String>> {
-        if !matches!(source, Source::WindowTexts | Source::Spans | Source::Moments | Source::Heartbeats) {
+    /// When something was seen, by the clock of that time, and the address of its page or nothing.
+    pub fn sighting(&self, Record { source, id }: Record) -> Result<Option<(LocalTime, String)>> {
+        if !matches!(source, Source::WindowTexts | Source::Spans | Source::Moments) {
             return Ok(None);
         }
-        self.one(&format!("SELECT url FROM {} WHERE id = ? AND url != ''", source.declared().table), [id], |row| {
-            row.get(0)
-        })
+        let sql = format!("SELECT at, utc_offset, url FROM {} WHERE id = ?", source.declared().table);
+        self.one(&sql, [id], |row| Ok((LocalTime::read(row)?, row.get("url")?)))
     }
 }
