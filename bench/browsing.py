@@ -70,7 +70,9 @@ class Web:
 
 @contextmanager
 def web(folder: Path) -> Iterator[Web]:
-    with subprocess.Popen([RIG / "serve", folder], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    with subprocess.Popen(
+        [RIG / "serve", folder], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         assert server.stdout
         try:
             yield Web(folder, server.stdout.readline().strip())
@@ -86,8 +88,15 @@ def window_of(program: str) -> str:
     """Waits until it has a window in front."""
 
     def in_front() -> str:
-        window = subprocess.run(["xdotool", "getactivewindow"], check=False, capture_output=True, text=True).stdout.strip()
-        about = subprocess.run(["xprop", *(["-id", window] if window else ["-root"]), "WM_CLASS"], check=False, capture_output=True, text=True)
+        window = subprocess.run(
+            ["xdotool", "getactivewindow"], check=False, capture_output=True, text=True
+        ).stdout.strip()
+        about = subprocess.run(
+            ["xprop", *(["-id", window] if window else ["-root"]), "WM_CLASS"],
+            check=False,
+            capture_output=True,
+            text=True,
+        )
         return window if program in about.stdout.lower() else ""
 
     wait_until(in_front, every=0.5, patience=60)

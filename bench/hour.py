@@ -55,7 +55,12 @@ def working_hour(home: Scratch) -> None:
     shell = ["xfce4-terminal", "--disable-server", "--maximize", f"--working-directory={barn}", "-x", "sh"]
     for name in ["NO_AT_BRIDGE", "GTK_A11Y"]:
         del os.environ[name]
-    with web(home.folder / "web") as sites, sites.browser("firefox") as (_, firefox), sites.browser("chromium") as (_, chromium), running(shell):
+    with (
+        web(home.folder / "web") as sites,
+        sites.browser("firefox") as (_, firefox),
+        sites.browser("chromium") as (_, chromium),
+        running(shell),
+    ):
         terminal = window_of("xfce4-terminal")
         pages = {name: sites.pages(name, ROUNDS, telling=True) for name in ["chromium", "firefox"]}
         outputs = ["".join(source.read_text().splitlines(keepends=True)[:25]) for source in sources[:ROUNDS]]
@@ -73,7 +78,12 @@ def working_hour(home: Scratch) -> None:
             if address and len(pictures) < PICTURES:
                 pictures[address] = home.folder / f"{len(pictures)}.png"
                 subprocess.run(["rig-screenshot", pictures[address]], check=True)
-            if command and number % (ROUNDS // (MOMENTS // 2)) == 0 or window == firefox and number % (ROUNDS // (MOMENTS // 2)) == 1:
+            if (
+                command
+                and number % (ROUNDS // (MOMENTS // 2)) == 0
+                or window == firefox
+                and number % (ROUNDS // (MOMENTS // 2)) == 1
+            ):
                 home.run("journal", "snap")
             spent[project] += round((time.monotonic() - began) * 1000)
 
@@ -112,7 +122,10 @@ def working_hour(home: Scratch) -> None:
     shown = [*map(sites.words_in_view, addresses), *outputs]
     places = [address.split("#")[0] for address in addresses] + [""] * ROUNDS
     kept = ["\n".join(text for url, text in rows if url.split("#")[0] == place) for place in places]
-    parts = [share_found(shown[start : start + ROUNDS], kept[start : start + ROUNDS]) for start in range(0, 3 * ROUNDS, ROUNDS)]
+    parts = [
+        share_found(shown[start : start + ROUNDS], kept[start : start + ROUNDS])
+        for start in range(0, 3 * ROUNDS, ROUNDS)
+    ]
     print(
         f"A working hour: {(changes + indexing + waiting) / 36:.2f}% of a core (changes and moments {changes:.1f} s, "
         f"indexing and a digest {indexing:.1f} s, waiting {waiting:.1f} s); {share_found(shown, kept):.1%} of the words "
@@ -122,11 +135,17 @@ def working_hour(home: Scratch) -> None:
     )
     for project in report["projects"]:
         truth = spent[project["project"]] / 1000
-        print(f"{project['project']}: {project['seconds']} s" + (f", {project['seconds'] / truth - 1:+.1%} from the script's" if truth else ""))
+        print(
+            f"{project['project']}: {project['seconds']} s"
+            + (f", {project['seconds'] / truth - 1:+.1%} from the script's" if truth else "")
+        )
     print(standup)
 
     began, environment = children_cpu(), {**os.environ, "OMP_THREAD_LIMIT": "1"}
-    read = [subprocess.check_output(["tesseract", picture, "-"], env=environment, text=True, stderr=subprocess.DEVNULL) for picture in pictures.values()]
+    read = [
+        subprocess.check_output(["tesseract", picture, "-"], env=environment, text=True, stderr=subprocess.DEVNULL)
+        for picture in pictures.values()
+    ]
     each = (children_cpu() - began) / PICTURES
     print(
         f"Tesseract on {PICTURES} of the same screens: {each:.1f} s each, or {each * 4 * ROUNDS / 36:.1f}% of a core for "
@@ -150,4 +169,6 @@ def cost_to_browsers(home: Scratch) -> None:
                         time.sleep(STAY_SECONDS)
                         used.append(sum(map(all_cpu, [pid, *descendants(pid)])))
                     memory = sum(megabytes(one, "RssAnon") for one in [pid, *descendants(pid)])
-                print(f"{name}, journal {journal}d: {(used[-1] - used[0]) / count:.2f} s of CPU a page, {memory:.0f} MB private")
+                print(
+                    f"{name}, journal {journal}d: {(used[-1] - used[0]) / count:.2f} s of CPU a page, {memory:.0f} MB private"
+                )

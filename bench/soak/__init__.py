@@ -44,7 +44,6 @@ def soak(nisse: str, model: str, minutes: float, seed: int) -> None:
     with tempfile.TemporaryDirectory() as folder, staged(nisse, model, Path(folder)) as stage:
         owner, progress = Owner(stage, seed), Progress(stage)
         with owner.living():
-            tool("shell-answer", "allow")
             progress.expect(FEATURES, "before any fault")
             began = time.monotonic()
             while time.monotonic() < began + half:

@@ -72,8 +72,7 @@ impl Recorder {
         let result = store.atomically(|| {
             self.account_for_jump(store, now, zone)?;
             let was = self.open.as_ref().map(|open| &open.activity);
-            let retitled =
-                was.zip(activity.as_ref()).is_some_and(|(was, is)| was.app_id == is.app_id && was.doing == is.doing);
+            let retitled = was.zip(activity.as_ref()).is_some_and(|(was, is)| place(was) == place(is));
             let restless = retitled && self.titles_spent_until > now.awake + TITLE_BURST;
             if was == activity.as_ref() || restless {
                 return if now.awake >= self.written + HEARTBEAT / 2 {
@@ -154,6 +153,11 @@ impl Recorder {
         }
         Ok(())
     }
+}
+
+/// What tells a move to other work from a new title.
+fn place(activity: &Activity) -> (Doing, &str, &str, Option<String>) {
+    (activity.doing, &activity.app_id, &activity.folder, nisse_privacy::site_of(&activity.url))
 }
 
 /// Makes a title searchable, once for each day.

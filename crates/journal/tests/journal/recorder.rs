@@ -3,7 +3,7 @@ use std::time::Duration;
 use jiff::civil::{Time, date};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, ToSpan};
-use nisse_store::Doing;
+use nisse_store::{Activity, Doing};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -83,6 +83,11 @@ fn a_title_that_never_rests_makes_few_spans_and_the_app_keeps_its_time() {
     (0..3600).for_each(|second| house.spend(window("Clock", &second.to_string()), 1));
     assert!((100..=215).contains(&house.story().len()));
     assert_eq!(house.spans().iter().map(|span| span.length()).sum::<SignedDuration>(), SignedDuration::from_hours(1));
+
+    // Another site is other work, however restless the window has been.
+    (0..100).for_each(|second| house.spend(window("Browser", &second.to_string()), 1));
+    house.spend(Activity { url: "https://sea.example/".into(), ..window("Browser", "Tides") }, 7);
+    assert!(house.story().last().unwrap().ends_with("Browser 7"));
 }
 
 proptest! {

@@ -192,13 +192,32 @@ impl Node {
         self.call(TEXT, "GetText", &(from, to)).await
     }
 
-    /// All of a short text; of a long one, about what lies within `view`.
+    /// Of a long text that lies partly outside `view`, about the part within it. Asked which character is at a point,
+    /// Chromium would measure them all, and freeze for minutes.
+    pub async fn part_in_view(&self, view: Extents) -> Result<String, Error> {
+        const MARGIN: i64 = 300;
+        let (length, (_, top, _, height)) = (i64::from(self.length().await?), self.extents().await?);
+        let offset = |y: i64| (y - i64::from(top)) * length / i64::from(height.max(1));
+        let first = (offset(view.1.into()) - MARGIN).clamp(0, length);
+        let last = (offset(i64::from(view.1) + i64::from(view.3)) + MARGIN)
+            .clamp(first, length)
+            .min(first + i64::from(LONGEST_TEXT));
+        let text = self.text(first as i32, last as i32).await?.unwrap_or_default();
+        // A cut may go through a word, or part a secret from its label.
+        let text = if first > 0 { text.split_once('\n').or(text.split_once(' ')).unwrap_or_default().1 } else { &text };
+        Ok(if last < length { text.rsplit_once(char::is_whitespace).unwrap_or_default().0 } else { text }.to_owned())
+    }
+
+    /// All of a widget's short text; of a long one, about what lies within `view`.
     pub async fn text_in_view(&self, view: Extents) -> Result<String, Error> {
         let length = self.length().await?;
         if length <= SHORT_TEXT {
             return Ok(self.text(0, length).await?.unwrap_or_default());
         }
         let (left, top, width, height) = self.extents().await?;
+        if height > view.3 {
+            return self.part_in_view(view).await;
+        }
         let bottom = top.saturating_add(height).min(view.1.saturating_add(view.3));
         let offset_at = async |x: i32, y: i32| {
             let offset: Option<i32> = self.call(TEXT, "GetOffsetAtPoint", &(x, y, IN_WINDOW)).await?;

@@ -101,7 +101,7 @@ impl<'a> PageWalk<'a> {
             self.with_text.lock().unwrap_or_else(PoisonError::into_inner).push(node.clone());
         }
         if marks == 0 {
-            return if is_long(&text) { node.text_in_view(self.view).await } else { Ok(text) };
+            return if is_long(&text) { node.part_in_view(self.view).await } else { Ok(text) };
         }
         let passed_over: &[u32] = if self.is_chromium { &GUARDED_OR_PLAIN } else { &GUARDED };
         let children = node.showing(passed_over, false).await?;
@@ -117,7 +117,7 @@ impl<'a> PageWalk<'a> {
             parts.iter().for_each(|part| join(&mut line, part));
             parts = vec![line];
         } else if has_words(&text) {
-            let own = if is_long(&text) { node.text_in_view(self.view).await? } else { text.clone() };
+            let own = if is_long(&text) { node.part_in_view(self.view).await? } else { text.clone() };
             parts.insert(0, own.replace(CHILD, " "));
         }
         let guarded = node.showing(&GUARDED, true).await?;
