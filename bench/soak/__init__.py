@@ -16,7 +16,7 @@ from .audit import audit
 from .faults import FAULTS, damage_database
 from .owner import Owner
 from .progress import FEATURES, SLACK, Progress
-from .stage import Stage, staged, tool
+from .stage import Stage, staged
 
 # One of the owner's rounds.
 CALM_SECONDS = 40

@@ -92,7 +92,7 @@ impl Material {
     }
 
     /// With less than a minute of anything, the entries are all that there is to tell.
-    fn without_times(&self, since: &str) -> impl Iterator<Item = String> {
+    fn without_times(&self, since: &str) -> [String; 2] {
         let mut apps: Vec<String> = self.moments.iter().map(|moment| moment.activity.app.clone()).collect();
         apps.sort();
         apps.dedup();
@@ -105,7 +105,11 @@ impl Material {
         let latest =
             self.moments.iter().map(|it| &it.activity).rfind(|it| it.doing == Doing::Window && !it.title.is_empty());
         let noted = format!("Since {since} we have noted {} together{places}.", counted(self.moments.len(), "moment"));
-        [noted].into_iter().chain(latest.map(|it| format!("Along the way there was “{}”.", clipped(&it.title, 14))))
+        let last = match latest {
+            Some(window) => format!("Along the way there was “{}”.", clipped(&window.title, 14)),
+            None => format!("The latest was at {}.", self.moments[self.moments.len() - 1].at.clock()),
+        };
+        [noted, last]
     }
 
     /// The same facts and the entries, without their herald lines, for a chat model.

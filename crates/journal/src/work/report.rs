@@ -88,9 +88,12 @@ pub(crate) fn totals<'a, K: Ord>(
     lengths.sort_by_key(|(_, length)| -length.subsec_nanos());
     let rounded =
         |(rank, (key, length)): (i64, (K, SignedDuration))| (key, length.as_secs() + i64::from(rank < left_over));
-    longest_first((0..).zip(lengths).map(rounded))
+    let mut seconds: Vec<(K, i64)> = (0..).zip(lengths).map(rounded).collect();
+    seconds.sort_by_key(|(_, seconds)| -seconds);
+    seconds
 }
 
+/// Those that have any time.
 fn longest_first<K>(seconds: impl IntoIterator<Item = (K, i64)>) -> Vec<(K, i64)> {
     let mut seconds: Vec<_> = seconds.into_iter().filter(|(_, seconds)| *seconds > 0).collect();
     seconds.sort_by_key(|(_, seconds)| -seconds);
@@ -121,7 +124,7 @@ fn add<K: Ord>(sums: &mut BTreeMap<K, i64>, more: Vec<(K, i64)>) {
 impl Sums {
     fn add_day(&mut self, day: Date, stays: &[Stay]) {
         let present = || stays.iter().filter(|stay| stay.activity.doing.is_present());
-        for (project, seconds) in totals(present(), |stay| stay.project.clone()) {
+        for (project, seconds) in longest_first(totals(present(), |stay| stay.project.clone())) {
             self.projects.entry(project).or_default().insert(day, seconds);
         }
         for ((app, title), seconds) in totals(present(), |stay| (stay.app(), &stay.activity.title)) {
@@ -196,7 +199,7 @@ pub fn timesheet(store: &Store, first: Date, last: Date) -> Result<Vec<Timesheet
         let mut stays = stays(store, day, &projects)?;
         stays.retain(|stay| stay.activity.doing.is_present());
         let topics = topics(&stays);
-        for (project, seconds) in totals(&stays, |stay| stay.project.clone()) {
+        for (project, seconds) in longest_first(totals(&stays, |stay| stay.project.clone())) {
             let topic = topics.iter().find(|topic| topic.is_project && Some(&topic.name) == project.as_ref());
             let work = topic.map(|topic| topic.highlights.iter().take(TITLES).cloned().collect());
             rows.push(TimesheetRow { day, project, seconds, work: work.unwrap_or_default() });

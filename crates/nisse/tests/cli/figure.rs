@@ -225,7 +225,8 @@ fn pushes_survive_kills_in_order_and_show_once() {
 
     let last = companion(&scratch).unwrap();
     drop(daemon);
-    fs::remove_dir_all(scratch.path("home")).unwrap();
+    // The companion may be writing there.
+    eventually("its home is gone", || fs::remove_dir_all(scratch.path("home")).ok());
     await_end(last);
 }
 

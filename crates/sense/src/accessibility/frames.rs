@@ -14,7 +14,7 @@ use crate::{Desk, Error, Window};
 /// For all the windows together.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// A program that has not answered is left alone for this long.
-const SULK: Duration = Duration::from_secs(5);
+const SULK: Duration = Duration::from_secs(2);
 const MOST_WINDOWS: usize = 64;
 
 /// A window, as its program tells of it.

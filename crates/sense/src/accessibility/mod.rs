@@ -52,12 +52,14 @@ pub fn follow_programs(mut asking: watch::Receiver<Asking>) -> watch::Receiver<D
                 is_settled = programs.describe(&mut desk).await;
             }
             add_folder(&mut desk);
+            // A program that has just started, or was busy, may answer in a moment.
+            let has_answered = is_settled && desk.focused().is_some_and(|window| window.frame.is_some());
             let may_change = wish.attentive && desk.focused().is_some();
             follow::publish(&told, desk);
             wait = tokio::select! {
                 Ok(()) = windows.changed() => SOON,
                 Ok(()) = asking.changed() => SOON,
-                () = sleep(if is_settled { USUAL } else { wait }), if may_change => (wait * 2).min(USUAL),
+                () = sleep(if has_answered { USUAL } else { wait }), if may_change => (wait * 2).min(USUAL),
                 else => return,
             };
         }
