@@ -33,7 +33,7 @@ mod pack;
 #[allow(dead_code)]
 #[path = "../../crates/solstone/src/reply.rs"]
 mod reply;
-#[path = "../../crates/models/src/embedder/tokenizer.rs"]
+#[path = "../../crates/models/src/text/tokenizer.rs"]
 mod tokenizer;
 
 use std::ffi::{c_int, c_void};

@@ -12,7 +12,8 @@ use crate::tokenizer::Tokenizer;
 pub fn tokenizer(input: &[u8]) {
     static TOKENIZER: LazyLock<Tokenizer> =
         LazyLock::new(|| Tokenizer::load(&EMBEDDING_MODEL.download(drop).unwrap().join("tokenizer.json")).unwrap());
-    assert!(TOKENIZER.encode(&String::from_utf8_lossy(input), 128).len() <= 128);
+    let text = String::from_utf8_lossy(input);
+    assert!(TOKENIZER.encode(&text, 128).len() <= 128 && TOKENIZER.encode_pair([&text, &text], 128).len() <= 128);
 }
 
 pub fn redaction(input: &[u8]) {

@@ -1,18 +1,18 @@
-//! The sentence, picture and speech models, fetched once and run on the CPU, and the client for an optional chat model.
+//! The sentence, reranking, picture and speech models, fetched once and run on the CPU, and the client for an optional chat model.
 
 mod chat;
-mod embedder;
 mod hub;
 mod kernels;
 mod numbers;
 mod pace;
 pub mod pictures;
 pub mod speech;
+mod text;
 mod usage;
 
 pub use chat::{ChatError, ChatRequest, Prompt, Reply, Thinking, json_in, said_in};
-pub use embedder::{EMBEDDING_MODEL, Embedder, Embedding};
 pub use hub::{DownloadError, Excerpt, Release};
 pub use kernels::LoadError;
 pub use numbers::{numbers_in, spelled};
+pub use text::{EMBEDDING_MODEL, Embedder, Embedding, RERANKING_MODEL, Reranker};
 pub use usage::Usage;

@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use self::tower::Tower;
-use crate::embedder::Embedding;
+use crate::Embedding;
 use crate::hub::{Excerpt, Release};
 use crate::kernels::{LoadError, Weights, one_thread, within};
 

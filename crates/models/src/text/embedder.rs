@@ -1,10 +1,4 @@
 //! Turns text into a vector whose direction stands for its meaning, in any of about a hundred languages.
-//!
-//! The encoder is laid out here on rten's matrix kernels rather than run by a general runtime. Nine tenths of the
-//! model is its table of words; reading single rows of it from the file keeps a worker small and quick to start.
-
-mod encoder;
-mod tokenizer;
 
 use std::io;
 use std::path::Path;
@@ -14,8 +8,8 @@ use std::time::Duration;
 use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
-use self::encoder::Encoder;
-use self::tokenizer::Tokenizer;
+use super::encoder::{self, Encoder, Layout};
+use super::tokenizer::Tokenizer;
 use crate::hub::Release;
 use crate::kernels::{LoadError, one_thread, within};
 use crate::usage::Usage;
@@ -30,6 +24,8 @@ pub const EMBEDDING_MODEL: Release = Release {
     ],
     excerpts: &[],
 };
+
+const LAYOUT: Layout = Layout { prefix: "", layers: 6, epsilon: 1e-12 };
 
 /// A text's meaning: a vector of length 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,7 +47,7 @@ impl Embedding {
 
 /// The loaded model.
 pub struct Embedder {
-    tokenizer: Tokenizer,
+    pub(super) tokenizer: Tokenizer,
     encoder: Encoder,
     thread: rayon::ThreadPool,
     usage: Mutex<Usage>,
@@ -70,7 +66,7 @@ impl Embedder {
         Ok(Self {
             usage: Mutex::default(),
             tokenizer: within(folder, "tokenizer.json", Tokenizer::load)?,
-            encoder: within(folder, "model.safetensors", Encoder::load)?,
+            encoder: within(folder, "model.safetensors", |path| Encoder::load(path, LAYOUT))?,
             thread: one_thread(folder)?,
         })
     }

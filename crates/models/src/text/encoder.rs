@@ -1,4 +1,4 @@
-//! The model's six transformer layers.
+//! A model's transformer layers.
 
 use std::io;
 use std::path::Path;
@@ -9,16 +9,24 @@ use rten_vecmath::Gelu;
 use crate::kernels::{Heads, Kernel, Linear, Norm, Weights, add};
 
 pub(super) const MOST_TOKENS: usize = 512;
-const WIDTH: usize = 384;
+pub(super) const WIDTH: usize = 384;
 const INNER_WIDTH: usize = 1536;
 const HEADS: Heads = Heads { width: WIDTH, head_width: 32 };
-const EPSILON: f32 = 1e-12;
-const LAYERS: usize = 6;
 /// RoBERTa numbers positions from just after its padding token.
 const FIRST_POSITION: usize = 2;
 
+/// What differs between the models.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// What its tensors' names begin with.
+    pub prefix: &'static str,
+    pub layers: usize,
+    pub epsilon: f32,
+}
+
 pub(super) struct Encoder {
-    file: Weights,
+    pub(super) file: Weights,
+    prefix: &'static str,
     norm: Norm,
     layers: Vec<Layer>,
 }
@@ -35,16 +43,17 @@ struct Layer {
 }
 
 impl Encoder {
-    pub(super) fn load(path: &Path) -> io::Result<Self> {
-        let (file, kernel) = (Weights::open(path)?, Kernel::new());
-        let layers = (0..LAYERS).map(|layer| Layer::load(&file, &kernel, layer)).collect::<io::Result<_>>()?;
-        Ok(Self { norm: Norm::load(&file, "embeddings.LayerNorm", WIDTH, EPSILON)?, layers, file })
+    pub(super) fn load(path: &Path, layout: Layout) -> io::Result<Self> {
+        let (file, kernel, Layout { prefix, layers, epsilon }) = (Weights::open(path)?, Kernel::new(), layout);
+        let layers = (0..layers).map(|layer| Layer::load(&file, &kernel, layout, layer)).collect::<io::Result<_>>()?;
+        Ok(Self { norm: Norm::load(&file, &format!("{prefix}embeddings.LayerNorm"), WIDTH, epsilon)?, layers, prefix, file })
     }
 
-    /// The first token's final state, which the model was trained to make the text's meaning.
+    /// The first token's final state, in which the model was trained to sum the text up.
     pub(super) fn encode(&self, tokens: &[u32]) -> io::Result<Vec<f32>> {
         let rows = |table: &str, first: usize, count: usize| {
-            self.file.read(&format!("embeddings.{table}_embeddings.weight"), first * WIDTH..(first + count) * WIDTH)
+            let name = format!("{}embeddings.{table}_embeddings.weight", self.prefix);
+            self.file.read(&name, first * WIDTH..(first + count) * WIDTH)
         };
         let kind = rows("token_type", 0, 1)?;
         let mut words = Vec::with_capacity(tokens.len() * WIDTH);
@@ -55,7 +64,7 @@ impl Encoder {
 
         let kernel = Kernel::new();
         for (layer, number) in self.layers.iter().zip(1..) {
-            let wanted = if number == LAYERS { WIDTH } else { states.len() };
+            let wanted = if number == self.layers.len() { WIDTH } else { states.len() };
             states = layer.apply(&kernel, &states, wanted)?;
         }
         Ok(states)
@@ -63,18 +72,18 @@ impl Encoder {
 }
 
 impl Layer {
-    fn load(file: &Weights, kernel: &Kernel, number: usize) -> io::Result<Self> {
-        let name = |part: &str| format!("encoder.layer.{number}.{part}");
+    fn load(file: &Weights, kernel: &Kernel, Layout { prefix, epsilon, .. }: Layout, number: usize) -> io::Result<Self> {
+        let name = |part: &str| format!("{prefix}encoder.layer.{number}.{part}");
         let linear = |part, inputs, outputs| Linear::load(file, kernel, &name(part), inputs, outputs);
         Ok(Self {
             query: linear("attention.self.query", WIDTH, WIDTH)?,
             key: linear("attention.self.key", WIDTH, WIDTH)?,
             value: linear("attention.self.value", WIDTH, WIDTH)?,
             merge: linear("attention.output.dense", WIDTH, WIDTH)?,
-            merged_norm: Norm::load(file, &name("attention.output.LayerNorm"), WIDTH, EPSILON)?,
+            merged_norm: Norm::load(file, &name("attention.output.LayerNorm"), WIDTH, epsilon)?,
             widen: linear("intermediate.dense", WIDTH, INNER_WIDTH)?,
             narrow: linear("output.dense", INNER_WIDTH, WIDTH)?,
-            narrowed_norm: Norm::load(file, &name("output.LayerNorm"), WIDTH, EPSILON)?,
+            narrowed_norm: Norm::load(file, &name("output.LayerNorm"), WIDTH, epsilon)?,
         })
     }
 

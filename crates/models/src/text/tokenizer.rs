@@ -92,6 +92,15 @@ impl Tokenizer {
         tokens
     }
 
+    /// Two texts as one input, of which the second is cut to fit.
+    pub(super) fn encode_pair(&self, [first, second]: [&str; 2], limit: usize) -> Vec<u32> {
+        let mut tokens = self.encode(first, limit / 2);
+        let mut rest = self.encode(second, limit - tokens.len());
+        rest[0] = END;
+        tokens.append(&mut rest);
+        tokens
+    }
+
     /// Viterbi's search over the word's characters.
     fn cut(&self, word: &str) -> Vec<u32> {
         let edges: Vec<usize> = word.char_indices().map(|(edge, _)| edge).chain([word.len()]).collect();
