@@ -120,9 +120,10 @@ fuzz:
 	scripts/setup fuzz
 	scripts/fuzz $(or $(SECONDS),10) $(ONLY)
 
-## Refits the classifier to crates/filing/training.
+## Refits the classifiers of files and of questions.
 train:
 	cargo $(AS_MYSELF) run --release --locked --example train
+	cargo $(AS_MYSELF) run --release --locked --example train_questions
 
 ## Has the picture model's text tower read the vocabulary again.
 vocabulary: target/speech-peer
@@ -131,8 +132,9 @@ vocabulary: target/speech-peer
 target/speech-peer:
 	micromamba create --quiet --yes --prefix "$(CURDIR)/$@" --channel conda-forge pytorch-cpu transformers
 
-## Every figure in docs/reference/performance.md. CORPUS is a folder that holds labels.tsv and files/.
+## Every figure in docs/reference/performance.md. CORPUS and QUERIES are folders, as that page says.
 bench: build
 	scripts/setup bench
 	cargo build --release --locked --example year --example cpu_noise
-	scripts/as-owner $(TOOLS)/python -B bench/main.py $(NISSE) $(if $(CORPUS),--corpus "$$CORPUS") $(ONLY)
+	scripts/as-owner $(TOOLS)/python -B bench/main.py $(NISSE) $(if $(CORPUS),--corpus "$$CORPUS") \
+		$(if $(QUERIES),--queries "$$QUERIES") $(ONLY)

@@ -10,9 +10,11 @@ from pathlib import Path
 import capture
 import dashboard
 import figure
+import finding
 import gate
 import hour
 import journal
+import library
 import overlay
 import pictures
 import soak
@@ -41,7 +43,7 @@ ON_DESKTOPS = {
 # The soak mounts a small disk that nobody else sees.
 OWN_MOUNTS = ["unshare", "--mount", "--map-current-user", "--keep-caps"]
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
-ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "views", "tree", "speech", "pictures", *WITH_CORPUS]
+ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "library", "views", "tree", "speech", "pictures", *WITH_CORPUS, "finding"]
 
 
 def measure(name: str, desktop: str, model: str, options: argparse.Namespace) -> None:
@@ -80,6 +82,10 @@ def measure(name: str, desktop: str, model: str, options: argparse.Namespace) ->
                 soak.soak(options.nisse, model, options.minutes, options.seed)
             case "year":
                 journal.year(home)
+            case "library":
+                library.costs(home)
+            case "finding":
+                finding.against_recoll(new_home, options.queries, options.misses)
             case "views":
                 dashboard.views(home)
             case "tree":
@@ -107,6 +113,8 @@ def passes(name: str, rig: str, model: str, options: argparse.Namespace) -> bool
     command = [python, "-B", __file__, options.nisse, name, "--inside", rig, model]
     command += [f"--minutes={options.minutes}", f"--seed={options.seed}"]
     command += [f"--corpus={options.corpus.resolve()}"] if options.corpus else []
+    command += [f"--queries={options.queries.resolve()}"] if options.queries else []
+    command += ["--misses"] if options.misses else []
     around = [str(DESKTOP), *rig.split(), "--"] if rig else []
     around += OWN_MOUNTS if name == "soak" else []
     environment = {**os.environ, "DESKTOP_SIZE": "1920x1080", "HF_HOME": HF_HOME}
@@ -118,6 +126,8 @@ def main() -> None:
     parser.add_argument("nisse", type=lambda path: str(Path(path).resolve()), help="a release build")
     parser.add_argument("only", nargs="*", help=f"any of: {', '.join(ALL)}")
     parser.add_argument("--corpus", type=Path, help="a folder that holds labels.tsv and files/")
+    parser.add_argument("--queries", type=Path, help="a folder that holds queries.tsv, questions.tsv and files/")
+    parser.add_argument("--misses", action="store_true", help="print each query and question that goes wrong")
     parser.add_argument("--minutes", type=float, default=30, help="how long the soak goes on making faults")
     parser.add_argument("--seed", type=int, default=1, help="for the soak's faults and the scenes of speech")
     parser.add_argument("--inside", nargs=2, metavar=("DESKTOP", "MODEL"), help=argparse.SUPPRESS)
@@ -127,10 +137,11 @@ def main() -> None:
         measure(options.only[0], desktop, model, options)
         return
 
-    names = options.only or [name for name in ALL if options.corpus or name not in WITH_CORPUS]
+    lacking = ([] if options.corpus else WITH_CORPUS) + ([] if options.queries else ["finding"])
+    names = options.only or [name for name in ALL if name not in lacking]
     for name in names:
-        if name not in ALL or name in WITH_CORPUS and not options.corpus:
-            parser.error(f"{name} is no benchmark, or needs --corpus")
+        if name not in ALL or name in lacking:
+            parser.error(f"{name} is no benchmark, or needs --corpus or --queries")
     model = subprocess.check_output([options.nisse, "download"], text=True).strip()
     runs = [(name, rig) for name in names for rig in ON_DESKTOPS.get(name, [""])]
     failed = [f"{name} on {rig}" if rig else name for name, rig in runs if not passes(name, rig, model, options)]

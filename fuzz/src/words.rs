@@ -32,6 +32,11 @@ pub fn typed(input: &[u8]) {
     let _ = (text.parse::<Period>(), text.parse::<ClockTime>(), text.parse::<CategoryName>());
     let _ = text.parse::<nisse_capture::Place>().map(|place| place.key());
     let _ = (Query::new(&text), Phrase::new(&text).map(|phrase| (phrase.is_in(&text), phrase.stands_in(&text))));
+    let now = jiff::civil::date(2028, 2, 29).at(3, 0, 0, 0);
+    let _ = nisse_talk::time_in(&text.chars().take(500).collect::<String>(), now, true)
+        .0
+        .map(|it| (it.time(), it.said(now.date())));
+    let _ = nisse_recall::statements_of(&text);
     let (pattern, fact) = text.split_once('\n').unwrap_or((&text, ""));
     let values = |field| (field != Field::Number).then(|| fact.to_owned());
     let below = pattern.parse::<FolderPattern>().map(|folder| folder.below().fill(&values)).unwrap_or_default();
@@ -43,7 +48,7 @@ pub fn typed(input: &[u8]) {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let seeds = "~/a/{year}/{party} ({number})\n../x|{date} - [{number}] {{{kind}}}\n.a|1.234,50|yesterday|monday|2026-02-03|9999-12-31|2026-02-03 10:30|0000-01-01T00:00|23:59|90m|3d|9999999w|\
+    let seeds = "~/a/{year}/{party} ({number})\n../x|{date} - [{number}] {{{kind}}}\n.a|1.234,50|yesterday|monday|last night|on 28 December 2025 between 9 and 11 pm|vor 3 Wochen|Seat\t5A\nGate:\tG2. It is so.|2026-02-03|9999-12-31|2026-02-03 10:30|0000-01-01T00:00|23:59|90m|3d|9999999w|\
         20260203/barn/103000_300|\"hay bales\" blåbær 干草 ﬁeld|card 4111 1111 1111 1111|NO93 8601 1117 947|\
         Site\tUser\tKennwort\nbarn\tada\t\"hay\"|Backup codes\n1. 4821 7395|PIN (new) is 4829|密码：干草|\
         Seed: lunar oyster pencil quantum rabbit salmon tiger umbrella velvet walnut yellow zebra|078-05-1120|\

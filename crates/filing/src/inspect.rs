@@ -197,12 +197,12 @@ impl Inspector {
             title: description.title.filter(|title| !may_hold_a_secret(title)),
             subject: description.subject.filter(|subject| !may_hold_a_secret(subject)),
             facts: understood.facts,
+            text: sight.iter().fold(nisse_recall::searchable(&reading), |text, sight| sight.added_to(&text)),
             sight,
             date: description.date,
             summary: Some(description.summary)
                 .filter(|summary| !summary.split(' ').any(looks_like_a_password))
                 .unwrap_or_default(),
-            text: nisse_recall::searchable(&reading),
             well_named: telling_name.is_some(),
             trouble: reading.trouble.as_ref().map(explain),
             likeness: compared,

@@ -1,5 +1,6 @@
 //! Numbers, lengths of time and lists, in words.
 
+pub use nisse_models::brief;
 use nisse_models::spelled;
 
 /// "one fire", "two fires".
@@ -25,15 +26,6 @@ pub(crate) fn roughly(seconds: i64) -> String {
         2 => "about an hour".to_owned(),
         3 => "about an hour and a half".to_owned(),
         halves => format!("about {}{} hours", spelled(halves / 2), if halves % 2 == 1 { " and a half" } else { "" }),
-    }
-}
-
-/// "40 s", "12 min", "2 h 05 min".
-pub fn brief(seconds: i64) -> String {
-    match (seconds / 3600, seconds / 60 % 60) {
-        (0, 0) => format!("{seconds} s"),
-        (0, minutes) => format!("{minutes} min"),
-        (hours, minutes) => format!("{hours} h {minutes:02} min"),
     }
 }
 

@@ -47,11 +47,11 @@ pub use speech::Said;
 pub use timeline::{Block, Day, day};
 pub use views::{day_in_markdown, escaped};
 pub use window_text::{SavedText, Visit, saved_text};
+pub use work::stays::{Stay, stays_within};
 pub use work::topics::{PageRead, Topic};
 pub use work::{
     AppTime, ProjectTime, SiteTime, Standup, Suggestion, TimeReport, TimesheetRow, TitleTime, add_project, assign,
-    assignment_line, block_line, find_project, report, report_within, rules_as_options, standup, suggestions,
-    timesheet,
+    assignment_line, block_line, find_project, report, rules_as_options, standup, suggestions, timesheet,
 };
 
 /// Why the journal could not do something.

@@ -13,6 +13,6 @@ mod usage;
 pub use chat::{ChatError, ChatRequest, Prompt, Reply, Thinking, json_in, said_in};
 pub use hub::{DownloadError, Excerpt, Release};
 pub use kernels::LoadError;
-pub use numbers::{numbers_in, spelled};
+pub use numbers::{brief, money, numbers_in, spelled};
 pub use text::{EMBEDDING_MODEL, Embedder, Embedding, RERANKING_MODEL, Reranker};
 pub use usage::Usage;

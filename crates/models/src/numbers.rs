@@ -1,4 +1,4 @@
-//! Numbers in prose, so that a model's can be checked against the facts.
+//! Numbers in prose: writing them, and checking a model's against the facts.
 
 use std::collections::BTreeSet;
 
@@ -14,6 +14,30 @@ pub fn spelled(number: usize) -> String {
         (Some(word), ..) | (_, Some(word), Some("zero")) => word.to_owned(),
         (_, Some(ten), Some(one)) => format!("{ten}-{one}"),
         _ => number.to_string(),
+    }
+}
+
+/// "40 s", "12 min", "2 h 05 min".
+pub fn brief(seconds: i64) -> String {
+    match (seconds / 3600, seconds / 60 % 60) {
+        (0, 0) => format!("{seconds} s"),
+        (0, minutes) => format!("{minutes} min"),
+        (hours, minutes) => format!("{hours} h {minutes:02} min"),
+    }
+}
+
+/// "€1,152.40", "1,152.40 CHF".
+pub fn money(total: &str, currency: Option<&str>) -> String {
+    let (sign, digits) = total.strip_prefix('-').map_or(("", total), |digits| ("-", digits));
+    let (whole, decimals) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let amount = groups.join(",") + decimals;
+    match currency {
+        Some("EUR") => format!("{sign}€{amount}"),
+        Some("GBP") => format!("{sign}£{amount}"),
+        Some("USD") => format!("{sign}${amount}"),
+        Some(code) => format!("{sign}{amount} {code}"),
+        None => format!("{sign}{amount}"),
     }
 }
 

@@ -143,8 +143,8 @@ pub enum Command {
     /// Keep a list of what you mean to get done, for the herald
     #[command(subcommand)]
     Mission(mission::Mission),
-    /// Ask where a file went, what you were doing, or how the machine is
-    Ask(character::Ask),
+    /// Ask what a paper says, what you spent, what you did, or how the machine is
+    Ask(ask::Ask),
     /// Have the character say something, or play an animation
     Say(character::Say),
     /// Clear the character's balloon, see its queue, or check an Agent file
@@ -169,8 +169,14 @@ pub enum Command {
         #[command(flatten)]
         format: Format,
     },
-    /// Offer recall, the timeline and the status to an MCP client, which may send them to a cloud
-    Mcp,
+    /// Offer your documents and the journal to an MCP client, which may send them to a cloud
+    Mcp {
+        /// Offer only this
+        #[arg(long)]
+        only: Option<recall::Only>,
+    },
+    #[command(hide = true)]
+    SearchProvider,
     /// Say what nisse is doing, or waiting for
     Status(Format),
     /// Stop background work, for a while or until `nisse resume`
@@ -216,6 +222,9 @@ pub enum Command {
         /// The speech model instead, which capture.speech_model names
         #[arg(long)]
         speech: bool,
+        /// The model that picks answers out of passages instead
+        #[arg(long, conflicts_with = "speech")]
+        answers: bool,
     },
     /// Print a shell's completions for nisse
     #[command(after_help = "\
@@ -267,14 +276,15 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Export { dir, media } => export::run(&home()?, dir, media)?,
         Command::Mission(action) => mission::run(&home()?, action)?,
         Command::Jobs { action, format } => return jobs::run(&home()?, action, format),
-        Command::Ask(options) => character::ask(&home()?, options)?,
+        Command::Ask(options) => ask::run(&home()?, options)?,
         Command::Say(options) => character::push(&home()?, options)?,
         Command::Character(action) => character::run(&home()?, action)?,
         Command::Guest(action) => guest::run(&home()?, action)?,
         Command::Remarks(action) => remarks::run(&home()?, action)?,
         Command::Vm(action) => vm::run(&home()?, action)?,
         Command::Solstone(action) => return solstone::run(&home()?, action),
-        Command::Mcp => recall::mcp(home()?)?,
+        Command::Mcp { only } => recall::mcp(home()?, only)?,
+        Command::SearchProvider => recall::search_provider()?,
         Command::Status(format) => status::show(&home()?, format)?,
         Command::Pause { duration } => status::pause(&home()?, duration)?,
         Command::Resume => status::resume(&home()?)?,
@@ -285,8 +295,11 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Backup(format) => backup::run(&home()?, format)?,
         Command::Token { bridge, rotate } => token::run(&home()?, bridge, rotate)?,
         Command::Demo { no_page } => return demo::run(&home()?, !no_page),
-        Command::Download { speech: false } => download::run()?,
-        Command::Download { speech: true } => {
+        Command::Download { answers: true, .. } => {
+            terminal::say(download::with_progress(&Download::Reranker)?.display())
+        }
+        Command::Download { speech: false, .. } => download::run()?,
+        Command::Download { speech: true, .. } => {
             let wanted = Download::Speech(home()?.settings()?.capture.speech_model);
             terminal::say(download::with_progress(&wanted)?.display())
         }

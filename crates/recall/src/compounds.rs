@@ -32,13 +32,9 @@ pub(crate) fn with_tails(words: &str) -> String {
     tails.into_iter().fold(words.to_owned(), |all, tail| all + &format!(" {TAIL}{tail}"))
 }
 
-/// An FTS5 expression for all the terms, each whole or as a part. None if no term can be a part.
-pub(crate) fn expression(terms: &[String]) -> Option<String> {
-    let either = |term: &String| match is_part(term) {
-        true => format!("(\"{term}\" OR \"{TAIL}{term}\"*)"),
-        false => format!("\"{term}\""),
-    };
-    terms.iter().any(|term| is_part(term)).then(|| terms.iter().map(either).collect::<Vec<_>>().join(" AND "))
+/// An FTS5 expression for a term as a part of a longer word, if it can be one.
+pub(crate) fn expression(term: &str) -> Option<String> {
+    is_part(term).then(|| format!("\"{TAIL}{term}\"*"))
 }
 
 pub(crate) fn is_inside(term: &str, word: &str) -> bool {

@@ -9,14 +9,13 @@ use std::time::Duration;
 use jiff::Timestamp;
 use nisse_models::Usage;
 use nisse_read::Options;
-use nisse_store::{Entry, Filing, FilingId, ModelKind, Origin, Stamp, Standing, Store};
+use nisse_store::{Entry, Filing, FilingId, ModelKind, Origin, Source, Stamp, Standing, Store};
 use nisse_work::{Crew, Failure, Pool};
 
-use crate::meaning::{Meaning, passages};
-use crate::query::Query;
+use crate::meaning::Meaning;
 use crate::words::spaced;
 use crate::worker::{Answer, Job};
-use crate::{Error, compounds, pages};
+use crate::{Error, compounds, heads, pages, passages};
 
 /// The time that one document may take, not counting time spent frozen.
 const READING_TIME: Duration = Duration::from_secs(120);
@@ -26,7 +25,7 @@ pub fn index(store: &Store, entry: &Entry, app_id: &str) -> nisse_store::Result<
     store.put_entry(entry, app_id, [&spaced(&entry.title), &spaced(&entry.text)])
 }
 
-/// Makes a filed file searchable by its title, its names and redacted text.
+/// Makes a filed file searchable by its title, its names, its facts and its redacted text.
 pub fn index_document(
     store: &Store,
     filing: FilingId,
@@ -34,9 +33,7 @@ pub fn index_document(
     at: Timestamp,
     text: &str,
 ) -> nisse_store::Result<()> {
-    let names = [&file.place, &file.origin].map(|path| path.file_name().unwrap_or_default().to_string_lossy());
-    let title = file.verdict.title.clone();
-    let head = nisse_privacy::redact(&format!("{title} {} {}", names.join(" "), file.verdict.category));
+    let (title, head) = (file.verdict.title.clone(), nisse_privacy::redact(&heads::words(file)));
     let entry = Entry {
         subject: filing.record(),
         origin: Origin::Document,
@@ -112,6 +109,7 @@ fn with_lines_of(whole: String, opening: Option<&str>) -> String {
 pub struct Indexer {
     pool: Pool,
     model: Option<PathBuf>,
+    reranker: Option<PathBuf>,
     ocr: Options,
     /// What the model has done that is not yet written down.
     usage: Usage,
@@ -120,7 +118,12 @@ pub struct Indexer {
 impl Indexer {
     /// `worker` ends up in [`crate::serve_indexing`]. `model` is the embedded model's folder, if it is at hand.
     pub fn new(crew: Crew, worker: fn() -> Command, model: Option<PathBuf>, ocr: Options) -> Self {
-        Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, ocr, usage: Usage::default() }
+        Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, reranker: None, ocr, usage: Usage::default() }
+    }
+
+    /// Gives it the reranking model's folder, or takes that away.
+    pub fn set_reranker(&mut self, folder: Option<PathBuf>) {
+        self.reranker = folder;
     }
 
     /// Reads one document to its end, but for its scanned pages, and says whether there was one.
@@ -160,8 +163,10 @@ impl Indexer {
     /// Gives one entry its vectors, and says whether there was one.
     pub fn embed_one(&mut self, store: &Store) -> Result<bool, Error> {
         let Some(id) = store.entry_wanting_meaning()?.filter(|_| self.model.is_some()) else { return Ok(false) };
-        if let Some((Entry { title, text, origin, .. }, _)) = store.entry(id)? {
-            let parts = passages(&text).into_iter().map(|part| text[part].to_owned());
+        if let Some((Entry { title, text, origin, subject, .. }, _)) = store.entry(id)? {
+            let filing = subject.id_in(Source::Documents).map(|id| store.filing(FilingId(id))).transpose()?.flatten();
+            let title = filing.map_or(title, |filing| heads::description(&filing.file));
+            let parts = passages::embedded(origin, &text).into_iter().map(|part| text[part].to_owned());
             let texts = match origin {
                 // A day has hundreds of these, and each opens with what is new in it.
                 Origin::Page | Origin::Text => parts.take(1).map(|opening| format!("{title}\n{opening}")).collect(),
@@ -173,15 +178,34 @@ impl Indexer {
         Ok(true)
     }
 
-    /// What a query means, if the model is at hand.
-    pub fn meaning(&mut self, query: &Query) -> Result<Option<Meaning>, Error> {
-        Ok(self.embed(|folder| Job::Ask(folder, query.text().to_owned()))?.pop())
+    /// What a query means beyond being a query, if the model is at hand.
+    pub fn meaning_of_query(&mut self, query: &str) -> Result<Option<Meaning>, Error> {
+        Ok(self.meanings_of_queries(vec![query.to_owned()])?.pop())
+    }
+
+    /// The same for several. Empty without the model.
+    pub(crate) fn meanings_of_queries(&mut self, queries: Vec<String>) -> Result<Vec<Meaning>, Error> {
+        self.embed(|folder| Job::Ask(folder, queries))
+    }
+
+    /// What a text means, if the model is at hand.
+    pub fn meaning_of(&mut self, text: &str) -> Result<Option<Meaning>, Error> {
+        Ok(self.embed(|folder| Job::Embed(folder, vec![text.to_owned()]))?.pop())
+    }
+
+    /// For each passage, the log of the odds that it answers a question. None without the two models.
+    pub(crate) fn rerank(&mut self, question: &str, passages: Vec<String>) -> Result<Option<Vec<f32>>, Error> {
+        let Some((model, reranker)) = self.model.clone().zip(self.reranker.clone()) else { return Ok(None) };
+        match self.ask(&Job::Rerank([model.into(), reranker.into()], question.to_owned(), passages))? {
+            Answer::Scores(scores) => Ok(Some(scores)),
+            other => Err(other.into_error()),
+        }
     }
 
     /// The cosine between a short text and the nearest of some others, if the model is at hand and there are any.
     pub fn likeness(&mut self, text: &str, others: &[String]) -> Result<Option<f32>, Error> {
         let mut meanings = self.embed(|folder| Job::Embed(folder, [others, &[text.to_owned()]].concat()))?;
-        Ok(meanings.pop().and_then(|meaning| meaning.nearest()(&Meaning::stored(&meanings))).map(|(_, cosine)| cosine))
+        Ok(meanings.pop().and_then(|meaning| meanings.iter().map(|other| meaning.cosine(other)).reduce(f32::max)))
     }
 
     /// Adds what the model has done to the counters.
@@ -194,8 +218,7 @@ impl Indexer {
         let Some(folder) = self.model.clone() else { return Ok(Vec::new()) };
         match self.ask(&job(folder.into()))? {
             Answer::Meanings(meanings) => Ok(meanings),
-            Answer::Failed(why) | Answer::Text(why) => Err(Error::Worker(why)),
-            Answer::Secret => Err(Error::Worker("its answer made no sense".to_owned())),
+            other => Err(other.into_error()),
         }
     }
 
@@ -230,7 +253,7 @@ impl Indexer {
             Answer::Text(words) => pages::filled_in(text, &words),
             // The pages after a secret may be the rest of it.
             Answer::Secret => pages::without_waiting(text),
-            Answer::Failed(_) | Answer::Meanings(_) => pages::without_first_waiting(text),
+            Answer::Failed(_) | Answer::Meanings(_) | Answer::Scores(_) => pages::without_first_waiting(text),
         })
     }
 

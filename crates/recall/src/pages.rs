@@ -11,6 +11,7 @@ const WAITING: char = '\u{b}';
 /// The page cannot be read.
 const SKIPPED: char = '\u{85}';
 const MARKS: [char; 3] = [END, WAITING, SKIPPED];
+const PART_BYTES: usize = 4000;
 
 pub(crate) fn marked(pages: &[PageText]) -> String {
     let mut text = String::new();
@@ -35,6 +36,27 @@ pub(crate) fn checked(redacted: String, original: &str) -> String {
 pub(crate) fn number_at(text: &str, place: usize) -> Option<usize> {
     let (before, after) = text.split_at_checked(place)?;
     after.contains(END).then(|| before.matches(END).count() + 1)
+}
+
+/// How many pages end in a part of a text.
+pub(crate) fn ends_in(part: &str) -> usize {
+    part.matches(END).count()
+}
+
+/// A text's pages, of which there is at least one. With none of its own, it is cut at the ends of lines.
+pub fn pages_of(text: &str) -> Vec<&str> {
+    if let Some((paged, _)) = text.rsplit_once(END) {
+        return paged.split(END).collect();
+    }
+    let (mut parts, mut rest) = (Vec::new(), text);
+    while rest.len() > PART_BYTES {
+        let most = rest.floor_char_boundary(PART_BYTES);
+        let (part, later) = rest.split_at(rest[..most].rfind('\n').filter(|end| *end > most / 2).unwrap_or(most));
+        parts.push(part);
+        rest = later;
+    }
+    parts.push(rest);
+    parts
 }
 
 pub(crate) fn first_waiting(text: &str) -> Option<usize> {

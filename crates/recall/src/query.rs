@@ -1,14 +1,11 @@
 //! What the owner typed, as terms for the index. Nothing that they type is syntax, but for a pair of quotes.
 
 use crate::Error;
+use crate::function_words::Language;
 use crate::words::{spaced, stands_alone};
 
 /// Characters in a query.
 pub const LONGEST_QUERY: usize = 500;
-
-/// The words of a question that are not what it is about.
-const FRAMING: &str = "a about an and any are at can did do does for find from go had have how i in is it me my of on or \
-    please put read saw see seen show tell that the there this to was went were what when where which who with you";
 
 /// Something to search for.
 #[derive(Clone, Debug)]
@@ -17,6 +14,7 @@ pub struct Query {
     /// Each is folded words that must stand in a row.
     terms: Vec<String>,
     quoted: bool,
+    language: Language,
 }
 
 impl Query {
@@ -35,7 +33,8 @@ impl Query {
             }
         }
         terms.retain(|(term, _)| !term.is_empty());
-        let tells = |(term, quoted): &(String, bool)| *quoted || !FRAMING.split(' ').any(|word| word == term);
+        let language = Language::of(&spaced(text).split(' ').collect::<Vec<_>>());
+        let tells = |(term, quoted): &(String, bool)| *quoted || !term.split(' ').all(|word| language.has(word));
         if terms.iter().any(tells) {
             terms.retain(tells);
         }
@@ -43,7 +42,8 @@ impl Query {
             return Err(Error::Query("there is no letter or digit to search for".to_owned()));
         }
         let quoted = terms.iter().any(|(_, quoted)| *quoted);
-        Ok(Self { text: text.to_owned(), terms: terms.into_iter().map(|(term, _)| term).collect(), quoted })
+        let terms = terms.iter().map(|(term, _)| term.strip_suffix(" s").unwrap_or(term).to_owned()).collect();
+        Ok(Self { text: text.to_owned(), terms, quoted, language })
     }
 
     /// As it was typed.
@@ -61,24 +61,45 @@ impl Query {
         &self.terms
     }
 
-    /// The terms for a search that need not find them all. A sentence without spaces becomes pairs of characters,
-    /// less those with hiragana, which is mostly grammar.
-    pub(crate) fn loose_terms(&self) -> Vec<String> {
-        let split = |term: &String| -> Vec<String> {
-            let words: Vec<&str> = term.split(' ').collect();
-            if words.len() < 3 || !term.contains(stands_alone) {
-                return vec![term.clone()];
-            }
-            let runs = words.split(|word| word.starts_with(|letter| ('\u{3041}'..='\u{309f}').contains(&letter)));
-            runs.flat_map(|run| run.windows(run.len().clamp(1, 2))).map(|pair| pair.join(" ")).collect()
-        };
-        self.terms.iter().flat_map(split).collect()
+    /// Its single words, but for the small ones.
+    pub fn words(&self) -> Vec<String> {
+        self.terms.iter().flat_map(|term| self.pieces(term)).filter(|piece| !self.language.has(piece)).collect()
     }
-}
 
-/// An FTS5 expression. A term holds only letters, digits and spaces, so quotes keep it text.
-pub(crate) fn expression(terms: &[String], operator: &str) -> String {
-    terms.iter().map(|term| format!("\"{term}\"")).collect::<Vec<_>>().join(&format!(" {operator} "))
+    /// The parts of a term, for when nothing has it whole. A sentence without spaces becomes pairs of characters, less
+    /// those with hiragana, which is mostly grammar.
+    pub(crate) fn pieces(&self, term: &str) -> Vec<String> {
+        let words: Vec<&str> = term.split(' ').collect();
+        if words.len() == 1 {
+            return vec![term.to_owned()];
+        }
+        if !term.contains(stands_alone) {
+            let telling = words.into_iter().filter(|word| !self.language.has(word));
+            return telling
+                .filter(|word| word.len() > 1 || word.contains(char::is_numeric))
+                .map(str::to_owned)
+                .collect();
+        }
+        let runs = words.split(|word| word.starts_with(|letter| ('\u{3041}'..='\u{309f}').contains(&letter)));
+        runs.flat_map(|run| run.windows(run.len().clamp(1, 2))).map(|pair| pair.join(" ")).collect()
+    }
+
+    /// The words that are written as names are, folded; and years. An answer must come from something that has them.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let words = self.text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| word.len() > 1);
+        let is_in_sentence_case = self.text.split_whitespace().any(|word| word.starts_with(char::is_lowercase));
+        let is_name = |(number, word): &(usize, &str)| {
+            let has_capital = word.contains(char::is_uppercase) && *number > 0;
+            let is_year = word.len() == 4 && word.parse().is_ok_and(|year: u16| (1990..2100).contains(&year));
+            is_year || has_capital && is_in_sentence_case && !self.language.capitalises_nouns
+        };
+        words
+            .enumerate()
+            .filter(is_name)
+            .map(|(_, word)| spaced(word))
+            .filter(|word| !self.language.has(word))
+            .collect()
+    }
 }
 
 #[cfg(test)]
@@ -92,10 +113,15 @@ mod tests {
             ("\"to be or not\" src/main.rs", &["to be or not", "src main rs"]),
             ("5\" disk NEAR(x) col:*", &["5", "disk", "near x", "col"]),
             ("the who", &["the", "who"]),
+            ("What's on Maystone’s party hat?", &["maystone", "party", "hat"]),
+            ("Was hat die Übernachtung gekostet?", &["ubernachtung", "gekostet"]),
         ] {
             assert_eq!(Query::new(text).unwrap().terms, terms);
         }
-        assert_eq!(Query::new("請求書はどこですか").unwrap().loose_terms(), ["請 求", "求 書"]);
+        assert_eq!(Query::new("請求書はどこですか").unwrap().words(), ["請 求", "求 書"]);
+        assert_eq!(Query::new("Quand ai-je payé l'hôtel ?").unwrap().words(), ["paye", "hotel"]);
+        assert_eq!(Query::new("Which seat did I have on KLM in 2025?").unwrap().names(), ["klm", "2025"]);
+        assert_eq!(Query::new("Wie hoch ist die Miete?").unwrap().names(), [""; 0]);
         assert!(Query::new(" \"\" * ").is_err() && Query::new(&"x".repeat(501)).is_err());
     }
 }

@@ -18,6 +18,12 @@ pub(crate) struct Word {
     pub place: Range<usize>,
 }
 
+impl AsRef<str> for Word {
+    fn as_ref(&self) -> &str {
+        &self.folded
+    }
+}
+
 /// Text with one spelling for each character: ligatures, full-width forms and separate accents are gone.
 pub(crate) fn normalised(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() }
@@ -78,8 +84,8 @@ pub(crate) fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// The words of any text, with a space between them.
-pub(crate) fn spaced(text: &str) -> String {
+/// The words of any text, without case or accents, and with a space between them.
+pub fn spaced(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     each_word(&normalised(text), |word, _| spaced.extend([" ", word]));
     spaced.trim_start().to_owned()

@@ -1,17 +1,20 @@
-//! The worker's jobs: read a document to its end, or say what some texts mean.
+//! The worker's jobs: read a document to its end, say what some texts mean, or how well they answer a question.
 
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use nisse_models::{Embedder, Embedding};
+use nisse_models::{Embedder, Embedding, Reranker};
 use nisse_privacy::{redact, redact_recognised};
 use nisse_read::{Kind, Options, Reading, Trouble};
 use serde::{Deserialize, Serialize};
 
-use crate::meaning::{Meaning, PASSAGE_TOKENS};
-use crate::pages;
+use crate::meaning::Meaning;
+use crate::passages::PASSAGE_TOKENS;
+use crate::{Error, pages};
 
+/// Tokens of a question and a passage together.
+const PAIR_TOKENS: usize = 256;
 /// Queries that have nothing in common but being queries.
 const ANY_QUERIES: &str = "table, blue river, old letter, morning walk, something else, broken window, history of art, \
     cheap shoes, birthday party, mountain, rainy weather, a long story, school, music lesson, small boat, kitchen sink, \
@@ -27,8 +30,10 @@ pub(crate) enum Job {
     IsSecret(OsString),
     /// The model's folder, and the texts.
     Embed(OsString, Vec<String>),
-    /// The model's folder, and a query.
-    Ask(OsString, String),
+    /// The model's folder, and some queries.
+    Ask(OsString, Vec<String>),
+    /// The two models' folders, a question, and passages.
+    Rerank([OsString; 2], String, Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,13 +42,21 @@ pub(crate) enum Answer {
     /// The file is a secret as a whole.
     Secret,
     Meanings(Vec<Meaning>),
+    Scores(Vec<f32>),
     Failed(String),
+}
+
+impl Answer {
+    /// For one that is not of the sort that was asked for.
+    pub fn into_error(self) -> Error {
+        Error::Worker(if let Self::Failed(why) = self { why } else { "its answer made no sense".to_owned() })
+    }
 }
 
 /// Answers an indexer's jobs on standard input until it ends. This is the whole life of a worker process.
 pub fn serve_indexing() -> io::Result<()> {
     nisse_work::confine()?;
-    let (mut model, mut common) = (None, Vec::new());
+    let (mut model, mut reranker, mut common) = (None, None, Vec::new());
     nisse_work::serve(|job| {
         let answer = match job {
             Job::Read(file, ocr) => read(file.as_ref(), ocr.as_ref()),
@@ -54,9 +67,14 @@ pub fn serve_indexing() -> io::Result<()> {
                 let meanings = texts.iter().map(|text| Ok(Meaning::of(&model.embed(text, PASSAGE_TOKENS)?)));
                 meanings.collect::<io::Result<_>>().map(Answer::Meanings)
             }),
-            Job::Ask(folder, query) => load(&mut model, &folder)
-                .and_then(|model| particular(model, &query, &mut common))
-                .map(|meaning| Answer::Meanings(vec![meaning])),
+            Job::Ask(folder, queries) => load(&mut model, &folder).and_then(|model| {
+                let meanings = queries.iter().map(|query| particular(model, query, &mut common));
+                meanings.collect::<io::Result<_>>().map(Answer::Meanings)
+            }),
+            Job::Rerank([folder, its_folder], question, passages) => load(&mut model, &folder).and_then(|model| {
+                let reranker = load_reranker(&mut reranker, &its_folder)?;
+                reranker.scores(model, &question, &passages, PAIR_TOKENS).map(Answer::Scores)
+            }),
         };
         (
             answer.unwrap_or_else(|error| Answer::Failed(error.to_string())),
@@ -95,6 +113,13 @@ fn load<'a>(model: &'a mut Option<Embedder>, folder: &OsString) -> io::Result<&'
     match model {
         Some(model) => Ok(model),
         None => Ok(model.insert(Embedder::load(folder.as_ref()).map_err(io::Error::other)?)),
+    }
+}
+
+fn load_reranker<'a>(model: &'a mut Option<Reranker>, folder: &OsString) -> io::Result<&'a Reranker> {
+    match model {
+        Some(model) => Ok(model),
+        None => Ok(model.insert(Reranker::load(folder.as_ref()).map_err(io::Error::other)?)),
     }
 }
 

@@ -43,7 +43,7 @@ fn filled() -> (tempfile::TempDir, Store) {
 }
 
 fn find(store: &Store, query: &str, within: &Within) -> Result<Vec<Hit>, Error> {
-    search(store, &Query::new(query)?, within, 10, || Ok(None))
+    Ok(search(store, &Query::new(query)?, within, 10, None)?)
 }
 
 fn numbers(hits: &[Hit]) -> Vec<usize> {
@@ -76,6 +76,12 @@ fn quotes_slashes_apostrophes_accents_and_unspaced_scripts_just_work() {
         ("ЧЕТВЕРГ strasse", &[5]),
         ("invoice rejection", &[7]),
         ("error giraffe", &[]),
+        ("invoces rejcted", &[7]),
+        ("borow vaule", &[0, 4]),
+        ("gesperrten", &[5]),
+        ("встречи", &[5]),
+        ("daem", &[0]),
+        ("\"invoces\"", &[]),
     ] {
         assert_eq!(numbers(&find(&store, query, &Within::default()).unwrap()), expected, "{query}");
     }

@@ -66,7 +66,7 @@ pub use load::load_per_core;
 pub use lock::{follow_lock, follow_lock_closely, is_locked};
 pub use monitors::{Layout, Monitor};
 pub use notify::{Offer, notify};
-pub use opener::{escaped_path, open_file, show_in_folder};
+pub use opener::{escaped_path, open_address, open_file, open_page, show_in_folder};
 pub use power::on_battery;
 pub use presence::{Listen, Presence, Source, follow_presence, idle_time, probe_presence};
 pub use scope::move_out_of_service;

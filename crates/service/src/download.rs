@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Context;
-use nisse_models::EMBEDDING_MODEL;
 use nisse_models::pictures::PICTURE_MODEL;
+use nisse_models::{EMBEDDING_MODEL, RERANKING_MODEL};
 use nisse_work::{Complaint, Crew, Pool};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,8 @@ pub enum Download {
     Embedding,
     /// The picture model.
     Pictures,
+    /// The reranking model.
+    Reranker,
     /// A Whisper model, by its name.
     Speech(String),
 }
@@ -35,6 +37,9 @@ impl Download {
             Self::Pictures => PICTURE_MODEL
                 .download(|held| progress(PICTURE_MODEL.repository, held, PICTURE_MODEL.size()))
                 .context("the picture model could not be downloaded"),
+            Self::Reranker => RERANKING_MODEL
+                .download(|held| progress(RERANKING_MODEL.repository, held, RERANKING_MODEL.size()))
+                .context("the reranking model could not be downloaded"),
             Self::Speech(name) => crate::speech::named(name)?
                 .download(|held, size| progress(name, held, size))
                 .context("the speech model could not be downloaded"),

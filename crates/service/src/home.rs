@@ -22,6 +22,8 @@ pub const JOURNAL_WORKERS: nisse_journal::Workers =
 pub struct Home {
     /// Where they are.
     pub paths: Paths,
+    /// Nothing is written through it.
+    pub(crate) is_read_only: bool,
 }
 
 impl Home {
@@ -46,7 +48,13 @@ impl Home {
     /// Those at `paths`, as they are.
     pub fn at(paths: Paths) -> anyhow::Result<Self> {
         paths.create()?;
-        Ok(Self { paths })
+        Ok(Self { paths, is_read_only: false })
+    }
+
+    /// The same files, for a caller that has promised to change nothing. What waits to be indexed or followed then waits
+    /// for the daemon.
+    pub fn read_only(self) -> Self {
+        Self { is_read_only: true, ..self }
     }
 
     /// The settings, or the first mistake in them.
@@ -67,16 +75,20 @@ impl Home {
     /// A new connection to the database.
     pub fn store(&self) -> nisse_store::Result<Store> {
         let store = Store::open(&self.paths.database())?;
-        store.expect_vectors_of(EMBEDDING_MODEL.repository)?;
+        self.prepare(&store)?;
         Ok(store)
+    }
+
+    fn prepare(&self, store: &Store) -> nisse_store::Result<()> {
+        if self.is_read_only { store.forbid_writes() } else { store.expect_vectors_of(EMBEDDING_MODEL.repository) }
     }
 
     /// The ledger, with anything that a crash left half done finished. Where that cannot be written down, as on a
     /// full disk, the ledger can still be read, and the next move tries again.
     pub fn ledger(&self) -> Result<Ledger, nisse_filing::Error> {
         let ledger = Ledger::open(&self.paths)?;
-        ledger.store().expect_vectors_of(EMBEDDING_MODEL.repository)?;
-        if ledger.recover().is_err() {
+        self.prepare(ledger.store())?;
+        if !self.is_read_only && ledger.recover().is_err() {
             tracing::warn!("cannot finish an earlier move");
         }
         Ok(ledger)

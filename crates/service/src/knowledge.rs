@@ -2,57 +2,68 @@
 
 use std::ops::Range;
 
-use jiff::civil::{Date, Time};
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
-use nisse_journal::brief;
-use nisse_recall::Hit;
-use nisse_store::{Message, Store};
-use nisse_talk::{Conversation, Knowledge, Visitor};
+use nisse_recall::{Evidence, Inquiry};
+use nisse_store::{LocalTime, Message, Store};
+use nisse_talk::{Asker, Conversation, Knowledge, Stay};
 
-use crate::operations::RecallRequest;
-use crate::{Error, Service, WORKERS};
+use crate::{Error, Service, WORKERS, reranking};
 
-/// Apps that an answer names.
-const APPS: usize = 4;
-/// Hits that its sources are chosen from.
-const HITS: u32 = 20;
-
-struct Known<'a>(&'a Store, &'a Service);
+struct Known<'a> {
+    store: &'a Store,
+    service: &'a Service,
+}
 
 /// Asks in a conversation, or in the shared one.
-pub fn ask(
-    service: &Service,
-    conversation: Option<String>,
-    question: &str,
-    visitor: Option<Visitor>,
-) -> Result<Message, Error> {
+pub fn ask(service: &Service, conversation: Option<String>, question: &str, asker: Asker) -> Result<Message, Error> {
     let (store, settings) = (service.store()?, service.settings());
+    // A command would not live to see the download's end.
+    if service.daemon.as_ref().is_some_and(|daemon| !daemon.demo) && asker.visitor().is_none() {
+        reranking::download_meanwhile(&settings);
+    }
     let name = conversation.unwrap_or_else(|| settings.character.conversation.clone());
     let (bridge, messenger) = (service.bridge(), WORKERS.messenger);
-    let conversation = Conversation { name: &name, store: &store, settings: &settings, bridge, messenger, visitor };
-    Ok(conversation.ask(question, &Known(&store, service))?)
+    let conversation = Conversation { name: &name, store: &store, settings: &settings, bridge, messenger, asker };
+    Ok(conversation.ask(question, &Known { store: &store, service })?)
 }
 
 impl Knowledge for Known<'_> {
-    fn recall(&self, query: &str, documents_only: bool) -> Result<Vec<Hit>, Box<dyn std::error::Error>> {
-        let request =
-            RecallRequest { query: query.to_owned(), limit: Some(HITS), documents_only, ..RecallRequest::default() };
-        Ok(self.1.recall(&request)?)
+    fn meaning(&self, text: &str) -> Option<Vec<f32>> {
+        let meaning = self.service.meaning_of(text);
+        meaning.inspect_err(|_| tracing::warn!("a question is told by its words alone")).ok().flatten()
+    }
+
+    fn inquire(&self, inquiry: &Inquiry) -> Result<Evidence, Box<dyn std::error::Error>> {
+        Ok(self.service.inquire(inquiry)?)
+    }
+
+    fn why_no_reranker(&self) -> Option<String> {
+        reranking::why_missing(&self.service.settings().search)
     }
 
     fn digest(&self) -> nisse_store::Result<String> {
-        Ok(nisse_filing::digest(self.0, &self.1.settings(), Timestamp::now() - 24.hours(), "in the last 24 hours")?
-            .join(" "))
+        let since = Timestamp::now() - 24.hours();
+        Ok(nisse_filing::digest(self.store, &self.service.settings(), since, "in the last 24 hours")?.join(" "))
     }
 
-    fn pastimes(&self, day: Date, time: &Range<Time>) -> nisse_store::Result<Option<String>> {
-        let report = nisse_journal::report_within(self.0, day, time)?;
-        let app = |app: &nisse_journal::AppTime| {
-            let title =
-                app.titles.first().map(|longest| format!(", longest at “{}”", longest.title)).unwrap_or_default();
-            format!("\n{}: {}{title}", app.app, brief(app.seconds))
+    fn owed_since(&self, today: Date) -> Date {
+        nisse_filing::owed_since(today)
+    }
+
+    fn stays(&self, time: &Range<Timestamp>) -> nisse_store::Result<Vec<Stay>> {
+        let [since, until] = [time.start, time.end].map(|at| LocalTime::new(at, &TimeZone::system()));
+        let present = nisse_journal::stays_within(self.store, since, until)?
+            .into_iter()
+            .filter(|it| it.activity.doing.is_present());
+        let told = |stay: nisse_journal::Stay| Stay {
+            time: stay.from.instant..stay.to,
+            site: nisse_privacy::site_of(&stay.activity.url),
+            app: stay.app().to_owned(),
+            title: stay.subject(),
+            project: stay.project,
         };
-        let apps: String = report.apps.iter().take(APPS).map(app).collect();
-        Ok((!apps.is_empty()).then(|| format!("{} at the machine.{apps}", brief(report.seconds))))
+        Ok(present.map(told).collect())
     }
 }

@@ -1,4 +1,4 @@
-//! Words for the owner on standard error, with no file name that can steer a terminal.
+//! Words for the owner: on standard error, with no file name that can steer a terminal, or on the desktop.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -11,6 +11,13 @@ use nisse_filing::Report;
 /// Prints progress or a warning. Nothing depends on anyone reading it.
 pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Tells of something that the owner asked for on the desktop, where there is no terminal.
+pub async fn notify(summary: &str, body: &str) {
+    if let Err(error) = nisse_sense::notify(summary, body).await {
+        tracing::warn!(%error, "cannot notify");
+    }
 }
 
 /// One line, with control characters and the marks that reverse text spelled out.

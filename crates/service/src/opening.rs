@@ -18,14 +18,16 @@ fn may_run(path: &Path) -> bool {
 }
 
 /// What might run is only shown in its folder.
-pub async fn open(path: &Path, in_folder: bool) -> Result<(), Error> {
+pub async fn open(path: &Path, page: Option<usize>, in_folder: bool) -> Result<(), Error> {
     if !path.exists() {
         return Err(nisse_filing::Error::Missing(path.to_owned()).into());
     }
-    let shown = if in_folder || may_run(path) {
-        nisse_sense::show_in_folder(path).await
-    } else {
-        nisse_sense::open_file(path).await
+    let shown = match page.filter(|page| *page > 1) {
+        _ if in_folder || may_run(path) => nisse_sense::show_in_folder(path).await,
+        Some(page) if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pdf")) => {
+            nisse_sense::open_page(path, page).await
+        }
+        _ => nisse_sense::open_file(path).await,
     };
     shown.map_err(|why| Error::NotNow(format!("cannot open it: {why}")))
 }

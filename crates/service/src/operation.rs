@@ -46,6 +46,9 @@ pub trait Request: DeserializeOwned + JsonSchema + Send + 'static {
 
 /// A request that the service carries out. The few others are the web server's own.
 pub trait Operation: Request {
+    /// It needs the searcher, which serves one at a time.
+    const SEARCHES: bool = false;
+
     /// Does the work, which may block.
     fn run(self, service: &Service) -> Result<Self::Answer, Error>;
 }

@@ -197,7 +197,8 @@ impl House for Here<'_> {
     fn push(&self, remark: &Remark, lifetime: Duration) -> Result<(), Error> {
         let (text, animation) = (Some(remark.text.clone()), remark.animation.parse().ok());
         // Only the digest draws on filing: no other remark, and no model that words one, is shown any of it.
-        let push = Push { text, animation, private: remark.occasion == Occasion::Digest, lifetime: Some(lifetime) };
+        let private = remark.occasion == Occasion::Digest;
+        let push = Push { text, animation, private, lifetime: Some(lifetime), opens: None };
         Ok(self.remarks.bridge.push(self.store, push).map(drop)?)
     }
 }

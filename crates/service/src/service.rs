@@ -1,6 +1,6 @@
 //! What operations work with, in the daemon or in a command that runs without one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -87,16 +87,26 @@ impl Service {
         Ok(if self.daemon.is_some() { Ledger::open(self.paths())? } else { self.home.ledger()? })
     }
 
-    /// If any of some files is not at its place, finds out what the owner has moved or deleted. Says whether it did.
+    /// The disks and the owner's folders that are away for now. Their files are not gone.
+    pub(crate) fn absent_folders(&self, store: &Store) -> Result<Vec<PathBuf>, Error> {
+        let mut absent = unplugged_disks(store)?;
+        absent.extend(self.settings().folders.paths.iter().filter_map(real_folder).filter(|top| !top.exists()));
+        Ok(absent)
+    }
+
+    /// If any of some files is not at its place, finds out what the owner has moved or deleted, unless nothing may
+    /// be written. Says whether any was not.
     pub(crate) fn catch_up_on<'a>(&self, store: &Store, places: impl Iterator<Item = &'a Path>) -> Result<bool, Error> {
         let mut strays = places.filter(|place| matches!(place.try_exists(), Ok(false))).peekable();
         if strays.peek().is_none() {
             return Ok(false);
         }
-        let mut absent = unplugged_disks(store)?;
-        absent.extend(self.settings().folders.paths.iter().filter_map(real_folder).filter(|top| !top.exists()));
+        let absent = self.absent_folders(store)?;
         if strays.all(|place| absent.iter().any(|folder| place.starts_with(folder))) {
             return Ok(false);
+        }
+        if self.home.is_read_only {
+            return Ok(true);
         }
         // What cannot be written down now, as on a full disk, must not keep the rest from being shown.
         if self.ledger()?.scan_folders(&Crew::new(Priority::Normal), &mut |_| {}).is_err() {

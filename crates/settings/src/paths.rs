@@ -100,6 +100,11 @@ impl Paths {
         self.state.join("model-check.json")
     }
 
+    /// The same of the reranking model.
+    pub fn reranker_check(&self) -> PathBuf {
+        self.state.join("reranker-check.json")
+    }
+
     /// The same of the picture model.
     pub fn picture_model_check(&self) -> PathBuf {
         self.state.join("picture-model-check.json")

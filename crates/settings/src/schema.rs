@@ -18,6 +18,7 @@ use crate::pattern::Subfolders;
 use crate::pictures::Pictures;
 use crate::remarks::Remarks;
 use crate::rule::Rule;
+use crate::search::Search;
 use crate::values::{Folder, Patterns, Period};
 use crate::vm::Vm;
 
@@ -35,6 +36,8 @@ pub struct Settings {
     pub embedding: Embedding,
     /// Seeing what pictures show.
     pub pictures: Pictures,
+    /// Searching, and answering questions.
+    pub search: Search,
     /// The API.
     pub web: Web,
     /// The optional chat model.

@@ -13,7 +13,7 @@ use crate::values::{Invalid, Period};
 
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
-/// `3d` (ago), `2026-03-14`, `today`, `yesterday`, `tuesday`, `14:00`, or a day and a time.
+/// `3d` (ago), `2026-03-14`, `today`, `yesterday`, `tuesday`, `14:00`, a day and a time, `2026-03` or `2026`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct When(Named);
 
@@ -22,6 +22,8 @@ enum Named {
     Ago(Period),
     Exact(Timestamp),
     Local(Day, Option<Time>),
+    /// So many months from a day.
+    Months(Date, i8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,9 +83,11 @@ impl When {
             Named::Ago(period) => now - period.0,
             Named::Exact(time) => time,
             Named::Local(day, time) => instant(date(day).to_datetime(time.unwrap_or_default())),
+            Named::Months(first, _) => instant(first.into()),
         };
         match self.0 {
             Named::Local(day, None) => start..instant(date(day).saturating_add(1.day()).into()).max(start),
+            Named::Months(first, count) => start..instant(first.saturating_add(count.months()).into()),
             _ => start..start,
         }
     }
@@ -115,10 +119,17 @@ impl FromStr for When {
             _ => None,
         };
         let ago = || lower.trim_end_matches(" ago").parse().ok().map(Named::Ago);
-        text.trim().parse().ok().map(Named::Exact).or_else(local).or_else(ago).map(Self).ok_or_else(|| {
-            let forms = "a length of time like 3d, a day like 2026-03-14, today or tuesday, or a time like 14:00";
-            Invalid(format!("write {forms} or 2026-03-14T09:00"))
-        })
+        let first_of =
+            |rest| Date::strptime("%Y-%m-%d", lower.replace('/', "-") + rest).ok().filter(|day| day.year() >= 1000);
+        let months = || {
+            first_of("-01-01").map(|day| Named::Months(day, 12)).or(first_of("-01").map(|day| Named::Months(day, 1)))
+        };
+        text.trim().parse().ok().map(Named::Exact).or_else(local).or_else(ago).or_else(months).map(Self).ok_or_else(
+            || {
+                let forms = "a length of time like 3d, a day like 2026-03-14, today or tuesday, or a time like 14:00";
+                Invalid(format!("write {forms} or 2026-03-14T09:00"))
+            },
+        )
     }
 }
 
@@ -148,6 +159,8 @@ mod tests {
             ("2026-03-14T09:00", "2026-03-14T08:00Z", 0),
             ("2026-03-14 09:00", "2026-03-14T08:00Z", 0),
             ("2026-03-14T09:00Z", "2026-03-14T09:00Z", 0),
+            ("2025", "2024-12-31T23:00Z", 8760),
+            ("2026-02", "2026-01-31T23:00Z", 672),
             ("2h", "2026-03-30T08:00Z", 0),
             ("3 days ago", "2026-03-27T10:00Z", 0),
         ] {

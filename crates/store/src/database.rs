@@ -130,6 +130,11 @@ impl Store {
         examine(self.connection()?)
     }
 
+    /// From now on, any write through this connection fails.
+    pub fn forbid_writes(&self) -> Result<()> {
+        Ok(self.connection.execute_batch("PRAGMA query_only = ON")?)
+    }
+
     /// Keeps more pages at hand, for a long run of writes, or as few as usual again.
     pub fn set_cache_wide(&self, wide: bool) -> Result<()> {
         Ok(self.connection.execute_batch(if wide { "PRAGMA cache_size = -16384" } else { SMALL_CACHE })?)

@@ -3,18 +3,15 @@
 use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 
-use jiff::Timestamp;
-use rusqlite::{Row, params};
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+use rusqlite::types::Value;
+use rusqlite::{Row, params, params_from_iter};
 
 use crate::columns::{to_path, to_time};
 use crate::database::{Result, Store};
 use crate::filings::FilingId;
 use crate::sources::{Index, Origin, Record, Source};
-
-/// Of a common word's matches, only the newest this many are ranked.
-const RANKED: u32 = 1500;
-const DOCUMENTS: RangeInclusive<i64> = i64::MIN..=-1;
-const JOURNAL: RangeInclusive<i64> = 0..=i64::MAX;
 
 /// Something that can be found. All its text is redacted.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,26 +30,70 @@ pub struct Entry {
     pub text: String,
 }
 
+/// Which sort of entries a search covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    /// The documents and the journal.
+    Everything,
+    /// The documents.
+    Documents,
+    /// The journal, with what was said.
+    Journal,
+    /// One document.
+    Document(FilingId),
+}
+
+impl Scope {
+    /// The documents and the journal apart, as far as it has them.
+    pub fn parts(self) -> Vec<Self> {
+        if self == Self::Everything { vec![Self::Documents, Self::Journal] } else { vec![self] }
+    }
+
+    fn ids(self) -> RangeInclusive<i64> {
+        match self {
+            Self::Everything => i64::MIN..=i64::MAX,
+            Self::Documents => i64::MIN..=-1,
+            Self::Journal => 0..=i64::MAX,
+            Self::Document(filing) => -filing.0..=-filing.0,
+        }
+    }
+}
+
 /// Which entries a search covers.
 #[derive(Clone, Debug)]
 pub struct Within {
-    /// Those from this time.
+    /// Those from this time. A paper that has a date of its own goes by that.
     pub time: Range<Timestamp>,
     /// Those whose app's name or id holds this. Empty is any, and documents too.
     pub app: String,
-    /// Documents alone.
-    pub documents: bool,
+    /// Those of this sort.
+    pub scope: Scope,
 }
 
 impl Default for Within {
     fn default() -> Self {
-        Self { time: Timestamp::MIN..Timestamp::MAX, app: String::new(), documents: false }
+        Self { time: Timestamp::MIN..Timestamp::MAX, app: String::new(), scope: Scope::Everything }
     }
 }
 
 impl Within {
-    fn columns(&self) -> (i64, i64, String) {
-        (self.time.start.as_millisecond(), self.time.end.as_millisecond(), self.app.to_lowercase())
+    /// What follows a table whose `id` is an entry's, up to the end of a `WHERE`; and its values.
+    fn sql(&self, id: &str) -> (String, Vec<Value>) {
+        let (Range { start, end }, ids) = (self.time.clone(), self.scope.ids());
+        let mut values = vec![Value::from(*ids.start()), Value::from(*ids.end())];
+        if (start, end) == (Timestamp::MIN, Timestamp::MAX) && self.app.is_empty() {
+            return (format!("WHERE {id} BETWEEN ? AND ?"), values);
+        }
+        let day = |at: Timestamp| TimeZone::system().to_datetime(at).date().to_string();
+        let last = end.checked_sub(1.millisecond()).unwrap_or(end);
+        values.extend([start, end].map(|at| Value::from(at.as_millisecond())));
+        values.extend([day(start), day(last), self.app.to_lowercase()].map(Value::from));
+        let sql = format!(
+            "CROSS JOIN entries ON entries.id = {id} LEFT JOIN papers ON filing = -entries.id
+             WHERE {id} BETWEEN ? AND ? AND iif(date IS NULL, at >= ? AND at < ?, date BETWEEN ? AND ?)
+                 AND instr(app_key, ?)"
+        );
+        (sql, values)
     }
 }
 
@@ -129,41 +170,44 @@ impl Store {
         Ok(self.one(&sql, [key], |row| row.get(0))?.unwrap_or_default())
     }
 
-    /// The numbers of the entries that best match an FTS5 expression, best first.
+    /// The numbers of the entries that best match an FTS5 expression, best first, and of equals the newest.
     pub fn entries_matching(&self, expression: &str, within: &Within, limit: u32) -> Result<Vec<i64>> {
-        let (since, until, app) = within.columns();
-        let mut found: Vec<(i64, f64)> = Vec::new();
-        for (ids, newest_first) in [(JOURNAL, "DESC"), (DOCUMENTS, "ASC")].into_iter().skip(within.documents.into()) {
-            let sql = format!(
-                "SELECT * FROM (
-                     SELECT entry_words.rowid AS id, bm25(entry_words, 3.0, 1.0) AS score
-                     FROM entry_words CROSS JOIN entries ON entries.id = entry_words.rowid
-                     WHERE entry_words MATCH ? AND entry_words.rowid BETWEEN ? AND ?
-                         AND at >= ? AND at < ? AND instr(app_key, ?)
-                     ORDER BY entry_words.rowid {newest_first} LIMIT {RANKED}
-                 ) ORDER BY score, abs(id) DESC LIMIT ?"
-            );
-            let values = params![expression, ids.start(), ids.end(), since, until, app, limit];
-            found.extend(self.all(&sql, values, |row| Ok((row.get(0)?, row.get(1)?)))?);
-        }
-        found.sort_by(|one, other| one.1.total_cmp(&other.1));
-        Ok(found.into_iter().map(|(id, _)| id).collect())
+        let (covered, mut values) = within.sql("entry_words.rowid");
+        values.extend([Value::from(expression.to_owned()), Value::from(limit)]);
+        let sql = format!(
+            "SELECT entry_words.rowid FROM entry_words {covered} AND entry_words MATCH ?
+             ORDER BY bm25(entry_words, 3.0, 1.0), abs(entry_words.rowid) DESC LIMIT ?"
+        );
+        self.all(&sql, params_from_iter(values), |row| row.get(0))
     }
 
-    /// Shows `visit` the number and the vectors of each entry that has any.
+    /// How many entries match an FTS5 expression, counted no further than `most`.
+    pub fn count_matching(&self, expression: &str, scope: Scope, most: u32) -> Result<u32> {
+        let sql = "SELECT count(*) FROM (SELECT 1 FROM entry_words(?) WHERE rowid BETWEEN ? AND ? LIMIT ?)";
+        let ids = scope.ids();
+        Ok(self.one(sql, params![expression, ids.start(), ids.end(), most], |row| row.get(0))?.unwrap_or(0))
+    }
+
+    /// About how many entries there are: those that have gone are counted too.
+    pub fn entries_about(&self, scope: Scope) -> Result<i64> {
+        let sql = "SELECT max(0, ifnull((SELECT max(id) FROM entries WHERE id <= ?), 0))
+                        - min(0, ifnull((SELECT min(id) FROM entries WHERE id >= ?), 0))";
+        Ok(self.one(sql, [scope.ids().end(), scope.ids().start()], |row| row.get(0))?.unwrap_or(0))
+    }
+
+    /// Shows `visit` the number and the vectors of each entry that has any, in the order of their numbers.
     pub fn each_meaning(&self, within: &Within, mut visit: impl FnMut(i64, &[u8])) -> Result<()> {
-        let row = |row: &Row<'_>| {
+        let (covered, values) = within.sql("entry_meanings.id");
+        let sql = format!("SELECT entry_meanings.id, vectors FROM entry_meanings {covered} ORDER BY entry_meanings.id");
+        self.each(&sql, params_from_iter(values), |row| {
             visit(row.get(0)?, row.get_ref(1)?.as_blob()?);
             Ok(())
-        };
-        let last = if within.documents { DOCUMENTS.end() } else { JOURNAL.end() };
-        if within.time == (Timestamp::MIN..Timestamp::MAX) && within.app.is_empty() {
-            return self.each("SELECT id, vectors FROM entry_meanings WHERE id <= ?", [last], row);
-        }
-        let sql = "SELECT id, vectors FROM entries CROSS JOIN entry_meanings USING (id)
-                   WHERE at >= ? AND at < ? AND instr(app_key, ?) AND id <= ?";
-        let (since, until, app) = within.columns();
-        self.each(sql, params![since, until, app, last], row)
+        })
+    }
+
+    /// An entry's vectors; empty if it has none.
+    pub fn meaning_of(&self, id: i64) -> Result<Vec<u8>> {
+        Ok(self.one("SELECT vectors FROM entry_meanings WHERE id = ?", [id], |row| row.get(0))?.unwrap_or_default())
     }
 
     /// The newest entry that waits for its vectors.

@@ -42,7 +42,7 @@ pub use browsing::Page;
 pub use columns::Stamp;
 pub use damage::{damage_is_suspected, on_suspected_damage};
 pub use database::{Error, Result, Store};
-pub use entries::{Entry, Within};
+pub use entries::{Entry, Scope, Within};
 pub use export::{Sheet, text_fields};
 pub use facts::{Fact, Facts};
 pub use filings::{Draft, Filing, FilingId, Outcome, RunId, State, Tally};

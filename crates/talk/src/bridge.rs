@@ -31,6 +31,8 @@ pub struct Push {
     pub private: bool,
     /// With this it is a remark: it goes stale after so long, and with no character it becomes a notification.
     pub lifetime: Option<Duration>,
+    /// The answer whose source a click on the balloon opens.
+    pub opens: Option<i64>,
 }
 
 /// How far an answer has come.
@@ -82,6 +84,7 @@ fn blank(kind: CommandKind) -> Command {
         queued_at,
         expires_at: None,
         applied_at: None,
+        opens: None,
     }
 }
 
@@ -95,7 +98,7 @@ impl Bridge {
     pub(crate) fn say(
         &self,
         store: &Store,
-        Push { text, animation, private, lifetime }: Push,
+        Push { text, animation, private, lifetime, opens }: Push,
         remark: bool,
     ) -> Result<Command> {
         if text.as_ref().is_some_and(|text| text.chars().count() > LONGEST_TEXT) {
@@ -110,7 +113,7 @@ impl Bridge {
         }
         let (animation, expires_at) =
             (animation.map(|animation| animation.name().to_owned()), lifetime.map(|life| Timestamp::now() + life));
-        self.queue(store, Command { text, animation, private, remark, expires_at, ..blank(CommandKind::Say) })
+        self.queue(store, Command { text, animation, private, remark, expires_at, opens, ..blank(CommandKind::Say) })
     }
 
     /// Queues the removal of the text.

@@ -7,7 +7,7 @@ pub mod remarks;
 
 pub use animation::{ANIMATIONS, Animation, UnknownAnimation};
 pub use bridge::{Bridge, LONGEST_QUEUE, LONGEST_TEXT, LONGEST_WAIT, News, Push, Stage};
-pub use chat::{Conversation, Knowledge, VISITORS_CONVERSATION, Visitor, is_open};
+pub use chat::{Asker, Conversation, Knowledge, Stay, VISITORS_CONVERSATION, Visitor, is_open, time_in, training};
 
 /// Why something could not be said.
 #[derive(Debug, thiserror::Error)]

@@ -94,9 +94,10 @@ function signedOut(heading) {
 
 /** @returns {Promise<void>} */
 async function start() {
-  const code = /^#code=(\w+)$/.exec(location.hash)?.[1];
+  const link = new URLSearchParams(location.hash.slice(1));
+  const code = location.hash.startsWith("#code=") && link.get("code");
   if (code) {
-    history.replaceState(null, "", "/");
+    history.replaceState(null, "", link.has("view") ? `/#${link.get("view")}` : "/");
     await signIn(code).catch(() => {});
   }
   const session = await resume();

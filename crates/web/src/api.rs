@@ -74,6 +74,7 @@ impl Registry for Api {
     fn add<O: Operation>(&mut self) {
         let (route, work): (_, Work<O, O::Answer>) = (O::ROUTE, |site, operation| Ok(site.service.run(operation)?));
         match route.method {
+            Method::Get if O::SEARCHES => self.search(route.path, route.summary, work),
             Method::Get => self.get(route.path, route.summary, work),
             Method::Post => self.post(route.path, route.summary, work),
         };
@@ -97,6 +98,24 @@ impl Api {
     ) -> &mut Self {
         let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move {
             work_on(site, work, query(&uri)?).await
+        });
+        self.route::<A>([path, "get", summary, "application/json"], handler, parameters::<R>)
+    }
+
+    /// The same for a search. It waits for the others without a thread, and is dropped if its caller leaves meanwhile.
+    fn search<R: Input, A: Serialize + JsonSchema + 'static>(
+        &mut self,
+        path: &str,
+        summary: &str,
+        work: Work<R, A>,
+    ) -> &mut Self {
+        let handler = routing::get(move |State(site): State<Arc<Site>>, uri: Uri| async move {
+            let (request, turn) = (query(&uri)?, site.searches.clone().acquire_owned().await);
+            site.work(move |site| {
+                let _turn = turn;
+                work(site, request).map(|answer| axum::response::IntoResponse::into_response(Json(answer)))
+            })
+            .await
         });
         self.route::<A>([path, "get", summary, "application/json"], handler, parameters::<R>)
     }

@@ -52,6 +52,7 @@ const FILES: &[(&str, &str)] = files![
     "parts/keyed.js",
     "parts/list-field.js",
     "parts/missions.js",
+    "parts/open.js",
     "parts/player.js",
     "parts/plot.js",
     "parts/recordings.js",

@@ -21,6 +21,7 @@ pub(crate) struct Site {
     pub sessions: Sessions,
     pub url: String,
     pub listeners: Arc<Semaphore>,
+    pub searches: Arc<Semaphore>,
     at_work: Arc<Semaphore>,
 }
 
@@ -48,6 +49,7 @@ pub async fn serve(listener: TcpListener, token: Token, service: Arc<Service>) -
         service,
         url,
         listeners,
+        searches: Arc::new(Semaphore::new(1)),
         at_work: Arc::new(Semaphore::new(MOST_AT_WORK)),
     });
     let router = (routes::add(Api::default()).router.merge(page::router()))

@@ -92,6 +92,12 @@ impl Balloon {
         (WIDTH, lines * LINE_HEIGHT + 2 * PADDING + footer + TAIL_HEIGHT)
     }
 
+    /// The line that lies so many logical pixels below its top, counted from 0.
+    pub fn line_at(y: f32, tail: Tail) -> Option<usize> {
+        let within = y - (if tail.below { PADDING } else { PADDING + TAIL_HEIGHT }) as f32;
+        (within >= 0.0).then_some((within / LINE_HEIGHT as f32) as usize)
+    }
+
     /// Its present picture, at `scale` pixels for each logical one.
     pub fn draw(&mut self, scale: f32, tail: Tail) -> Pixmap {
         let size = self.size();

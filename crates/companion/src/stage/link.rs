@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::mailbox::{Message, Sender};
 use nisse_service::Client;
-use nisse_service::operations::{Ack, Poll};
+use nisse_service::operations::{Ack, GetStatus, Poll};
 
 const RETRY: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -31,6 +31,8 @@ pub(super) struct Command {
     pub kind: Kind,
     pub text: Option<String>,
     pub animation: Option<String>,
+    /// The answer whose source a click on the balloon opens.
+    pub opens: Option<i64>,
     /// Only ever compared: it tells this command from one of the same number in an earlier database.
     pub queued_at: Value,
 }
@@ -83,6 +85,12 @@ pub(super) fn follow(paths: Paths, daemon: Client, mut settings: Settings, mailb
         mailbox.send(Message::GiveUp(why));
     };
     thread::Builder::new().name("link".to_owned()).spawn(work).map(drop)
+}
+
+/// Asks whether nisse is paused, and then has the figure's menu shown.
+pub(super) fn prepare_menu(daemon: Client, mailbox: Sender) -> io::Result<()> {
+    let work = move || mailbox.send(Message::Menu(daemon.ask(&GetStatus {}).is_ok_and(|status| status.paused)));
+    thread::Builder::new().name("menu".to_owned()).spawn(work).map(drop)
 }
 
 fn ask(daemon: &Client, revision: Option<i64>, as_figure: bool) -> Option<News> {

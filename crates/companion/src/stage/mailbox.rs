@@ -21,6 +21,8 @@ pub(super) enum Message {
     News(Option<News>),
     /// Whether the figure should keep off the screen.
     Withdraw(bool),
+    /// The figure's menu is wanted, and whether nisse is paused.
+    Menu(bool),
     /// The owner chose Quit.
     Quit,
     /// There is no point in going on, and why.

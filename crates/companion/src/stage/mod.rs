@@ -20,7 +20,7 @@ use std::time::Instant;
 
 use nisse_settings::{Paths, Settings, open_lock};
 
-use crate::tray::{self, Health, Tray};
+use crate::tray::{Health, Tray};
 use cast::Cast;
 use link::{Acknowledger, Command, News};
 use mailbox::{Mailbox, Message};
@@ -94,6 +94,9 @@ impl Companion {
                     Message::Settings(settings) => self.adopt(&settings)?,
                     Message::News(news) => self.hear(news),
                     Message::Withdraw(withdrawn) => self.withdrawn = withdrawn,
+                    Message::Menu(paused) => {
+                        self.presenter.iter_mut().for_each(|it| it.show_menu(paused, Instant::now()))
+                    }
                     Message::Quit => return Ok(()),
                     Message::GiveUp(why) => return Err(io::Error::other(why)),
                 }
@@ -107,7 +110,8 @@ impl Companion {
             let Some(presenter) = &mut self.presenter else { continue };
             for input in inputs {
                 match presenter.handle(input, self.screen.monitors(), Instant::now()) {
-                    Some(Request::OpenChat) => tray::open_chat(&self.daemon),
+                    Some(Request::Do(action)) => self.tray.start_action(action),
+                    Some(Request::Menu) => link::prepare_menu(self.daemon.clone(), mailbox.sender())?,
                     Some(Request::KeepPlace(place)) => self.memory.keep_place(place),
                     None => {}
                 }

@@ -10,10 +10,14 @@ use super::link::{Command, News};
 use super::pointer::{Gesture, Pointer};
 use super::screen::{Input, Pane, Screen};
 use crate::Figure;
+use crate::balloon::Balloon;
+use crate::tray::Action;
 
 /// What a gesture asks of the rest of the companion.
 pub(super) enum Request {
-    OpenChat,
+    Do(Action),
+    /// Its entries depend on what the daemon says.
+    Menu,
     KeepPlace(Point),
 }
 
@@ -25,11 +29,19 @@ pub(super) struct Presenter {
     place: Option<Point>,
     /// Where it is on the screen, if it is.
     drawn: Option<(Monitor, Area)>,
+    pressed_at: Point,
 }
 
 impl Presenter {
     pub fn new(cast: Cast, figure: Box<dyn Figure>, place: Option<Point>, now: Instant) -> Self {
-        Self { cast, director: Director::new(figure, now), pointer: Pointer::default(), place, drawn: None }
+        Self {
+            cast,
+            director: Director::new(figure, now),
+            pointer: Pointer::default(),
+            place,
+            drawn: None,
+            pressed_at: Point::default(),
+        }
     }
 
     pub fn cast(&self) -> &Cast {
@@ -72,12 +84,19 @@ impl Presenter {
 
     pub fn handle(&mut self, input: Input, monitors: &[Monitor], now: Instant) -> Option<Request> {
         match input {
-            Input::Press(pane, at) => self.pointer.press(pane, at, self.drawn?.1.corner()),
+            Input::Press(pane, at) => {
+                self.pressed_at = at;
+                self.pointer.press(pane, at, self.drawn?.1.corner());
+            }
+            Input::RightClick(Pane::Figure) => return Some(Request::Menu),
+            Input::RightClick(Pane::Balloon) => self.director.dismiss(),
             Input::Move(to) => self.place = Some(self.pointer.move_to(to)?),
             Input::Release => match self.pointer.release(now)? {
                 Gesture::Click(Pane::Figure) => self.director.click_figure(now),
-                Gesture::Click(Pane::Balloon) => self.director.click_balloon(now),
-                Gesture::DoubleClick => return Some(Request::OpenChat),
+                Gesture::Click(Pane::Balloon) => {
+                    return self.director.click_balloon(self.pressed_line(), now).map(Request::Do);
+                }
+                Gesture::DoubleClick => return Some(Request::Do(Action::Chat)),
                 Gesture::Drop => {
                     self.place = Some(self.stand(monitors)?.1.corner());
                     return self.place.map(Request::KeepPlace);
@@ -86,6 +105,16 @@ impl Presenter {
             Input::Rearranged => self.drawn = None,
         }
         None
+    }
+
+    pub fn show_menu(&mut self, paused: bool, now: Instant) {
+        self.director.show_menu(paused, now);
+    }
+
+    fn pressed_line(&self) -> Option<usize> {
+        let (monitor, figure) = self.drawn?;
+        let (balloon, tail) = layout::hang(self.director.balloon.size(), figure, monitor);
+        Balloon::line_at((self.pressed_at.y - balloon.y) as f32 / monitor.zoom, tail)
     }
 
     fn stand(&self, monitors: &[Monitor]) -> Option<(Monitor, Area)> {

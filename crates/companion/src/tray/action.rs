@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use nisse_service::operations::{
-    Clear, Diagnose, GetBridgeState, GetRemarks, GetSettings, Pause, Resume, Say, Setting, TestRemark,
+    Clear, Diagnose, GetBridgeState, GetRemarks, GetSettings, OpenSource, Pause, Resume, Say, Setting, TestRemark,
 };
 use nisse_talk::ANIMATIONS;
 use nisse_talk::remarks::Trial;
 use serde_json::Value;
 use tokio::sync::Notify;
 
-use super::chat::open_dashboard;
+use super::chat::{open_chat, open_dashboard};
 use super::dialog::{self, Dialogs};
 use super::vm::{self, Task};
 use nisse_service::{Client, Error};
@@ -20,8 +20,11 @@ const NO_ANIMATION: &str = "None";
 const WARM: &str = "warm_celsius";
 const CLEAR: &str = "clear_celsius";
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
+    Chat,
+    /// Opens what the answer with this number drew on.
+    OpenSource(i64),
     Say,
     Play(&'static str),
     Clear,
@@ -88,13 +91,15 @@ impl Actions {
     fn perform(&self, action: Action) -> Result<(), Error> {
         let daemon = &self.daemon;
         match action {
+            Action::Chat => open_chat(daemon),
+            Action::OpenSource(message) => daemon.ask(&OpenSource { message })?,
             Action::Say => say(daemon)?,
             Action::Play(name) => drop(daemon.ask(&Say { text: None, animation: Some(name.to_owned()) })?),
             Action::Clear => drop(daemon.ask(&Clear {})?),
             Action::Queue => dialog::show("The queue", &queue(&daemon.ask_for(&GetBridgeState {})?)),
             Action::Pause => drop(daemon.ask(&Pause { duration: None })?),
             Action::Resume => drop(daemon.ask(&Resume {})?),
-            Action::Dashboard => open_dashboard(daemon)?,
+            Action::Dashboard => open_dashboard(daemon, "now")?,
             Action::Switch(key, on) => {
                 drop(daemon.ask(&Setting { key: key.to_owned(), value: on.into(), must_exist: false })?)
             }

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use nisse_service::operations::{GetStatus, NewLink, Question};
+use nisse_service::operations::{GetStatus, Question};
 
 use super::dialog::{self, Dialogs};
 use nisse_service::{Client, Error};
@@ -19,8 +19,9 @@ pub fn open_chat(daemon: &Client) {
     let thread = std::thread::Builder::new().spawn(move || {
         let question = take_question(&daemon);
         BOX_IS_OPEN.store(false, Ordering::SeqCst);
-        let asked =
-            question.and_then(|text| text.map(|text| daemon.ask(&Question { text, conversation: None })).transpose());
+        let asked = question.and_then(|text| {
+            text.map(|text| daemon.ask(&Question { text, conversation: None, quiet: false })).transpose()
+        });
         if let Err(why) = asked {
             dialog::notify("nisse cannot answer", &why.to_string());
         }
@@ -31,17 +32,16 @@ pub fn open_chat(daemon: &Client) {
 }
 
 fn take_question(daemon: &Client) -> Result<Option<String>, Error> {
-    let Some(dialogs) = Dialogs::find() else { return open_dashboard(daemon).map(|()| None) };
+    let Some(dialogs) = Dialogs::find() else { return open_dashboard(daemon, "ask").map(|()| None) };
     // Better to hear that nobody is there before typing than after.
     daemon.ask(&GetStatus {})?;
     Ok(dialogs.ask("Ask nisse", "What would you like to know?", ""))
 }
 
-/// Hands a one-time link to the desktop's browser.
-pub fn open_dashboard(daemon: &Client) -> Result<(), Error> {
-    let link = daemon.ask(&NewLink {})?;
+/// Hands a one-time link to one of its views to the desktop's browser.
+pub fn open_dashboard(daemon: &Client, view: &str) -> Result<(), Error> {
     let mut opener = Command::new("xdg-open");
-    opener.arg(link.url);
+    opener.arg(daemon.link_to(view)?);
     let opener = opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let mut opener = opener.map_err(|_| Error::NotNow("xdg-open is missing; `nisse open` prints a link.".into()))?;
     // It may last as long as the browser does.

@@ -15,8 +15,9 @@ use std::time::Duration;
 use ksni::{Handle, TrayMethods};
 use tokio::sync::{Notify, watch};
 
+pub(crate) use action::Action;
 use action::Actions;
-pub use chat::open_chat;
+use chat::open_chat;
 use item::Item;
 use nisse_service::Client;
 pub use state::Health;
@@ -30,21 +31,26 @@ const RETRY_SECONDS: [u64; 6] = [1, 2, 4, 15, 60, 0];
 /// The tray icon. It goes when this is dropped.
 pub struct Tray {
     health: watch::Sender<Option<Health>>,
-    stale: Arc<Notify>,
+    actions: Actions,
 }
 
 impl Tray {
     /// Shows the icon from a thread of its own, if the desktop has a tray or once it gets one.
     pub fn start(daemon: Client, quit: impl Fn() + Send + Sync + 'static) -> Self {
         let (health, healths) = watch::channel(None);
-        let stale = Arc::new(Notify::new());
-        let actions = Actions::new(daemon, stale.clone(), Arc::new(quit));
+        let actions = Actions::new(daemon, Arc::new(Notify::new()), Arc::new(quit));
+        let tray = Self { health, actions: actions.clone() };
         let _ = std::thread::Builder::new().name("tray".into()).spawn(move || {
             let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() else { return };
             runtime.block_on(serve(actions, healths));
             runtime.shutdown_background();
         });
-        Self { health, stale }
+        tray
+    }
+
+    /// Does what an entry of its menu would, and returns at once.
+    pub(crate) fn start_action(&self, action: Action) {
+        self.actions.start(action);
     }
 
     /// Sets the colour of the dot.
@@ -56,7 +62,7 @@ impl Tray {
 
     /// Asks the daemon again what is on and what is off.
     pub fn refresh(&self) {
-        self.stale.notify_one();
+        self.actions.stale.notify_one();
     }
 }
 

@@ -12,7 +12,7 @@ const TITLE: &str = "Windows 98";
 const IMAGE: &str = "solchat98.iso";
 const REPLACE: &str = "Replace the bridge key? Windows 98 is shut out until you install from a new ISO.";
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Task {
     /// Runs `nisse vm` with these arguments.
     Run(&'static [&'static str]),

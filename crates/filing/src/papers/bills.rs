@@ -2,6 +2,7 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+pub use nisse_models::money;
 use nisse_store::{Fact, Facts};
 
 /// A bill that was due longer ago than this is taken to have been seen to.
@@ -10,21 +11,6 @@ pub const OLDEST_BILL_DAYS: i32 = 30;
 /// The earliest due date that still counts.
 pub fn owed_since(today: Date) -> Date {
     today.saturating_sub(OLDEST_BILL_DAYS.days())
-}
-
-/// "€1,152.40", "1,152.40 CHF".
-pub fn money(total: &str, currency: Option<&str>) -> String {
-    let (sign, digits) = total.strip_prefix('-').map_or(("", total), |digits| ("-", digits));
-    let (whole, decimals) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
-    let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let amount = groups.join(",") + decimals;
-    match currency {
-        Some("EUR") => format!("{sign}€{amount}"),
-        Some("GBP") => format!("{sign}£{amount}"),
-        Some("USD") => format!("{sign}${amount}"),
-        Some(code) => format!("{sign}{amount} {code}"),
-        None => format!("{sign}{amount}"),
-    }
 }
 
 /// "Stadtwerke wants €152.40 by 8 January". None for a paper with no due date.

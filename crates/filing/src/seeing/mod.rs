@@ -45,6 +45,8 @@ pub(crate) struct Sight {
     pub genre_confidence: f32,
     /// Such as "Sailing boats in a harbour" or "Pie chart". None if it is unclear, or would only name the genre.
     pub caption: Option<String>,
+    /// The other things that it may show, the likeliest first. They find it, and never name it.
+    pub subjects: Vec<String>,
     /// The direction of the model's vector, in signed bytes.
     pub vector: Vec<u8>,
     /// The model that made the vector.
@@ -59,8 +61,17 @@ impl Sight {
             genre,
             genre_confidence,
             caption: wording::caption(picture, genre, genre_confidence),
+            subjects: if genre.is_print() { Vec::new() } else { wording::subjects(picture) },
             vector: picture.0.iter().map(|value| ((value / largest * 127.0).round() as i8).cast_unsigned()).collect(),
             model: PICTURE_MODEL.repository.to_owned(),
+        }
+    }
+
+    /// What the index holds of the picture, beside the words that are written in it.
+    pub(crate) fn added_to(&self, text: &str) -> String {
+        match self.subjects.join(", ") {
+            none if none.is_empty() => text.to_owned(),
+            subjects => format!("{text}\nPerhaps {subjects}").trim_start().to_owned(),
         }
     }
 }

@@ -14,6 +14,10 @@ const SHARPNESS: f32 = 112.7;
 const PRINT_HANDICAP: f32 = 0.012;
 /// Below this, a genre is not put into the caption.
 const SURE_GENRE: f32 = 0.65;
+/// A picture is found by so many phrases, of at least this cosine and at most this much behind the nearest.
+const MOST_SUBJECTS: usize = 6;
+const SUBJECT_COSINE: f32 = 0.085;
+const SUBJECT_SPREAD: f32 = 0.03;
 
 /// A phrase, and how it fares against its rivals.
 struct Candidate {
@@ -73,6 +77,21 @@ pub(super) fn caption(picture: &Embedding, genre: Genre, confidence: f32) -> Opt
         _ => variety?.entry.phrase.to_owned(),
     };
     Some(as_title(&words))
+}
+
+/// The phrases that come near the nearest, and a setting.
+pub(super) fn subjects(picture: &Embedding) -> Vec<String> {
+    let mut rivals = rivals(picture, |role| matches!(role, Role::Thing | Role::Scene));
+    rivals.sort_by(|one, other| other.cosine.total_cmp(&one.cosine));
+    let least = rivals.first().map_or(0.0, |best| best.cosine - SUBJECT_SPREAD).max(SUBJECT_COSINE);
+    let mut phrases: Vec<&str> = Vec::new();
+    for rival in rivals.iter().take_while(|rival| rival.cosine >= least) {
+        if phrases.len() < MOST_SUBJECTS && phrases.iter().all(|phrase| noun(phrase) != noun(rival.entry.phrase)) {
+            phrases.push(rival.entry.phrase);
+        }
+    }
+    let setting = winner(picture, |role| role == Role::Setting).filter(|setting| setting.cosine >= SUBJECT_COSINE);
+    phrases.into_iter().chain(setting.map(|setting| setting.entry.phrase)).map(str::to_owned).collect()
 }
 
 fn with_setting(picture: &Embedding, subject: &Entry) -> String {

@@ -1,10 +1,9 @@
 //! Where the time went, added up. The fields are public names.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use jiff::SignedDuration;
-use jiff::civil::{Date, Time};
+use jiff::civil::Date;
 use nisse_privacy::site_of;
 use nisse_store::{Result, Store};
 use serde::Serialize;
@@ -165,17 +164,6 @@ pub fn report(store: &Store, first: Date, last: Date) -> Result<TimeReport> {
     for day in days(store, first, last)? {
         sums.add_day(day, &stays(store, day, &projects)?);
     }
-    Ok(sums.into_report())
-}
-
-/// Where the time went in a part of a day.
-pub fn report_within(store: &Store, day: Date, time: &Range<Time>) -> Result<TimeReport> {
-    let part = |stay: &Stay| {
-        let instant = |at: Time| stay.from.offset.to_timestamp(day.to_datetime(at)).unwrap_or(stay.from.instant);
-        stay.within(&(instant(time.start)..instant(time.end)))
-    };
-    let mut sums = Sums::default();
-    sums.add_day(day, &stays(store, day, &Matcher::load(store)?)?.iter().filter_map(part).collect::<Vec<_>>());
     Ok(sums.into_report())
 }
 

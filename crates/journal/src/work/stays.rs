@@ -13,10 +13,14 @@ use crate::timeline::spans;
 
 /// A stretch with one activity and one project.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Stay {
+pub struct Stay {
+    /// When it began.
     pub from: LocalTime,
+    /// When it ended.
     pub to: Timestamp,
+    /// What was in front.
     pub activity: Activity,
+    /// The project that it belongs to.
     pub project: Option<String>,
 }
 
@@ -27,13 +31,18 @@ impl From<Span> for Stay {
 }
 
 impl Stay {
-    pub fn length(&self) -> SignedDuration {
+    pub(crate) fn length(&self) -> SignedDuration {
         self.to.duration_since(self.from.instant)
     }
 
     /// Its app's name, or what it is instead of a window.
     pub fn app(&self) -> &str {
         if self.activity.doing == Doing::Window { &self.activity.app } else { self.activity.doing.word() }
+    }
+
+    /// Its title, without its app's name.
+    pub fn subject(&self) -> String {
+        super::subjects::subject(&self.activity)
     }
 
     /// The part of it within a time, if there is any.
@@ -155,8 +164,8 @@ pub(crate) fn stays(store: &Store, day: Date, projects: &Matcher) -> Result<Vec<
     Ok(store.assignments(day)?.into_iter().fold(stays, with_assignment))
 }
 
-/// What there is of them between two times.
-pub(crate) fn stays_within(store: &Store, since: LocalTime, until: LocalTime) -> Result<Vec<Stay>> {
+/// The stays between two times, in order.
+pub fn stays_within(store: &Store, since: LocalTime, until: LocalTime) -> Result<Vec<Stay>> {
     let (projects, mut found) = (Matcher::load(store)?, Vec::new());
     for day in days(store, since.day().min(until.day()), until.day().max(since.day()))? {
         found.extend(

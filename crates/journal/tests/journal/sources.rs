@@ -94,6 +94,7 @@ fn plant(house: &mut House, source: Source) {
                 at: now,
                 speaker,
                 text,
+                answered: None,
                 sources,
                 note: None,
                 request: None,
@@ -113,6 +114,7 @@ fn plant(house: &mut House, source: Source) {
                 queued_at: now,
                 expires_at: None,
                 applied_at: None,
+                opens: None,
             };
             store.add_command(command, 10).unwrap().unwrap();
         }

@@ -46,7 +46,12 @@ impl Encoder {
     pub(super) fn load(path: &Path, layout: Layout) -> io::Result<Self> {
         let (file, kernel, Layout { prefix, layers, epsilon }) = (Weights::open(path)?, Kernel::new(), layout);
         let layers = (0..layers).map(|layer| Layer::load(&file, &kernel, layout, layer)).collect::<io::Result<_>>()?;
-        Ok(Self { norm: Norm::load(&file, &format!("{prefix}embeddings.LayerNorm"), WIDTH, epsilon)?, layers, prefix, file })
+        Ok(Self {
+            norm: Norm::load(&file, &format!("{prefix}embeddings.LayerNorm"), WIDTH, epsilon)?,
+            layers,
+            prefix,
+            file,
+        })
     }
 
     /// The first token's final state, in which the model was trained to sum the text up.
@@ -72,7 +77,12 @@ impl Encoder {
 }
 
 impl Layer {
-    fn load(file: &Weights, kernel: &Kernel, Layout { prefix, epsilon, .. }: Layout, number: usize) -> io::Result<Self> {
+    fn load(
+        file: &Weights,
+        kernel: &Kernel,
+        Layout { prefix, epsilon, .. }: Layout,
+        number: usize,
+    ) -> io::Result<Self> {
         let name = |part: &str| format!("{prefix}encoder.layer.{number}.{part}");
         let linear = |part, inputs, outputs| Linear::load(file, kernel, &name(part), inputs, outputs);
         Ok(Self {

@@ -54,7 +54,13 @@ impl Reranker {
 
     /// For each passage, the log of the odds that it answers. Each is read with the question, to `limit` tokens in all,
     /// by the embedder's tokenizer.
-    pub fn scores(&self, embedder: &Embedder, question: &str, passages: &[String], limit: usize) -> io::Result<Vec<f32>> {
+    pub fn scores(
+        &self,
+        embedder: &Embedder,
+        question: &str,
+        passages: &[String],
+        limit: usize,
+    ) -> io::Result<Vec<f32>> {
         let (tokenizer, limit) = (&embedder.tokenizer, limit.clamp(8, MOST_TOKENS));
         let score = |passage: &String| self.score(&tokenizer.encode_pair([question, passage], limit));
         self.threads.install(|| passages.par_iter().with_max_len(1).map(score).collect())
@@ -63,7 +69,8 @@ impl Reranker {
     fn score(&self, tokens: &[u32]) -> io::Result<f32> {
         let state = self.encoder.encode(tokens)?;
         let weighted = |weights: &[f32]| weights.iter().zip(&state).map(|(weight, value)| weight * value).sum::<f32>();
-        let hidden = self.hidden.chunks_exact(WIDTH).zip(&self.hidden_biases).map(|(row, bias)| (weighted(row) + bias).tanh());
+        let hidden =
+            self.hidden.chunks_exact(WIDTH).zip(&self.hidden_biases).map(|(row, bias)| (weighted(row) + bias).tanh());
         Ok(hidden.zip(&self.last).map(|(value, weight)| value * weight).sum::<f32>() + self.last_bias)
     }
 }

@@ -1,10 +1,10 @@
-//! `nisse say`, `nisse ask` and `nisse character`, with or without a daemon.
+//! `nisse say` and `nisse character`, with or without a daemon.
 
 use anyhow::Context;
 use nisse_filing::count;
-use nisse_service::operations::{self, BridgeState, Clear, GetBridgeState, History, Question};
-use nisse_service::{Service, call};
-use nisse_store::{Command, Message, Speaker};
+use nisse_service::call;
+use nisse_service::operations::{self, BridgeState, Clear, GetBridgeState};
+use nisse_store::Command;
 use nisse_talk::ANIMATIONS;
 use serde_json::json;
 
@@ -25,20 +25,6 @@ pub struct Say {
     /// One that `nisse character animations` lists
     #[arg(long, short, value_name = "NAME")]
     pub animation: Option<Animation>,
-    #[command(flatten)]
-    pub format: Format,
-}
-
-#[derive(Args)]
-#[command(
-    after_help = "Examples:\n  nisse ask where did my tax PDF go\n  nisse ask what was I doing on Tuesday afternoon"
-)]
-pub struct Ask {
-    /// With none, the conversation so far is printed
-    pub question: Vec<String>,
-    /// Another conversation than the shared one
-    #[arg(long, short, value_name = "NAME")]
-    pub conversation: Option<String>,
     #[command(flatten)]
     pub format: Format,
 }
@@ -112,35 +98,4 @@ fn show_state(BridgeState { queued, applied, character_seen_at, .. }: &BridgeSta
             (command.state.word(), command.kind.word(), command.text.as_deref().unwrap_or_default().replace('\n', " "));
         say(format_args!("{:>5}  {state:<7}  {kind:<5}  {animation}{text}", command.id));
     }
-}
-
-pub fn ask(home: &Home, Ask { question, conversation, format }: Ask) -> anyhow::Result<()> {
-    if question.is_empty() {
-        for message in Service::new(home).run(History { conversation, limit: Some(u32::MAX) })? {
-            if !format.json {
-                say(format_args!(
-                    "{}, {}:",
-                    if message.speaker == Speaker::Owner { "You" } else { "nisse" },
-                    local_time(message.at)
-                ));
-            }
-            show(&message, format, "  ");
-        }
-        return Ok(());
-    }
-    let answer = call(home, Question { text: question.join(" "), conversation })?;
-    show(&answer, format, "");
-    answer.note.iter().for_each(note);
-    Ok(())
-}
-
-fn show(message: &Message, format: Format, indent: &str) {
-    if format.json {
-        return say_json(message);
-    }
-    message.text.lines().for_each(|line| say(format_args!("{indent}{line}")));
-    message
-        .sources
-        .iter()
-        .for_each(|source| say(format_args!("{indent}  From: {}", source.path.as_ref().unwrap_or(&source.name))));
 }

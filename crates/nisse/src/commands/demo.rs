@@ -106,7 +106,11 @@ fn show_page(home: &Home, its_home: &Path, inbox: &Path, settings: &Settings) ->
         settings,
         &Crew::new(Priority::Normal),
     ))?;
-    Service::new(home).run(Question { text: "Where did my Fernhill invoice go?".to_owned(), conversation: None })?;
+    Service::new(home).run(Question {
+        text: "How much was the Fernhill bill?".to_owned(),
+        conversation: None,
+        quiet: true,
+    })?;
     let day = |ahead: i64| {
         (nisse_store::LocalTime::now().day() + jiff::Span::new().days(ahead)).strftime("%-d %B %Y").to_string()
     };

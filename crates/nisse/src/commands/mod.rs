@@ -1,5 +1,6 @@
 //! Each command's arguments, and its printing.
 
+pub mod ask;
 pub mod backup;
 pub mod bug_report;
 pub mod character;

@@ -1,16 +1,14 @@
-//! `nisse recall` and `nisse mcp`.
+//! `nisse recall`, `nisse mcp`, and the desktop's search.
 
+use clap::{Args, ValueEnum};
 use nisse_recall::{Hit, Matched};
-use nisse_service::Service;
 use nisse_service::operations::RecallRequest;
+use nisse_service::{Home, Service, Target, block_on, embedding};
+use nisse_settings::{Paths, When};
+use nisse_web::Offered;
 
 use crate::commands::Format;
 use crate::terminal::{local_time, note, say, say_json};
-use clap::Args;
-use nisse_service::Home;
-use nisse_service::block_on;
-use nisse_service::embedding;
-use nisse_settings::When;
 
 #[derive(Args)]
 pub struct Bounds {
@@ -43,15 +41,22 @@ pub struct Recall {
     /// Only filed documents
     #[arg(long, conflicts_with = "app")]
     pub documents: bool,
+    /// Only the journal, with what was said
+    #[arg(long, conflicts_with = "documents")]
+    pub journal: bool,
     /// Search by words alone, not by meaning
     #[arg(long)]
     pub words: bool,
+    /// Open the best hit, at its page or its address
+    #[arg(long)]
+    pub open: bool,
     #[command(flatten)]
     pub format: Format,
 }
 
 pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
-    let Recall { query, bounds: Bounds { since, until, app }, limit, documents, words, format } = options;
+    let Recall { query, bounds: Bounds { since, until, app }, limit, documents, journal, words, open, format } =
+        options;
     let request = RecallRequest {
         query: query.join(" "),
         since,
@@ -59,6 +64,7 @@ pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
         app,
         limit,
         documents_only: documents,
+        journal_only: journal,
         words_only: words,
     };
     let limit = request.limit()? as usize;
@@ -67,6 +73,7 @@ pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
     if hits.is_empty() {
         note("Nothing was found.");
     }
+    hits.first().filter(|_| open).map(|best| Target::of_hit(best).open(home)).transpose()?;
     if hits.len() < limit && !words {
         let store = home.store()?;
         match embedding::find(&home.settings()?.embedding) {
@@ -84,19 +91,15 @@ pub fn run(home: &Home, options: Recall) -> anyhow::Result<()> {
 }
 
 fn show(hit: &Hit) {
-    let place = match (&hit.path, &hit.app) {
-        (Some(path), _) => path.clone(),
-        (_, Some(app)) if !hit.title.is_empty() => format!("{app}: {}", hit.title),
-        (_, app) => app.clone().unwrap_or_else(|| hit.title.clone()),
-    };
-    let place = hit.side.map_or(place, |side| format!("from the {}", side.word()));
+    let place = hit.path.clone().unwrap_or_else(|| hit.name());
+    let when = hit.date.map_or_else(|| local_time(hit.time.instant), |date| date.to_string());
     let page = hit.page.map(|page| format!(", page {page}")).unwrap_or_default();
     let how = match hit.matched {
         Matched::Words => "",
         Matched::SomeWords => "  (some of the words)",
         Matched::Meaning => "  (by meaning)",
     };
-    say(format_args!("{}  {:<10}  {place}{page}{how}", local_time(hit.time.instant), hit.source.word()));
+    say(format_args!("{when:<16}  {:<10}  {place}{page}{how}", hit.source.word()));
     if hit.snippet != hit.title {
         say(format_args!("    {}", hit.snippet));
     }
@@ -106,6 +109,21 @@ fn show(hit: &Hit) {
     }
 }
 
-pub fn mcp(home: Home) -> anyhow::Result<()> {
-    Ok(block_on(nisse_web::serve_mcp(home))??)
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Only {
+    Documents,
+    Journal,
+}
+
+pub fn mcp(home: Home, only: Option<Only>) -> anyhow::Result<()> {
+    let offered = match only {
+        None => Offered::Everything,
+        Some(Only::Documents) => Offered::Documents,
+        Some(Only::Journal) => Offered::Journal,
+    };
+    Ok(block_on(nisse_web::serve_mcp(home, offered))??)
+}
+
+pub fn search_provider() -> anyhow::Result<()> {
+    Ok(block_on(nisse_web::serve_desktop_search(Paths::discover()?))??)
 }

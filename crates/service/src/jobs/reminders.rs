@@ -99,7 +99,7 @@ async fn act(action: &str, bill: FilingId, paths: &Paths) -> anyhow::Result<()> 
     ledger.follow_owner(&nisse_work::Crew::new(nisse_work::Priority::Normal))?;
     match (action, ledger.store().filing(bill)?) {
         ("paid", _) => ledger.mark_paid(bill, true)?,
-        (_, Some(filing)) => opening::open(&filing.file.place, false).await?,
+        (_, Some(filing)) => opening::open(&filing.file.place, None, false).await?,
         (_, None) => {}
     }
     Ok(())

@@ -79,7 +79,7 @@ impl Operation for Ack {
 }
 
 fn withheld(command: Command) -> Command {
-    if command.private { Command { text: Some(WITHHELD.to_owned()), ..command } } else { command }
+    if command.private { Command { text: Some(WITHHELD.to_owned()), opens: None, ..command } } else { command }
 }
 
 /// Gives the animations and the limits.

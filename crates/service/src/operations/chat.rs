@@ -1,13 +1,13 @@
 //! The conversations, for the owner and for the bridge.
 
 use nisse_store::Message;
-use nisse_talk::{VISITORS_CONVERSATION, Visitor, is_open};
+use nisse_talk::{Asker, VISITORS_CONVERSATION, Visitor, is_open};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::knowledge;
 use crate::threads::lock;
-use crate::{Error, Operation, Registry, Request, Route, Service};
+use crate::{Error, Operation, Registry, Request, Route, Service, Target};
 
 /// Unanswered questions: so many of the owner's, and as many through the bridge.
 pub(crate) const MOST_QUESTIONS: usize = 16;
@@ -15,22 +15,18 @@ const HISTORY: u32 = 100;
 
 pub(super) fn register(registry: &mut impl Registry) {
     registry.add::<Question>();
+    registry.add::<OpenSource>();
     registry.add::<History>();
     registry.add::<ListConversations>();
     registry.add::<VisitorsQuestion>();
     registry.add::<VisitorsHistory>();
 }
 
-fn ask(
-    service: &Service,
-    conversation: Option<String>,
-    question: &str,
-    visitor: Option<Visitor>,
-) -> Result<Message, Error> {
-    let waiting = if visitor.is_some() { &service.visitors_questions } else { &service.owners_questions };
+fn ask(service: &Service, conversation: Option<String>, question: &str, asker: Asker) -> Result<Message, Error> {
+    let waiting = if asker.visitor().is_some() { &service.visitors_questions } else { &service.owners_questions };
     let _place = waiting.try_acquire().map_err(|_| Error::ManyQuestions)?;
     let _turn = lock(&service.answering);
-    knowledge::ask(service, conversation, question, visitor)
+    knowledge::ask(service, conversation, question, asker)
 }
 
 /// The owner's question.
@@ -41,6 +37,9 @@ pub struct Question {
     pub text: String,
     /// The shared one unless given.
     pub conversation: Option<String>,
+    /// The caller shows the answer itself, so the balloon does not.
+    #[serde(default)]
+    pub quiet: bool,
 }
 
 impl Request for Question {
@@ -50,7 +49,28 @@ impl Request for Question {
 
 impl Operation for Question {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
-        ask(service, self.conversation, &self.text, None)
+        ask(service, self.conversation, &self.text, if self.quiet { Asker::Owner } else { Asker::OwnerAtTheFigure })
+    }
+}
+
+/// Opens the first thing that an answer drew on.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OpenSource {
+    /// The answer's number.
+    pub message: i64,
+}
+
+impl Request for OpenSource {
+    type Answer = ();
+    const ROUTE: Route = Route::post("/api/chat/open", "Open an answer's source on the desktop");
+}
+
+impl Operation for OpenSource {
+    fn run(self, service: &Service) -> Result<Self::Answer, Error> {
+        let sources = service.store()?.message(self.message)?.map(|answer| answer.sources).unwrap_or_default();
+        let target = sources.first().and_then(Target::of_citation);
+        target.ok_or_else(|| Error::NotFound("that answer has nothing to open".to_owned()))?.open(&service.home)
     }
 }
 
@@ -114,7 +134,7 @@ impl Operation for VisitorsQuestion {
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
         let Self { text, conversation, request, window } = self;
         let conversation = conversation.unwrap_or_else(|| VISITORS_CONVERSATION.to_owned());
-        ask(service, Some(conversation), &text, Some(Visitor { request, window }))
+        ask(service, Some(conversation), &text, Asker::Visitor(Visitor { request, window }))
     }
 }
 

@@ -14,6 +14,7 @@ const EXCERPT: usize = 3000;
 
 pub(super) fn register(registry: &mut impl Registry) {
     registry.add::<GetText>();
+    registry.add::<ReadPage>();
     registry.add::<CorrectFacts>();
     registry.add::<MarkPaid>();
     registry.add::<RenameParty>();
@@ -52,8 +53,48 @@ impl Operation for GetText {
         let text = service.store()?.text_of(FilingId(self.id).record())?;
         let (found, page) =
             Query::new(&self.search).ok().and_then(|query| nisse_recall::passage_for(&text, &query)).unzip();
-        let shown = text.chars().filter(|letter| !letter.is_control() || ['\n', '\t'].contains(letter));
-        Ok(Text { opening: shown.take(EXCERPT).collect::<String>().trim().to_owned(), found, page: page.flatten() })
+        Ok(Text { opening: printable(&text, EXCERPT), found, page: page.flatten() })
+    }
+}
+
+fn printable(text: &str, most: usize) -> String {
+    let shown = text.chars().filter(|letter| !letter.is_control() || ['\n', '\t'].contains(letter));
+    shown.take(most).collect::<String>().trim().to_owned()
+}
+
+/// Asks for one page of a file's text.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReadPage {
+    /// The `id` of a hit or of a paper.
+    pub id: i64,
+    /// Counted from 1, and 1 unless given. A file with no pages of its own is cut into parts of some 4,000 bytes.
+    pub page: Option<usize>,
+}
+
+/// One page of what the index holds of a file, redacted.
+#[derive(Serialize, JsonSchema)]
+pub struct PageText {
+    page: usize,
+    /// How many there are.
+    pages: usize,
+    /// Empty for a scan that has not been read.
+    text: String,
+}
+
+impl Request for ReadPage {
+    type Answer = PageText;
+    const ROUTE: Route = Route::get("/api/papers/page", "One page of a file's text");
+}
+
+impl Operation for ReadPage {
+    fn run(self, service: &Service) -> Result<Self::Answer, Error> {
+        let store = service.store()?;
+        let text = store.text_of(FilingId(listed(&store, self.id)?.id).record())?;
+        let (all, page) = (nisse_recall::pages_of(&text), self.page.unwrap_or(1));
+        let wanted = page.checked_sub(1).and_then(|index| all.get(index));
+        let wanted = wanted.ok_or_else(|| Error::NotFound(format!("its pages are 1 to {}", all.len())))?;
+        Ok(PageText { page, pages: all.len(), text: printable(wanted, usize::MAX) })
     }
 }
 
@@ -161,6 +202,8 @@ impl Operation for RenameParty {
 pub struct OpenFile {
     /// A line of the ledger.
     pub id: i64,
+    /// Of a PDF, counted from 1.
+    pub page: Option<usize>,
     /// Show it in its folder instead.
     #[serde(default)]
     pub in_folder: bool,
@@ -176,7 +219,7 @@ impl Operation for OpenFile {
         let store = service.store()?;
         service.catch_up_on(&store, [listed(&store, self.id)?.path.as_path()].into_iter())?;
         let paper = listed(&store, self.id)?;
-        crate::block_on(opening::open(&paper.path, self.in_folder)).map_err(Error::failed)??;
+        crate::block_on(opening::open(&paper.path, self.page, self.in_folder)).map_err(Error::failed)??;
         Ok(paper)
     }
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use nisse_recall::Hit;
 use nisse_settings::When;
-use nisse_store::Within;
+use nisse_store::{Scope, Within};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -22,7 +22,7 @@ pub(super) fn register(registry: &mut impl Registry) {
 pub struct RecallRequest {
     /// Words, or a description. Words in double quotes must stand exactly so.
     pub query: String,
-    /// Such as 3d (ago), yesterday, tuesday, 2026-03-14 or 2026-03-14T09:00.
+    /// Such as 3d (ago), yesterday, tuesday, 2025, 2026-03-14 or 2026-03-14T09:00. A paper goes by its own date.
     #[schemars(with = "Option<String>")]
     pub since: Option<When>,
     /// Written the same way. A day is included to its end.
@@ -35,6 +35,9 @@ pub struct RecallRequest {
     /// Only filed documents.
     #[serde(default)]
     pub documents_only: bool,
+    /// Only the journal, with what was said.
+    #[serde(default)]
+    pub journal_only: bool,
     /// Search by words alone, not by meaning.
     #[serde(default)]
     pub words_only: bool,
@@ -47,7 +50,17 @@ impl RecallRequest {
         if time.is_empty() {
             return Err(Error::BadRequest("the time to search ends before it begins".to_owned()));
         }
-        Ok(Within { time, app: self.app.clone().unwrap_or_default(), documents: self.documents_only })
+        let scope = match (self.documents_only, self.journal_only) {
+            (true, true) => {
+                return Err(Error::BadRequest(
+                    "a search cannot be only for documents and only in the journal".to_owned(),
+                ));
+            }
+            (true, false) => Scope::Documents,
+            (false, true) => Scope::Journal,
+            (false, false) => Scope::Everything,
+        };
+        Ok(Within { time, app: self.app.clone().unwrap_or_default(), scope })
     }
 
     /// How many hits it wants.
@@ -63,6 +76,8 @@ impl Request for RecallRequest {
 }
 
 impl Operation for RecallRequest {
+    const SEARCHES: bool = true;
+
     fn run(self, service: &Service) -> Result<Self::Answer, Error> {
         service.recall(&self)
     }

@@ -30,6 +30,7 @@ pub(crate) const SOURCE: Declaration = Declaration {
             ("queued_at", "commands.queued_at", Time),
             ("expires_at", "commands.expires_at", Time),
             ("applied_at", "commands.applied_at", Time),
+            ("opens", "commands.opens", Plain),
         ],
     },
 };
@@ -87,6 +88,8 @@ pub struct Command {
     /// When it was accepted.
     #[schemars(with = "Option<String>")]
     pub applied_at: Option<Timestamp>,
+    /// The answer whose source a click on the balloon opens.
+    pub opens: Option<i64>,
 }
 
 impl Command {
@@ -103,6 +106,7 @@ impl Command {
             queued_at: to_time(row.get("queued_at")?),
             expires_at: time("expires_at")?,
             applied_at: time("applied_at")?,
+            opens: row.get("opens")?,
         })
     }
 }
@@ -110,7 +114,7 @@ impl Command {
 impl Store {
     /// Queues a command, on the disk when this returns, and gives it its number; none if `most` are waiting.
     pub fn add_command(&self, command: Command, most: usize) -> Result<Option<Command>> {
-        let Command { kind, text, animation, private, remark, queued_at, expires_at, .. } = &command;
+        let Command { kind, text, animation, private, remark, queued_at, expires_at, opens, .. } = &command;
         let (now, expires_at) = (queued_at.as_millisecond(), expires_at.map(Timestamp::as_millisecond));
         self.durably(|| {
             self.run("UPDATE commands SET state = 'expired' WHERE state = 'queued' AND expires_at <= ?", [now])?;
@@ -120,8 +124,8 @@ impl Store {
             if self.queued_commands(*queued_at)?.len() >= most {
                 return Ok(None);
             }
-            let sql = "INSERT INTO commands VALUES (NULL, ?, ?, ?, ?, ?, 'queued', ?, ?, NULL)";
-            let id = self.insert(sql, params![kind, text, animation, private, remark, now, expires_at])?;
+            let sql = "INSERT INTO commands VALUES (NULL, ?, ?, ?, ?, ?, 'queued', ?, ?, NULL, ?)";
+            let id = self.insert(sql, params![kind, text, animation, private, remark, now, expires_at, opens])?;
             self.one("SELECT * FROM commands WHERE id = ?", [id], Command::read)
         })
     }

@@ -30,6 +30,7 @@ pub(crate) const SOURCE: Declaration = Declaration {
             ("note", "messages.note", Plain),
             ("request", "messages.request", Plain),
             ("guarded", "messages.guarded", Flag),
+            ("answered", "messages.answered", Flag),
         ],
     },
 };
@@ -65,6 +66,10 @@ pub struct Citation {
     pub path: Option<String>,
     /// Its line in the ledger.
     pub filing: Option<i64>,
+    /// The page of it, counted from 1.
+    pub page: Option<usize>,
+    /// The address of the page in a browser, if it is one.
+    pub url: Option<String>,
     /// The first and the last instant of the journal, if it is from there.
     #[schemars(with = "Option<[String; 2]>")]
     pub during: Option<[Timestamp; 2]>,
@@ -84,7 +89,9 @@ pub struct Message {
     pub speaker: Speaker,
     /// What it says.
     pub text: String,
-    /// What an answer drew on.
+    /// False where nisse says that it does not know. Null for a question.
+    pub answered: Option<bool>,
+    /// What an answer drew on; or, if there is no answer, the nearest things.
     pub sources: Vec<Citation>,
     /// Why the chat model did not write it.
     pub note: Option<String>,
@@ -104,6 +111,7 @@ impl Message {
             at: to_time(row.get("at")?),
             speaker: row.get("speaker")?,
             text: row.get("text")?,
+            answered: row.get("answered")?,
             sources: serde_json::from_str(&row.get::<_, String>("sources")?).unwrap_or_default(),
             note: row.get("note")?,
             request: row.get("request")?,
@@ -115,10 +123,11 @@ impl Message {
 impl Store {
     /// Adds a message, and gives it its number.
     pub fn add_message(&self, message: Message) -> Result<Message> {
-        let Message { conversation, at, speaker, text, note, request, guarded, .. } = &message;
+        let Message { conversation, at, speaker, text, answered, note, request, guarded, .. } = &message;
         let sources = serde_json::json!(message.sources).to_string();
-        let values = params![conversation, at.as_millisecond(), speaker, text, sources, note, request, guarded];
-        let id = self.insert("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+        let values =
+            params![conversation, at.as_millisecond(), speaker, text, sources, note, request, guarded, answered];
+        let id = self.insert("INSERT INTO messages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)?;
         // By count, as ids jump when a backup is restored.
         let old = "DELETE FROM messages WHERE id <= (SELECT id FROM messages ORDER BY id DESC LIMIT 1 OFFSET ?)";
         self.run(old, [KEPT])?;
@@ -129,6 +138,11 @@ impl Store {
     pub fn messages(&self, conversation: &str, limit: u32) -> Result<Vec<Message>> {
         let sql = "SELECT * FROM (SELECT * FROM messages WHERE conversation = ? ORDER BY id DESC LIMIT ?) ORDER BY id";
         self.all(sql, params![conversation, limit], Message::read)
+    }
+
+    /// A message, by its number.
+    pub fn message(&self, id: i64) -> Result<Option<Message>> {
+        self.one("SELECT * FROM messages WHERE id = ?", [id], Message::read)
     }
 
     /// The last message stored for a request: its question, or its answer once there is one.

@@ -1,10 +1,13 @@
 //! A question that comes through the bridge, whose caller may not be trusted with the journal or the documents.
 
 use nisse_privacy::Exclusions;
+use nisse_recall::Phrase;
 use nisse_settings::Settings;
 use nisse_store::{Citation, Message};
 
-use super::facts::{self, ABOUT_THE_MACHINE};
+use super::answers::{Answer, vitals};
+use super::citing::cite;
+use super::intents::Intent;
 use crate::{Error, Result};
 
 /// The conversation of a visitor that names none.
@@ -12,7 +15,7 @@ pub const VISITORS_CONVERSATION: &str = "sol98-win98";
 const GUEST: &str = "guest";
 pub(super) const KEPT_OUT: &str = "From here I can only tell you how the machine is. Your documents and your journal stay \
     on the host, unless you turn on character.share_with_bridge there.";
-const ABOUT_THE_GUEST: &str = "am i, looking at, this program, window";
+const ABOUT_THE_GUEST: &str = "where am i, looking at, this program, this window, which window, what window";
 const LONGEST_REQUEST: usize = 64;
 const LONGEST_TITLE: usize = 300;
 
@@ -35,22 +38,28 @@ impl Visitor {
         self.request.iter().all(plain).then_some(()).ok_or(wrong)
     }
 
-    /// Its window, if that is asked about or a model may find it of use, and is not excluded.
-    pub(super) fn context(&self, question: &str, Settings { privacy, model, .. }: &Settings) -> Option<Citation> {
+    /// Its window, unless that is excluded.
+    pub(super) fn window(&self, Settings { privacy, .. }: &Settings) -> Option<Citation> {
         let rules =
             Exclusions { apps: &privacy.excluded_apps, titles: &privacy.excluded_titles, ..Exclusions::default() };
-        let wanted = !model.name.is_empty() || facts::is_about(ABOUT_THE_GUEST, question);
-        let title = self.window.as_deref().map(str::trim).filter(|title| wanted && !title.is_empty())?;
+        let title = self.window.as_deref().map(str::trim).filter(|title| !title.is_empty())?;
         let title = (!rules.fits_a_title(title) && !rules.names_an_app(title)).then(|| crate::clean(title))?;
         let title: String = title.replace('\n', " ").chars().take(LONGEST_TITLE).collect();
         let fact = format!("In the virtual machine, the active window is “{title}”.");
-        Some(facts::cite(GUEST, "the virtual machine".to_owned(), fact))
+        Some(cite(GUEST, "the virtual machine".to_owned(), fact))
     }
 }
 
-/// The facts that anyone may have. They do not depend on what nisse holds, so they give nothing of it away.
-pub(super) fn open_facts(question: &str) -> Vec<Citation> {
-    facts::is_about(ABOUT_THE_MACHINE, question).then(facts::vitals).into_iter().collect()
+pub(super) fn is_about_the_guest(question: &str) -> bool {
+    ABOUT_THE_GUEST.split(", ").filter_map(Phrase::new).any(|words| words.stands_in(question))
+}
+
+/// The answers that anyone may have. They do not depend on what nisse holds, so they give nothing of it away.
+pub(super) fn open_answer(intent: Intent) -> Answer {
+    match intent {
+        Intent::Machine => Answer::known(vitals().fact, vec![vitals()]),
+        _ => Answer::unknown(KEPT_OUT.to_owned(), Vec::new()),
+    }
 }
 
 /// Whether a visitor may see a message.

@@ -51,8 +51,18 @@ export function when(time) {
  */
 export const shifted = (day, days) => new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10);
 
+/**
+ * The day on which a time falls here.
+ * @param {string | number} time
+ * @returns {string}
+ */
+export function dayOf(time) {
+  const date = new Date(time);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
 /** @returns {string} */
-export const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+export const today = () => dayOf(Date.now());
 
 /**
  * @param {string} day

@@ -6,6 +6,7 @@ import { address } from "./address.js";
 import { empty, foreign, h, latest, patch } from "./dom.js";
 import { reason } from "./feedback.js";
 import { count, fileName, when } from "./format.js";
+import { openButton } from "./open.js";
 import { SIDES, playButton } from "./player.js";
 
 /** @import { Schemas } from "../api.js" */
@@ -35,9 +36,10 @@ function marked(text, query) {
  * @param {string} query
  * @returns {HTMLElement}
  */
-function row({ time, source, app, title, path, url, snippet, matched, segment, offset_seconds, side }, query) {
+function row(hit, query) {
+  const { time, source, app, title, path, id, page, url, snippet, matched, segment, offset_seconds, side } = hit;
   const href = `#day/${time.slice(0, 10)}?${new URLSearchParams({ at: time, source })}`;
-  const where = path ? foreign(path) : h("a", { href, "data-key": href }, "Show in its day");
+  const where = path ? [foreign(path), page && `, page ${page}`] : h("a", { href, "data-key": href }, "Show in its day");
   return h(
     "li.file",
     {},
@@ -53,6 +55,7 @@ function row({ time, source, app, title, path, url, snippet, matched, segment, o
       "div.row",
       {},
       h("span.tag", {}, source),
+      id !== null && openButton(id, page, fileName(path ?? title)),
       segment !== null && playButton("Play", segment, offset_seconds ?? 0, { "aria-label": `Play from ${when(time)}` }),
     ),
   );
@@ -83,7 +86,7 @@ export function search(instead) {
     (hits) => {
       if (typeof hits === "string") return (patch(found, "No search"), patch(list, empty("That did not work", hits)));
       shownWordsOnly = wordsOnly;
-      const more = wordsOnly && hits.length < HITS;
+      const more = wordsOnly && !input.value.includes('"');
       if (more) resting = setTimeout(() => ((wordsOnly = false), ask()), REST_MS);
       patch(found, more && !hits.length ? "Searching…" : count(hits.length, "hit"));
       patch(

@@ -1,9 +1,11 @@
 // Ask: the conversation that the figure and `nisse ask` share.
 
 import { get, post } from "../api.js";
+import { address } from "../parts/address.js";
 import { empty, foreign, h, latest, patch } from "../parts/dom.js";
 import { complain } from "../parts/feedback.js";
-import { when } from "../parts/format.js";
+import { dayOf, when } from "../parts/format.js";
+import { openButton } from "../parts/open.js";
 
 /** @import { Schemas } from "../api.js" */
 /** @import { View } from "../main.js" */
@@ -11,19 +13,55 @@ import { when } from "../parts/format.js";
 const STAGES = { looking: "Looking things up…", connecting: "Connecting…", thinking: "Thinking…" };
 
 /**
+ * @param {Schemas["Citation"]} cited
+ * @param {string} lead
+ * @returns {HTMLElement}
+ */
+function source({ source, name, path, filing, page, url, during }, lead) {
+  const at = during && source !== "timeline" ? `?${new URLSearchParams({ at: during[0], source })}` : "";
+  return h(
+    "div.row.apart",
+    {},
+    h(
+      "div.stack.tight.grow",
+      {},
+      h("p.soft.small", {}, lead, foreign(path ?? name), page && `, page ${page}`),
+      address(url),
+    ),
+    filing !== null && openButton(filing, page, name),
+    during && h("a.small", { href: `#day/${dayOf(during[0])}${at}` }, "Show in its day"),
+  );
+}
+
+/**
  * @param {Schemas["Message"]} message
  * @returns {HTMLElement}
  */
-function said({ speaker, at, text, sources, note }) {
+function said({ speaker, at, text, answered, sources, note }) {
   const who = { owner: "You", nisse: "nisse", model: "nisse, with the chat model" }[speaker];
   return h(
     "li.stack.tight.message",
     { class: speaker !== "owner" && "card" },
     h("p.soft.small", {}, `${who} · ${when(at)}`),
     h("p.said", {}, foreign(text)),
-    sources.map(({ name, path }) => h("p.soft.small", {}, "From: ", foreign(path ?? name))),
+    sources.map((cited) => source(cited, answered === false ? "Nearest: " : "From: ")),
     note && h("p.warning.small", {}, note),
   );
+}
+
+/**
+ * The newest exchange first, and in each the question above its answer.
+ * @param {Schemas["Message"][]} messages Oldest first.
+ * @returns {Schemas["Message"][]}
+ */
+function newestFirst(messages) {
+  /** @type {Schemas["Message"][][]} */
+  const exchanges = [];
+  for (const message of messages) {
+    if (message.speaker === "owner" || !exchanges.length) exchanges.unshift([]);
+    exchanges[0].push(message);
+  }
+  return exchanges.flat();
 }
 
 /** @returns {View} */
@@ -32,17 +70,17 @@ export function askView() {
   const input = h("input.grow", {
     required: true,
     maxlength: 2000,
-    placeholder: "Where did my tax PDF go?",
+    placeholder: "When is the electricity bill due?",
     "aria-label": "Your question",
   });
   const refresh = latest(
     () => get("/api/chat"),
     (messages) => {
-      const hint = "Ask where a file went, what you were doing on Tuesday, or how the machine is.";
+      const hint = "Ask what a paper says, what you spent, what you did on Tuesday, or how the machine is.";
       patch(
         list,
         messages.length
-          ? h("ol.stack", {}, messages.toReversed().map(said))
+          ? h("ol.stack", {}, newestFirst(messages).map(said))
           : empty("Nothing has been asked yet", hint),
       );
     },
@@ -54,7 +92,7 @@ export function askView() {
     const text = input.value;
     input.value = "";
     try {
-      patch(heard, foreign((await post("/api/chat", { text })).text));
+      patch(heard, foreign((await post("/api/chat", { text, quiet: true })).text));
       await refresh();
     } catch (error) {
       input.value ||= text;

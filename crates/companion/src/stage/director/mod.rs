@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 use super::link::{Command, Kind, News, Stage};
 use crate::Figure;
 use crate::balloon::Balloon;
+use crate::tray::Action;
 
 /// The longest that a command waits for a short text, or for the animation of the one before it.
 const TURN: Duration = Duration::from_millis(1500);
 const SHORT_CHARS: usize = 40;
 /// How long a balloon stays once it has been read.
 const LINGER: Duration = Duration::from_secs(6);
+const MENU_LIFE: Duration = Duration::from_secs(10);
+const HOW_TO_OPEN: &str = "Click to open it.";
 const REACTIONS: [&str; 5] = ["IdleHit", "Wave", "IdleHeadScratch", "Congratulate", "GetAttention"];
 
 pub(super) struct Director {
@@ -28,7 +31,8 @@ pub(super) struct Director {
 }
 
 enum Speech {
-    Text { text: String, since: Instant, read_at: Option<Instant> },
+    Text { text: String, since: Instant, read_at: Option<Instant>, opens: Option<i64> },
+    Menu { actions: [Action; 5], until: Instant },
     Stage(Stage),
     Empty,
 }
@@ -84,6 +88,9 @@ impl Director {
         if let Some(Speech::Text { since, read_at, .. }) = &self.speech {
             moments.extend([read_at.map(|at| at + LINGER), Some(*since + TURN).filter(|at| waiting && *at > now)]);
         }
+        if let Some(Speech::Menu { until, .. }) = &self.speech {
+            moments.push(Some(*until));
+        }
         Step { begun, changed: std::mem::take(&mut self.changed), due: moments.into_iter().flatten().min() }
     }
 
@@ -92,18 +99,44 @@ impl Director {
         self.clicks += 1;
     }
 
-    /// Turns the page, or dismisses the last one.
-    pub fn click_balloon(&mut self, now: Instant) {
-        if matches!(self.speech, Some(Speech::Text { .. } | Speech::Empty)) {
-            self.balloon.skip(now);
-            self.speech.take_if(|_| self.balloon.is_finished(now));
-            self.changed.balloon = true;
+    /// Turns the page, or dismisses the last one. Gives what the click asks for, if it is on an answer or the menu.
+    pub fn click_balloon(&mut self, line: Option<usize>, now: Instant) -> Option<Action> {
+        if matches!(self.speech, None | Some(Speech::Stage(_))) {
+            return None;
         }
+        self.balloon.skip(now);
+        self.changed.balloon = true;
+        match self.speech.take_if(|_| self.balloon.is_finished(now))? {
+            Speech::Text { opens, .. } => opens.map(Action::OpenSource),
+            Speech::Menu { actions, .. } => actions.get(line?).copied(),
+            Speech::Stage(_) | Speech::Empty => None,
+        }
+    }
+
+    /// Removes the balloon, and does nothing else.
+    pub fn dismiss(&mut self) {
+        (self.speech, self.changed.balloon) = (None, true);
+    }
+
+    /// Fills the balloon with the menu, in place of what it said. A menu that is open closes.
+    pub fn show_menu(&mut self, paused: bool, now: Instant) {
+        if matches!(self.speech, Some(Speech::Menu { .. })) {
+            return self.dismiss();
+        }
+        let entries = [
+            ("Ask a question…", Action::Chat),
+            ("Open the dashboard", Action::Dashboard),
+            if paused { ("Resume", Action::Resume) } else { ("Pause", Action::Pause) },
+            ("Hide the figure", Action::Switch("character.enabled", false)),
+            ("Quit", Action::Quit),
+        ];
+        let text = entries.map(|(label, _)| format!("›  {label}")).join("\n");
+        self.say(&text, Speech::Menu { actions: entries.map(|(_, action)| action), until: now + MENU_LIFE }, now);
     }
 
     /// After a time off the screen: a text that had not been read gets its reading time anew.
     pub fn resume(&mut self, now: Instant) {
-        if let Some(Speech::Text { text, since, read_at: None }) = &mut self.speech {
+        if let Some(Speech::Text { text, since, read_at: None, .. }) = &mut self.speech {
             self.balloon.set_text(text, now);
             *since = now;
         }
@@ -117,10 +150,13 @@ impl Director {
         self.changed.figure |= was_moving && self.figure_due.is_none();
         self.busy_until.take_if(|until| *until <= now || self.figure_due.is_none());
         self.balloon_due = None;
+        if matches!(self.speech, Some(Speech::Menu { until, .. }) if until <= now) {
+            self.dismiss();
+        }
         if let Some(Speech::Text { read_at, .. }) = &mut self.speech {
             self.balloon_due = self.balloon.advance(now);
             if self.balloon.is_finished(now) && now >= *read_at.get_or_insert(now) + LINGER {
-                (self.speech, self.changed.balloon) = (None, true);
+                self.dismiss();
             }
         }
     }
@@ -131,15 +167,25 @@ impl Director {
     }
 
     fn balloon_is_free(&self, now: Instant) -> bool {
-        let Some(Speech::Text { text, since, read_at }) = &self.speech else { return true };
-        read_at.is_some() || (text.chars().count() <= SHORT_CHARS && now >= *since + TURN)
+        match &self.speech {
+            Some(Speech::Text { text, since, read_at, .. }) => {
+                read_at.is_some() || (text.chars().count() <= SHORT_CHARS && now >= *since + TURN)
+            }
+            Some(Speech::Menu { .. }) => false,
+            _ => true,
+        }
     }
 
     fn begin(&mut self, command: &Command, now: Instant) {
         match (command.kind, &command.text) {
             (Kind::Clear, _) => self.say("", Speech::Empty, now),
             (Kind::Say, Some(text)) => {
-                self.say(text, Speech::Text { text: text.clone(), since: now, read_at: None }, now);
+                let text = if command.opens.is_some() { format!("{text}\n{HOW_TO_OPEN}") } else { text.clone() };
+                self.say(
+                    &text,
+                    Speech::Text { text: text.clone(), since: now, read_at: None, opens: command.opens },
+                    now,
+                );
             }
             (Kind::Say, None) => {}
         }
@@ -158,7 +204,7 @@ impl Director {
         let shown = if let Some(Speech::Stage(shown)) = self.speech { Some(shown) } else { None };
         let Some(stage) = stage else {
             if shown.is_some() {
-                (self.speech, self.changed.balloon) = (None, true);
+                self.dismiss();
             }
             return;
         };

@@ -7,7 +7,7 @@ const LONG: &str = "The barn is warm, the cows are fed, and the porridge on the 
 
 fn say(text: Option<&str>, animation: Option<&str>) -> Command {
     let (text, animation) = (text.map(str::to_owned), animation.map(str::to_owned));
-    Command { id: 1, kind: Kind::Say, text, animation, queued_at: 0.into() }
+    Command { id: 1, kind: Kind::Say, text, animation, opens: None, queued_at: 0.into() }
 }
 
 /// Wakes only when the director asks to, until it sleeps. Gives the time at which each command began.
@@ -45,7 +45,7 @@ fn a_cleared_balloon_stays_until_it_is_clicked() {
     let commands = [say(Some("Hello"), None), Command { kind: Kind::Clear, ..say(None, None) }];
     assert_eq!(perform(&mut director, &commands, start).len(), 2);
     assert!(matches!(director.speech, Some(Speech::Empty)));
-    director.click_balloon(start + LINGER * 10);
+    director.click_balloon(None, start + LINGER * 10);
     assert!(!director.is_speaking());
 }
 
@@ -69,4 +69,18 @@ fn a_text_that_was_hidden_is_not_counted_as_read() {
     let later = start + Duration::from_secs(3600);
     director.resume(later);
     assert!(perform(&mut director, &[say(Some("Next"), None)], later)[0] > TURN);
+}
+
+#[test]
+fn a_click_on_an_answer_opens_its_source_and_one_on_the_menu_picks_a_line() {
+    let (mut director, start) = director();
+    let answer = Command { opens: Some(7), ..say(Some("It was €5."), None) };
+    director.step(&mut News { command: Some(answer), ..News::default() }, start);
+    assert_eq!((director.click_balloon(Some(0), start), director.is_speaking()), (Some(Action::OpenSource(7)), false));
+
+    director.show_menu(true, start);
+    assert_eq!((director.click_balloon(Some(2), start), director.is_speaking()), (Some(Action::Resume), false));
+    director.show_menu(false, start);
+    perform(&mut director, &[], start);
+    assert!(!director.is_speaking(), "a menu that is not used goes");
 }

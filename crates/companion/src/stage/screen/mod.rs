@@ -28,6 +28,8 @@ pub(super) enum Input {
     Press(Pane, Point),
     Move(Point),
     Release,
+    /// With the secondary button.
+    RightClick(Pane),
     /// The monitors have changed, and everything must be shown again.
     Rearranged,
 }

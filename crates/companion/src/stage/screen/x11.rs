@@ -27,6 +27,7 @@ pub(crate) type Fallible<T> = Result<T, Box<dyn Error>>;
 
 pub(crate) const DEPTH: u8 = 32;
 const PRIMARY_BUTTON: u8 = 1;
+const SECONDARY_BUTTON: u8 = 3;
 
 pub(super) struct X11 {
     connection: RustConnection,
@@ -116,11 +117,12 @@ impl X11 {
 
     fn interpret(&mut self, event: Event) -> Fallible<Option<Input>> {
         let at = |x: i16, y: i16| Point { x: x.into(), y: y.into() };
+        let pane = |window| if window == self.windows[Pane::Figure as usize] { Pane::Figure } else { Pane::Balloon };
         Ok(match event {
             Event::ButtonPress(it) if it.detail == PRIMARY_BUTTON => {
-                let pane = if it.event == self.windows[Pane::Figure as usize] { Pane::Figure } else { Pane::Balloon };
-                Some(Input::Press(pane, at(it.root_x, it.root_y)))
+                Some(Input::Press(pane(it.event), at(it.root_x, it.root_y)))
             }
+            Event::ButtonPress(it) if it.detail == SECONDARY_BUTTON => Some(Input::RightClick(pane(it.event))),
             Event::MotionNotify(it) => Some(Input::Move(at(it.root_x, it.root_y))),
             Event::ButtonRelease(it) if it.detail == PRIMARY_BUTTON => Some(Input::Release),
             // The window manager may have put a window above ours.

@@ -10,6 +10,7 @@ use crate::stage::layout::Point;
 use crate::stage::screen::{Input, Pane};
 
 const BTN_LEFT: u32 = 0x110;
+const BTN_RIGHT: u32 = 0x111;
 
 impl Desktop {
     /// Where the pointer is on the whole desktop.
@@ -19,10 +20,15 @@ impl Desktop {
         Some(Point { x: area.x + within.x, y: area.y + within.y })
     }
 
+    fn hovered_pane(&self) -> Option<Pane> {
+        let (hovered, _) = self.hovered.as_ref()?;
+        let on_figure = self.panes[Pane::Figure as usize].as_ref().is_some_and(|figure| figure.is(Some(hovered)));
+        Some(if on_figure { Pane::Figure } else { Pane::Balloon })
+    }
+
     fn press(&mut self) -> Option<()> {
         let (at, (hovered, _)) = (self.pointer()?, self.hovered.clone()?);
-        let on_figure = self.panes[Pane::Figure as usize].as_ref().is_some_and(|figure| figure.is(Some(&hovered)));
-        self.inputs.push(Input::Press(if on_figure { Pane::Figure } else { Pane::Balloon }, at));
+        self.inputs.push(Input::Press(self.hovered_pane()?, at));
         self.held = Some(hovered);
         Some(())
     }
@@ -68,6 +74,9 @@ impl Dispatch<WlPointer, ()> for Desktop {
                 this.press();
             }
             wl_pointer::Event::Button { button: BTN_LEFT, .. } => this.release(),
+            wl_pointer::Event::Button { button: BTN_RIGHT, state: WEnum::Value(ButtonState::Pressed), .. } => {
+                this.inputs.extend(this.hovered_pane().map(Input::RightClick));
+            }
             _ => {}
         }
     }

@@ -1,0 +1,70 @@
+//! Decides which of the entries that were found a question is about.
+
+use jiff::civil::Date;
+
+use crate::heads;
+use crate::ranking::Ranked;
+use crate::terms::{Term, share};
+
+/// An entry fits if it has this share of the question's words, or else a passage at this cosine.
+const MOST_WORDS: f32 = 0.55;
+const SAME_MEANING: f32 = 0.36;
+/// Papers of one kind are equals if their scores and their shares of the words differ by less than this.
+const EQUAL_SCORE: f32 = 3.0;
+const EQUAL_WORDS: f32 = 0.08;
+/// The answer is looked for in the entries that are less than this behind the first.
+const READ_WITHIN: f32 = 5.0;
+
+pub(super) struct Judged {
+    pub ranked: Ranked,
+    pub fits: bool,
+    /// It has every name, is not far behind, and is no older version of the first.
+    pub is_worth_reading: bool,
+}
+
+fn kind(ranked: &Ranked) -> Option<&str> {
+    Some(ranked.filing.as_ref()?.file.verdict.facts.kind.as_ref()?.value.as_str())
+}
+
+fn date(ranked: &Ranked) -> Option<Date> {
+    heads::date(&ranked.filing.as_ref()?.file)
+}
+
+/// The greatest is meant: the next journey, and otherwise the newest paper.
+fn timeliness(ranked: &Ranked, today: Date) -> (bool, i64) {
+    let ahead = date(ranked).map_or(i64::MIN, |date| date.duration_since(today).as_hours());
+    if kind(ranked) == Some("ticket") && ahead >= 0 { (true, -ahead) } else { (false, ahead) }
+}
+
+/// Puts first those that have every name, and of the equals among them the one that is meant.
+pub(super) fn judge(ranked: Vec<Ranked>, terms: &[Term], names: &[String], today: Date) -> Vec<Judged> {
+    let has_names = |entry: &Ranked| {
+        let lacks = |(term, strength): (&Term, &f32)| *strength == 0.0 && names.contains(&term.words[0]);
+        !terms.iter().zip(&entry.anywhere).any(lacks)
+    };
+    let words = |entry: &Ranked| share(terms, &entry.anywhere);
+    let (mut named, others): (Vec<Ranked>, Vec<Ranked>) = ranked.into_iter().partition(has_names);
+    let best_score = named.first().map_or(0.0, |first| first.score);
+    let is_equal = |entry: &Ranked| {
+        let first = &named[0];
+        kind(entry).is_some_and(|its| Some(its) == kind(first))
+            && date(entry).is_some() == date(first).is_some()
+            && entry.score > first.score - EQUAL_SCORE
+            && words(entry) > words(first) - EQUAL_WORDS
+    };
+    let equals: Vec<usize> = (0..named.len()).filter(|index| is_equal(&named[*index])).collect();
+    let meant = equals.iter().copied().rev().max_by_key(|index| timeliness(&named[*index], today));
+    let is_outdated = |index: &&usize| meant.is_some_and(|meant| date(&named[**index]) != date(&named[meant]));
+    let outdated: Vec<i64> = equals.iter().filter(is_outdated).map(|index| named[*index].id).collect();
+    if let Some(meant) = meant {
+        named[..=meant].rotate_right(1);
+    }
+
+    let judged = |ranked: Ranked| Judged {
+        fits: words(&ranked) >= MOST_WORDS || ranked.nearness.is_some_and(|near| near.best >= SAME_MEANING),
+        is_worth_reading: ranked.score > best_score - READ_WITHIN && !outdated.contains(&ranked.id),
+        ranked,
+    };
+    let unfit = |ranked| Judged { ranked, fits: false, is_worth_reading: false };
+    named.into_iter().map(judged).chain(others.into_iter().map(unfit)).collect()
+}

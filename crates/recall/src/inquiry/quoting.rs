@@ -1,0 +1,292 @@
+//! Narrows some entries down to passages, and those to the one statement that answers a question, if that is sure.
+//!
+//! The reranker knows what a passage is about, but takes the gate for the seat when there is no seat. So a statement
+//! must also speak of what is asked: by its label, its words or its meaning.
+
+use nisse_store::{Origin, Store};
+
+use super::statements::{Statement, sentences, statements};
+use super::{Depth, Inquiry, Lead, Quote};
+use crate::function_words::is_function_word;
+use crate::indexer::Indexer;
+use crate::meaning::Meaning;
+use crate::ranking::Ranked;
+use crate::sightings::{either, strengths};
+use crate::terms::Term;
+use crate::words::spaced;
+use crate::{Error, heads, pages, passages};
+
+/// How many are looked at, at each step. They bound an answer's time.
+const ENTRIES: usize = 4;
+const PASSAGES_RERANKED: usize = 10;
+const PASSAGES_READ: usize = 3;
+const STATEMENTS: usize = 36;
+/// A word of the question stands for a label at this cosine, as "leave" does for "Departure".
+const SAME_LABEL: f32 = 0.54;
+/// The reranker's score from which a sentence answers.
+const SURE: f32 = 2.0;
+/// The words of a label that do not say what it is of.
+const GENERIC: [&str; 13] =
+    ["number", "no", "nr", "nummer", "numero", "time", "zeit", "heure", "date", "datum", "fecha", "id", "code"];
+const REDACTED: &str = "[redacted]";
+
+pub(super) struct Context<'a> {
+    pub store: &'a Store,
+    pub inquiry: &'a Inquiry,
+    pub terms: &'a [Term],
+    pub meaning: Option<&'a Meaning>,
+}
+
+/// What is asked of one entry. A term that names the entry, or is all over it, does not say where the answer is.
+struct Focus(Vec<f32>);
+
+impl Focus {
+    fn new(terms: &[Term], entry: &Ranked, by_passage: &[Vec<f32>]) -> Self {
+        let weight = |(number, term): (usize, &Term)| {
+            let having = by_passage.iter().filter(|strengths| strengths[number] > 0.0).count();
+            let rarity = ((by_passage.len() + 1) as f32 / (having + 1) as f32).ln_1p();
+            term.weight * (1.0 - entry.in_head[number]) * rarity
+        };
+        let weights: Vec<f32> = terms.iter().enumerate().map(weight).collect();
+        let whole = weights.iter().sum::<f32>().max(1e-6);
+        Self(weights.iter().map(|weight| weight / whole).collect())
+    }
+
+    fn share(&self, strengths: &[f32]) -> f32 {
+        self.0.iter().zip(strengths).map(|(weight, strength)| weight * strength).sum()
+    }
+}
+
+struct Source<'a> {
+    entry: &'a Ranked,
+    /// What the reranker is told that it is.
+    description: String,
+    focus: Focus,
+}
+
+struct Passage {
+    source: usize,
+    lead: Lead,
+    score: f32,
+}
+
+struct Candidate<'a> {
+    passage: &'a Passage,
+    statement: Statement,
+    /// For each term, its strength in the statement; and in it or the lines around it.
+    own: Vec<f32>,
+    near: Vec<f32>,
+    /// The first term that its label stands for, if the label is all asked for.
+    labelled: Option<usize>,
+    /// The share of the focus that the entry has anywhere, or that this label stands for.
+    explained: f32,
+    reranked: Option<f32>,
+}
+
+fn read<'a>(context: &Context, leads: &[(&'a Ranked, &Lead)]) -> Result<(Vec<Source<'a>>, Vec<Passage>), Error> {
+    let (mut sources, mut all) = (Vec::new(), Vec::new());
+    for (source, (entry, lead)) in leads.iter().take(ENTRIES).enumerate() {
+        let (text, vectors) = (&entry.entry.text, context.store.meaning_of(entry.id)?);
+        let parts = passages::all_of(text);
+        let by_passage: Vec<Vec<f32>> =
+            parts.iter().map(|part| strengths(&text[part.clone()], context.terms)).collect();
+        let focus = Focus::new(context.terms, entry, &by_passage);
+        let comparer = context.meaning.filter(|_| entry.entry.origin == Origin::Document).map(Meaning::comparer);
+        let cosines: Vec<f32> = comparer.iter().flat_map(|comparer| comparer.cosines(&vectors).skip(1)).collect();
+        for (number, part) in parts.iter().enumerate() {
+            let cosine = cosines.get(number).copied().or(entry.nearness.map(|near| near.mean)).unwrap_or(0.0);
+            let score = 25.0 * cosine + 10.0 * focus.share(&by_passage[number]) - 0.5 * lead.behind;
+            let mut lead = Lead { passage: text[widened(text, part)].to_owned(), ..(*lead).clone() };
+            lead.hit.page = pages::number_at(text, widened(text, part).start);
+            all.push(Passage { source, lead, score });
+        }
+        let description =
+            entry.filing.as_ref().map_or_else(|| entry.entry.title.clone(), |it| heads::description(&it.file));
+        sources.push(Source { entry, description, focus });
+    }
+    Ok((sources, all))
+}
+
+/// A passage with the rest of its last sentence, or the line after it, which may be a label's value.
+fn widened(text: &str, part: &std::ops::Range<usize>) -> std::ops::Range<usize> {
+    let after = &text[part.end..text.floor_char_boundary(part.end + 200)];
+    let is_whole = text[..part.end].ends_with(['.', '。']);
+    let end = after.find(". ").or(after.find(".\n")).map(|stop| stop + 1).or(after.rfind('\n')).unwrap_or(0);
+    part.start..part.end + if is_whole { 0 } else { end }
+}
+
+fn keep_best<T>(items: &mut Vec<T>, most: usize, score: impl Fn(&T) -> f32) {
+    items.sort_by(|one, other| score(other).total_cmp(&score(one)));
+    items.truncate(most);
+}
+
+/// The words of a label that say what it is of.
+fn telling_words(label: &str) -> String {
+    let words = spaced(label);
+    let telling = words.split(' ').filter(|word| word.len() > 1 && !is_function_word(word) && !GENERIC.contains(word));
+    telling.collect::<Vec<_>>().join(" ")
+}
+
+fn candidates<'a>(context: &Context, sources: &[Source], passages: &'a [Passage]) -> Vec<Candidate<'a>> {
+    let (terms, shape) = (context.terms, context.inquiry.shape.map(super::Shape::pattern));
+    let mut all: Vec<Candidate> = Vec::new();
+    for passage in passages {
+        let (Source { entry, focus, .. }, lines) = (&sources[passage.source], sentences(&passage.lead.passage));
+        let by_line: Vec<Vec<f32>> = lines.iter().map(|line| strengths(line, terms)).collect();
+        for statement in statements(&lines) {
+            let value = &statement.text[statement.label.as_ref().map_or(0, String::len)..];
+            let is_repeated =
+                all.iter().any(|it| it.passage.source == passage.source && it.statement.text == statement.text);
+            if is_repeated || shape.as_ref().is_some_and(|shape| !shape.is_match(value)) {
+                continue;
+            }
+            let own = strengths(&statement.text, terms);
+            let around = &by_line[statement.line.saturating_sub(2)..by_line.len().min(statement.line + 2)];
+            let near = around.iter().fold(own.clone(), |near, line| either(&near, line));
+            let labelled = statement.label.as_ref().and_then(|label| {
+                let is_asked = |word: &str| strengths(word, terms).iter().any(|strength| *strength > 0.5);
+                let (words, in_label) = (telling_words(label), strengths(label, terms));
+                let first = (0..terms.len()).find(|term| in_label[*term] * focus.0[*term] > 0.05);
+                first.filter(|_| words.split(' ').all(is_asked))
+            });
+            let explained = focus.share(&entry.anywhere);
+            all.push(Candidate { passage, statement, own, near, labelled, explained, reranked: None });
+        }
+    }
+    all
+}
+
+/// Lets a word of the question that an entry lacks stand for the label that means the same.
+fn match_labels_by_meaning(
+    terms: &[Term],
+    sources: &[Source],
+    all: &mut [Candidate],
+    indexer: &mut Indexer,
+) -> Result<(), Error> {
+    let is_lacking = |term: usize, candidate: &Candidate| sources[candidate.passage.source].entry.anywhere[term] == 0.0;
+    let label =
+        |candidate: &Candidate| candidate.statement.label.as_deref().map(telling_words).filter(|it| !it.is_empty());
+    let is_open =
+        |term: &usize| !GENERIC.contains(&terms[*term].words[0].as_str()) && all.iter().any(|it| is_lacking(*term, it));
+    let lacking: Vec<usize> = (0..terms.len()).filter(is_open).take(6).collect();
+    let fields: Vec<(usize, String)> =
+        all.iter().enumerate().filter_map(|(at, it)| Some((at, label(it)?))).take(STATEMENTS).collect();
+    if lacking.is_empty() || fields.is_empty() {
+        return Ok(());
+    }
+    let words = lacking.iter().map(|term| terms[*term].words.join(" "));
+    let meanings = indexer.meanings_of_queries(words.chain(fields.iter().map(|(_, label)| label.clone())).collect())?;
+    let Some((of_terms, of_labels)) = meanings.split_at_checked(lacking.len()) else { return Ok(()) };
+    for (term, meaning) in lacking.into_iter().zip(of_terms) {
+        let cosines: Vec<f32> = of_labels.iter().map(|label| meaning.cosine(label)).collect();
+        let nearest = cosines.iter().copied().fold(SAME_LABEL, f32::max);
+        for ((at, _), _) in fields.iter().zip(&cosines).filter(|(_, cosine)| **cosine >= nearest) {
+            let candidate = &mut all[*at];
+            if is_lacking(term, candidate) {
+                candidate.explained += sources[candidate.passage.source].focus.0[term];
+                (candidate.own[term], candidate.near[term]) = (1.0, 1.0);
+                candidate.labelled = Some(candidate.labelled.map_or(term, |other| other.min(term)));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Candidate<'_> {
+    /// Its label is asked for, and nothing much else is that the entry lacks.
+    fn is_the_field(&self) -> bool {
+        self.labelled.is_some() && self.explained >= 0.62
+    }
+
+    fn score(&self, focus: &Focus) -> f32 {
+        // What is asked for mostly comes first in a question.
+        let is_first = self.labelled.is_some_and(|term| focus.0[..term].iter().all(|weight| *weight < 0.05));
+        let label = if self.is_the_field() { 6.0 + 2.0 * f32::from(is_first) } else { 0.0 };
+        let words = 2.5 * focus.share(&self.near) + 1.5 * focus.share(&self.own);
+        self.reranked.unwrap_or(0.2 * self.passage.score) + label + words - self.passage.lead.behind
+    }
+}
+
+fn is_sure(context: &Context, source: &Source, best: &Candidate, indexer: &mut Indexer) -> Result<bool, Error> {
+    if best.is_the_field() {
+        return Ok(true);
+    }
+    let (own, is_in_full) = (source.focus.share(&best.own), best.explained > 0.95);
+    let Some(score) = best.reranked else {
+        return Ok(context.inquiry.depth == Depth::Sentences && is_in_full && own > 0.9);
+    };
+    if score < SURE || own >= 0.15 {
+        return Ok(score >= SURE || score >= -1.0 && is_in_full && own >= 0.6);
+    }
+    // It has none of the words that are asked about, as where the question is in another language.
+    let asked = context.terms.iter().zip(&source.focus.0).filter(|(_, weight)| **weight > 0.02);
+    let asked: Vec<String> = asked.map(|(term, _)| term.words.join(" ")).collect();
+    let meanings = indexer.meaning_of_query(&asked.join(" "))?.zip(indexer.meaning_of(&best.statement.text)?);
+    Ok(is_in_full || meanings.is_some_and(|(asked, stated)| asked.cosine(&stated) >= 0.2))
+}
+
+/// The likeliest passages, best first, and the answer if it is sure.
+pub(super) fn quote(
+    context: &Context,
+    indexer: &mut Indexer,
+    leads: &[(&Ranked, &Lead)],
+) -> Result<(Vec<Lead>, Option<Quote>), Error> {
+    let (sources, mut passages) = read(context, leads)?;
+    let rerank = |indexer: &mut Indexer, texts: Vec<(usize, &str)>| {
+        let texts: Vec<String> =
+            texts.into_iter().map(|(source, text)| format!("{}.\n{text}", sources[source].description)).collect();
+        match context.inquiry.depth == Depth::Sentences && !texts.is_empty() {
+            true => indexer.rerank(context.inquiry.query.text(), texts).map(Option::unwrap_or_default),
+            false => Ok(Vec::new()),
+        }
+    };
+    keep_best(&mut passages, PASSAGES_RERANKED, |passage| passage.score);
+    let scores = rerank(indexer, passages.iter().map(|it| (it.source, it.lead.passage.as_str())).collect())?;
+    passages.iter_mut().zip(scores).for_each(|(passage, score)| passage.score = score + 0.5 * passage.score);
+    keep_best(&mut passages, PASSAGES_READ, |passage| passage.score);
+
+    let mut all = candidates(context, &sources, &passages);
+    match_labels_by_meaning(context.terms, &sources, &mut all, indexer)?;
+    let score = |candidate: &Candidate| candidate.score(&sources[candidate.passage.source].focus);
+    keep_best(&mut all, STATEMENTS, score);
+    let scores = rerank(indexer, all.iter().map(|it| (it.passage.source, it.statement.text.as_str())).collect())?;
+    all.iter_mut().zip(scores).for_each(|(candidate, score)| candidate.reranked = Some(score));
+    keep_best(&mut all, 1, score);
+
+    let mut quote = None;
+    if let Some(best) = all.first() {
+        if std::env::var_os("NISSE_TRACE").is_some() {
+            let f = &sources[best.passage.source].focus;
+            eprintln!(
+                "TRACE ru{:?} own{:.2} near{:.2} expl{:.2} lab{:?} {:?}",
+                best.reranked,
+                f.share(&best.own),
+                f.share(&best.near),
+                best.explained,
+                best.labelled,
+                best.statement.text
+            );
+        }
+        if is_sure(context, &sources[best.passage.source], best, indexer)? {
+            quote = Some(best.quoted(context.terms));
+        }
+    }
+    Ok((passages.iter().map(|passage| passage.lead.clone()).collect(), quote))
+}
+
+impl Candidate<'_> {
+    fn quoted(&self, terms: &[Term]) -> Quote {
+        let (text, mut lead) = (&self.statement.text, self.passage.lead.clone());
+        // A passage may run over the end of a page.
+        let value = text[self.statement.label.as_ref().map_or(0, |label| label.len() + 2)..].trim_start();
+        let place = lead.passage.find(&value[..value.floor_char_boundary(24)]).unwrap_or(0);
+        lead.hit.page = lead.hit.page.map(|page| page + pages::ends_in(&lead.passage[..place]));
+        let is_asked_for = |before: &str| {
+            let last_words: Vec<&str> = before.split_whitespace().rev().take(2).collect();
+            strengths(&last_words.join(" "), terms).iter().any(|strength| *strength > 0.0)
+        };
+        let is_redacted =
+            value == REDACTED || text.split_once(REDACTED).is_some_and(|(before, _)| is_asked_for(before));
+        Quote { lead, text: text.replace('\t', " · "), is_redacted }
+    }
+}
