@@ -9,7 +9,7 @@ MINGW := i686-w64-mingw32-gcc -Wall -Wextra -Werror -static-libgcc
 # For what writes into the checkout, which the tests' user may not.
 AS_MYSELF := --config 'target."cfg(target_os = \"linux\")".runner = "env"'
 QUICK_SUITES := acs formats journal labelled overlay processes recognised remarks words
-QUICK_COMMANDS := api bridge clutter export facts help hours off recall sets tidy undo
+QUICK_COMMANDS := answers api bridge clutter export facts help hours off recall sets tidy undo
 PROGRAMS := guest/SOLCHAT.EXE guest/SOLCLIP.EXE
 
 .PHONY: run check test test-login test-tools test-programs lint lint-dependencies openapi build install uninstall package

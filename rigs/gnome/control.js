@@ -9,8 +9,6 @@
         chord.split('+').forEach(key => keyboard.notify_keyval(0, Clutter[`KEY_${key}`], down)));
     const point = step => step.includes(',')
         ? mouse.notify_absolute_motion(0, ...step.split(',').map(Number))
-        : step === 'right'
-        ? [1, 0].forEach(down => mouse.notify_button(0, 3, down))
         : mouse.notify_button(0, 1, Number(step === 'down'));
     const screenshot = async path => {
         const stream = Gio.File.new_for_path(path).replace(null, false, Gio.FileCreateFlags.NONE, null);

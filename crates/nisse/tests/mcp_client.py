@@ -1,4 +1,4 @@
-"""Calls `nisse mcp` through the official Python SDK, and prints all that it heard: mcp_client.py NISSE CALLS"""
+"""Calls `nisse mcp` through the official Python SDK, and prints what it heard: mcp_client.py NISSE CALLS [OPTION...]"""
 
 import asyncio
 import json
@@ -9,8 +9,8 @@ from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 
-async def main(nisse, calls):
-    server = StdioServerParameters(command=nisse, args=["mcp"], env=dict(os.environ))
+async def main(nisse, calls, *options):
+    server = StdioServerParameters(command=nisse, args=["mcp", *options], env=dict(os.environ))
     async with stdio_client(server) as streams, ClientSession(*streams) as session:
         await session.initialize()
         tools = (await session.list_tools()).tools

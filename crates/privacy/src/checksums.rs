@@ -26,5 +26,17 @@ pub(crate) fn is_iban(code: &str) -> bool {
         Some((remainder * if value < 10 { 10 } else { 100 } + value) % 97)
     });
     let shape = head.bytes().enumerate().all(|(place, symbol)| symbol.is_ascii_digit() == (place >= 2));
-    (15..=34).contains(&code.len()) && shape && remainder == Some(1)
+    // One date in 97 passes the check, as "of 12 January 2026" does. A bank's code has four letters.
+    let is_word = |letters: &str| letters.len() > 4 && letters.contains(|letter: char| letter.is_ascii_lowercase());
+    let has_word = rest.split(|symbol: char| symbol.is_ascii_digit()).any(is_word);
+    (15..=34).contains(&code.len()) && shape && !has_word && remainder == Some(1)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_date_that_passes_an_ibans_check_stays() {
+        assert_eq!(crate::redact("a quote of 12 January 2026"), "a quote of 12 January 2026");
+        assert_eq!(crate::redact("to gb82 west 1234 5698 7654 32"), "to [redacted]");
+    }
 }

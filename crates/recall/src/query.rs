@@ -85,7 +85,7 @@ impl Query {
     }
 
     /// The words that are written as names are, folded; and years. An answer must come from something that has them.
-    pub(crate) fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         let words = self.text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| word.len() > 1);
         let is_in_sentence_case = self.text.split_whitespace().any(|word| word.starts_with(char::is_lowercase));
         let is_name = |(number, word): &(usize, &str)| {

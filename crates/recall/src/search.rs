@@ -10,12 +10,11 @@ use crate::sightings::Sightings;
 use crate::terms::{self, Splitting, Term};
 use crate::words::stands_alone;
 
-/// Below this score, an entry has nothing to do with a query. A single word that is nowhere is more often a name than
-/// a description, and must come nearer.
-const RELATED: f32 = 7.8;
-const RELATED_TO_A_WORD: f32 = 9.5;
+/// Below this score, an entry has nothing to do with a query of one, two, three or more terms. No entry comes as near
+/// to a long description as to a short one.
+const RELATED: [f32; 4] = [9.8, 9.8, 8.2, 6.4];
 /// Nor is one worth showing that is this far behind the best.
-const SPREAD: f32 = 6.0;
+const SPREAD: f32 = 8.0;
 /// Bytes. A longer text may have every word somewhere by chance.
 const SHORT_TEXT: usize = 12_000;
 
@@ -34,7 +33,7 @@ pub(crate) fn matched(ranked: &Ranked, terms: &[Term]) -> Matched {
 /// Whether an entry has enough to do with a query whose meaning was compared.
 pub(crate) fn is_related(ranked: &Ranked, terms: &[Term], best_score: f32) -> bool {
     let has_the_words = ranked.terms_found() == terms.len();
-    let least = if terms.len() > 1 { RELATED } else { RELATED_TO_A_WORD };
+    let least = RELATED[terms.len().clamp(1, RELATED.len()) - 1];
     has_the_words && (ranked.together > 0.6 || ranked.entry.text.len() < SHORT_TEXT)
         || ranked.score >= least.max(best_score - SPREAD)
 }

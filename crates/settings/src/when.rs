@@ -119,12 +119,15 @@ impl FromStr for When {
             _ => None,
         };
         let ago = || lower.trim_end_matches(" ago").parse().ok().map(Named::Ago);
-        let first_of =
-            |rest| Date::strptime("%Y-%m-%d", lower.replace('/', "-") + rest).ok().filter(|day| day.year() >= 1000);
+        let first_of = |rest| {
+            Date::strptime("%Y-%m-%d", lower.replace('/', "-") + rest)
+                .ok()
+                .filter(|day| (1990..2100).contains(&day.year()))
+        };
         let months = || {
             first_of("-01-01").map(|day| Named::Months(day, 12)).or(first_of("-01").map(|day| Named::Months(day, 1)))
         };
-        text.trim().parse().ok().map(Named::Exact).or_else(local).or_else(ago).or_else(months).map(Self).ok_or_else(
+        text.trim().parse().ok().map(Named::Exact).or_else(local).or_else(months).or_else(ago).map(Self).ok_or_else(
             || {
                 let forms = "a length of time like 3d, a day like 2026-03-14, today or tuesday, or a time like 14:00";
                 Invalid(format!("write {forms} or 2026-03-14T09:00"))

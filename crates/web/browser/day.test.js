@@ -110,6 +110,10 @@ test("a question is answered, with its source, in the conversation that the comm
   house.run("ask", "how is the machine?");
   await sees(page, "GB free");
   assert.equal(await page.locator("main b").count(), 0);
+  const said = await page.locator(".said").allInnerTexts();
+  assert.deepEqual([said[0], said[2]], ["how is the machine?", "where did <b>fernhill</b> invoice go?"]);
+  await page.getByRole("button", { name: /^Open .*Fernhill/ }).click();
+  await eventually("it is opened", () => house.opened().some((path) => path.includes("Fernhill")));
   await assertAccessible(page, "a conversation");
 });
 
@@ -122,7 +126,7 @@ test("the demo ends on a page with something in each view, and axe finds nothing
     "files/history": "Filed at your word",
     day: "Thunderbird",
     "day//week": "Time by project",
-    ask: "download.pdf",
+    ask: "on Fernhill Energy’s invoice",
     settings: "loads and runs",
   };
   for (const [colorScheme, width] of [

@@ -71,7 +71,7 @@ impl Sight {
     pub(crate) fn added_to(&self, text: &str) -> String {
         match self.subjects.join(", ") {
             none if none.is_empty() => text.to_owned(),
-            subjects => format!("{text}\nPerhaps {subjects}").trim_start().to_owned(),
+            subjects => format!("{text}\nLooks like {subjects}").trim_start().to_owned(),
         }
     }
 }

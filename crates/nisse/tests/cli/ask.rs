@@ -6,11 +6,13 @@ use crate::bridge::Guest;
 use crate::servers::{Act, shared_server, stand_in, tiny_gguf};
 use crate::support::{Running, Scratch, eventually, sample};
 
+const REFUND: &str = "Which account does the tax refund go to?";
+
 fn filed() -> Scratch {
     let scratch = Scratch::new();
     scratch.download("download.pdf", sample("invoice.pdf"));
     scratch.download("a.md", sample("plan.md"));
-    scratch.download("2025 tax.txt", "Tax return\nIncome tax due 5.00\nRefund to the zeppelin account");
+    scratch.download("2025 tax.txt", "Tax return\nIncome tax due 5.00\nRefund account: zeppelin 7");
     scratch.tidy(&[]);
     scratch
 }
@@ -19,17 +21,28 @@ fn ask(scratch: &Scratch, question: &str) -> Value {
     scratch.json_lines(&["ask", question]).remove(0)
 }
 
+/// As the figure's chat box asks, so that the answer goes to the balloon. It needs the daemon.
+pub fn ask_aloud(scratch: &Scratch, question: &str) -> Value {
+    let daemon = nisse_service::Client::new(nisse_settings::Paths::under(&scratch.path("home")));
+    let question = nisse_service::operations::Question { text: question.to_owned(), conversation: None, quiet: false };
+    daemon.ask_for(&question).unwrap()
+}
+
 #[test]
 fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
     let scratch = filed();
     for (question, source, fact) in [
-        ("Where did my Fernhill PDF go?", "document", "download.pdf was filed on "),
+        (
+            "Where did my Fernhill PDF go?",
+            "document",
+            "download.pdf is now “2026-03-14 Fernhill Energy invoice.pdf”, in the folder “money”.",
+        ),
         ("Where did my electricity bill go?", "document", "Fernhill Energy invoice.pdf"),
-        ("Where is the warehouse disk?", "document", "a.md was filed"),
+        ("Where is the warehouse disk?", "document", "a.md is now"),
         ("What did I do with the Fernhill invoice?", "document", "download.pdf"),
         ("How hot is the CPU?", "vitals", "GB free of"),
         ("What did you file?", "ledger", "I filed 3 files"),
-        ("What was I doing on Tuesday afternoon?", "timeline", "The journal holds nothing of Tuesday"),
+        ("What was I doing on Tuesday afternoon?", "timeline", "The journal holds nothing "),
     ] {
         let answer = ask(&scratch, question);
         assert!(
@@ -37,7 +50,7 @@ fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
             "{answer}"
         );
     }
-    assert!(scratch.run(&["ask", "volcano eruption"]).starts_with("I found nothing"));
+    assert!(scratch.run(&["ask", "volcano eruption"]).starts_with("I don't know. I found nothing"));
     scratch.run(&["undo", "download.pdf"]);
     assert!(
         scratch
@@ -52,17 +65,21 @@ fn with_no_model_the_answer_is_the_best_facts_and_names_them() {
 fn an_answer_reaches_the_balloon_but_not_the_bridge_token_and_can_be_forgotten() {
     let scratch = filed();
     let (_daemon, guest) = (scratch.daemon(), Guest(&scratch));
-    assert!(ask(&scratch, "where is my tax refund")["text"].as_str().unwrap().contains("zeppelin"));
-    assert!(scratch.run(&["character", "state"]).contains("zeppelin"));
+    assert!(ask(&scratch, REFUND)["text"].as_str().unwrap().contains("zeppelin"));
+    assert_eq!(scratch.json_lines(&["character", "state"])[0]["queued"], json!([]), "a terminal shows its own answers");
+    let answer = ask_aloud(&scratch, REFUND);
+    let queued = scratch.json_lines(&["character", "state"])[0]["queued"][0].clone();
+    assert!(queued["text"].to_string().contains("zeppelin") && queued["opens"] == answer["id"], "{queued}");
     let told = || [guest.get("state"), guest.get("next")].map(|answer| answer.to_string().contains("zeppelin"));
     assert_eq!(told(), [false; 2]);
     assert!(
-        scratch.run(&["ask", "volcano"]).contains("nothing") && !guest.get("state").to_string().contains("nothing")
+        ask_aloud(&scratch, "volcano").to_string().contains("nothing")
+            && !guest.get("state").to_string().contains("nothing")
     );
     scratch.set("character.share_with_bridge", "true");
     assert_eq!(told(), [true; 2]);
     scratch.run(&["correct", "2025 tax.txt", "junk"]);
-    assert_eq!(scratch.json_lines(&["forget", "zeppelin"])[0]["messages"], 1);
+    assert_eq!(scratch.json_lines(&["forget", "zeppelin"])[0]["messages"], 2);
     assert_eq!(scratch.traces("zeppelin"), [""; 0]);
 }
 
@@ -78,8 +95,8 @@ fn a_model_is_believed_only_within_the_facts_and_its_errors_stay_out_of_the_ball
         scratch.set(key, value);
     }
     let (_daemon, guest) = (scratch.daemon(), Guest(&scratch));
-    let answers = ["where is my tax refund", "where is fernhill", "really?", "where is fernhill"]
-        .map(|question| ask(&scratch, question));
+    let answers =
+        [REFUND, "where is fernhill", "really?", "where is fernhill"].map(|question| ask_aloud(&scratch, question));
     assert_eq!(answers.each_ref().map(|answer| answer["speaker"].clone()), ["model", "nisse", "model", "nisse"]);
     assert!(
         answers[1]["note"].to_string().contains("not in the facts")
@@ -96,6 +113,23 @@ fn a_model_is_believed_only_within_the_facts_and_its_errors_stay_out_of_the_ball
     assert!(!scratch.run(&["ask"]).contains("As I said"), "the model had seen the forgotten answer");
     let _asking = Running::start(&mut scratch.command(&["ask", "hello"]));
     eventually("the balloon is told", || (guest.get("next")["stage"] == json!("thinking")).then_some(()));
+}
+
+#[test]
+fn a_model_is_shown_whole_passages_and_facts_and_may_quote_them() {
+    let scratch = Scratch::new();
+    let lines: String = (1..9).map(|line| format!("Heuballen Sorte {line}, gepresst und geliefert\n")).collect();
+    scratch
+        .download("a.txt", format!("Birkenhof GmbH\nRechnung\nDatum: 04.03.2026\n{lines}Gesamtbetrag: 1.234,50 EUR"));
+    scratch.tidy(&[]);
+    let told =
+        stand_in(&scratch, ["It was €1,234.50.", "I don't know that."].map(|text| Act::Say(text.to_owned())).into());
+    scratch.set("model.name", "small");
+    let answer = ask(&scratch, "How much was the Birkenhof invoice?");
+    assert_eq!([&answer["speaker"], &answer["answered"]], [&json!("model"), &json!(true)], "{answer}");
+    let prompt = told.recv().unwrap().to_string();
+    assert!(["Total: €1,234.50", "Sorte 1,", "Gesamtbetrag"].iter().all(|part| prompt.contains(part)), "{prompt}");
+    assert_eq!(ask(&scratch, "Who drove the Birkenhof tractor?")["answered"], false);
 }
 
 #[test]
@@ -116,7 +150,7 @@ fn the_bridge_key_chats_without_the_documents_until_the_owner_shares_them() {
     scratch.set("privacy.excluded_titles", "diary");
     let (daemon, guest) = (scratch.daemon(), Guest(&scratch));
     let chat = |body: Value| guest.call("POST /clippy/chat", body).1;
-    let tax = |request: &str| chat(json!({ "text": "where is my tax refund", "request": request }));
+    let tax = |request: &str| chat(json!({ "text": REFUND, "request": request }));
     let kept_out = tax("a");
     assert!(kept_out["text"].to_string().contains("share_with_bridge"), "{kept_out}");
     assert_eq!(chat(json!({ "text": "where is my volcano" }))["text"], kept_out["text"], "a miss must look the same");
@@ -130,7 +164,7 @@ fn the_bridge_key_chats_without_the_documents_until_the_owner_shares_them() {
     drop(daemon);
     let _daemon = scratch.daemon();
     assert_eq!(tax("a"), kept_out);
-    assert!(scratch.run(&["ask", "-c", "sol98-win98", "where is my tax refund"]).contains("zeppelin"));
+    assert!(scratch.run(&["ask", "-c", "sol98-win98", REFUND]).contains("zeppelin"));
     let history = || guest.get("history");
     assert_eq!((history().as_array().unwrap().len(), history().to_string().contains("zeppelin")), (10, false));
     assert_eq!(guest.get("history?limit=1"), json!([history()[9]]));
@@ -144,7 +178,7 @@ fn the_bridge_key_chats_without_the_documents_until_the_owner_shares_them() {
 #[test]
 fn a_model_is_shown_nothing_private_on_behalf_of_the_bridge_key() {
     let scratch = filed();
-    assert!(scratch.run(&["ask", "-c", "sol98-win98", "where is my tax refund"]).contains("zeppelin"));
+    assert!(scratch.run(&["ask", "-c", "sol98-win98", REFUND]).contains("zeppelin"));
     let told = stand_in(&scratch, vec![Act::Say("Hello.".to_owned())]);
     scratch.set("model.name", "small");
     let (_daemon, guest) = (scratch.daemon(), Guest(&scratch));

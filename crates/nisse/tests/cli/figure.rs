@@ -10,7 +10,7 @@ use serde_json::Value;
 use tiny_skia::{FilterQuality, IntRect, Pixmap, PixmapPaint, Transform};
 
 use crate::desktops::inside;
-use crate::support::{Running, Scratch, eventually, stat_field, text};
+use crate::support::{Running, Scratch, eventually, sample, stat_field, text};
 use crate::windows::shell;
 
 /// Past it, a red tray icon cannot be taken for the cap.
@@ -164,6 +164,47 @@ fn it_speaks_and_answers_the_pointer(scratch: &Scratch, press_k: &str) {
     assert_eq!(fs::read_to_string(format!("/proc/{pid}/comm")).unwrap(), "nisse\n");
     scratch.run(&["disable", "character"]);
     await_end(pid);
+}
+
+/// The balloon ends just above the figure, and has a line every 20 pixels.
+fn its_menu_works_and_an_answer_opens(scratch: &Scratch) {
+    scratch.download("download.pdf", sample("invoice.pdf"));
+    scratch.tidy(&[]);
+    scratch.run(&["enable", "character"]);
+    let mut run = scratch.command(&["run", "--inbox", "Downloads", "--listen", "127.0.0.1:0"]);
+    let _daemon = Running::start(run.env("PATH", scratch.stand_in_for("xdg-open")));
+    let (x, y, _) = at_rest(scratch);
+    let balloon_top = || {
+        let ([red, green, blue], screen) = (nisse_sense::BALLOON_PAPER, screenshot(scratch));
+        let is_paper = |row: &i32| {
+            let pixel = screen.pixel(x as u32 - 20, *row as u32).unwrap();
+            [pixel.red(), pixel.green(), pixel.blue()] == [red, green, blue]
+        };
+        (y - 260..y).find(is_paper)
+    };
+
+    shell(&format!("rig-pointer {x},{} {x},{y} right", y + 1));
+    let top = eventually("the menu is open", balloon_top);
+    if let Ok(keep) = std::env::var("KEEP") {
+        std::fs::copy(scratch.path("screen.png"), keep).unwrap();
+    }
+    shell(&format!("rig-pointer {x},{0} {1},{0} down up", top + 60, x - 1));
+    scratch.await_status("/paused", true);
+
+    crate::ask::ask_aloud(scratch, "When is the Fernhill bill due?");
+    await_word(scratch, "March");
+    shell(&format!("rig-pointer {x},{0} {1},{0} down up", balloon_top().unwrap() + 20, x - 1));
+    scratch.await_opened("Fernhill Energy invoice.pdf");
+}
+
+#[test]
+fn menu_and_answer_on_x11() {
+    inside("x11", "figure::menu_and_answer_on_x11").inspect(its_menu_works_and_an_answer_opens);
+}
+
+#[test]
+fn menu_and_answer_on_sway() {
+    inside("sway", "figure::menu_and_answer_on_sway").inspect(its_menu_works_and_an_answer_opens);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Drives the real binary in scratch folders, as a user would.
 
+mod answers;
 mod api;
 mod ask;
 mod backups;
@@ -9,6 +10,7 @@ mod capture;
 mod chat;
 mod clutter;
 mod daemon;
+mod desktop_search;
 mod desktops;
 mod export;
 mod facts;
@@ -27,6 +29,7 @@ mod journal;
 mod learning;
 mod limits;
 mod logging;
+mod mcp;
 mod media;
 mod off;
 mod offline;
@@ -54,5 +57,6 @@ mod tray;
 mod undo;
 mod virtualbox;
 mod vm;
+mod week;
 mod windows;
 mod years;

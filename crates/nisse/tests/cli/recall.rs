@@ -1,13 +1,12 @@
-//! Recall over filed documents, with the real model; and the same through a real MCP client.
+//! Recall over filed documents, with the real model.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{NISSE, Scratch, eventually, sample, text};
+use crate::support::{Scratch, eventually, sample};
 
-fn filed() -> Scratch {
+pub fn filed() -> Scratch {
     let scratch = Scratch::new();
     for name in ["invoice.pdf", "recipe.txt", "ticket.pdf", "plan.md", "rechnung.pdf"] {
         scratch.download(name, sample(name));
@@ -44,7 +43,7 @@ fn documents_are_found_by_words_and_by_meaning() {
         let hit = scratch.json_lines(&["recall", query]).remove(0);
         assert!(hit["matched"] == "meaning" && place(&hit).contains(file), "{hit}");
     }
-    for nothing in [&["volcano eruption"][..], &["fernhill", "--until", "yesterday"], &["fernhill", "--app", "x"]] {
+    for nothing in [&["volcano eruption"][..], &["fernhill", "--until", "2025"], &["fernhill", "--app", "x"]] {
         assert_eq!(scratch.run(&[&["recall"], nothing].concat()), "", "{nothing:?}");
     }
     assert!(scratch.refused(&["recall", "*"]).contains("no letter or digit"));
@@ -101,33 +100,53 @@ fn the_daemon_indexes_only_while_the_gate_is_open() {
 }
 
 #[test]
-fn the_official_python_client_calls_each_mcp_tool() {
+fn a_typo_a_start_an_ending_or_a_part_still_finds_it() {
     let scratch = filed();
-    scratch.run(&["enable", "journal"]);
-    scratch.save_screenshot("shot.png", &sample("receipt.png"));
-    scratch.run(&["jobs", "run", "screenshots"]);
-    let calls = json!([
-        ["recall", { "query": "fernhill", "since": "1h", "limit": 1 }],
-        ["timeline", { "day": "today" }],
-        ["status", {}],
-        ["recall", { "query": "?" }],
-    ]);
-    let manifest = env!("CARGO_MANIFEST_DIR");
-    let mut client = Command::new(format!("{manifest}/../../target/tools/bin/python"));
-    client.arg(format!("{manifest}/tests/mcp_client.py")).args([NISSE, &calls.to_string()]);
-    let output = scratch.adopt(&mut client).output().expect("run scripts/setup test");
-    assert!(output.status.success(), "{}", text(&output.stderr));
-    let heard: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let tools: Vec<_> = heard["tools"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|tool| json!([tool["name"], tool["annotations"]["readOnlyHint"]]))
-        .collect();
-    assert_eq!(json!(tools), json!([["recall", true], ["status", true], ["timeline", true]]));
-    let answer = |number: usize| &heard["answers"][number]["structuredContent"];
-    assert!(place(&answer(0)["hits"][0]).contains("Fernhill"));
-    assert_eq!(answer(1)["moments"][0]["title"], "shot.png");
-    assert_eq!((&answer(2)["filed"], &answer(2)["journal"]["enabled"]), (&json!(6), &json!(true)));
-    assert_eq!(heard["answers"][3]["isError"], true);
+    for (query, file) in
+        [("fernhil enrgy", "Fernhill"), ("electrici", "Fernhill"), ("wareh", "plan.md"), ("rechnungen", "Rechnung")]
+    {
+        let hit = scratch.json_lines(&["recall", "--words", query]).into_iter().next();
+        assert!(hit.as_ref().is_some_and(|hit| place(hit).contains(file)), "{query}: {hit:?}");
+    }
+}
+
+#[test]
+fn a_paper_is_within_a_time_by_its_own_date() {
+    let scratch = filed();
+    let dates = |bounds: &[&str]| -> Vec<Value> {
+        scratch
+            .json_lines(&[&["recall", "--words", "fernhill"], bounds].concat())
+            .iter()
+            .map(|hit| hit["date"].clone())
+            .collect()
+    };
+    assert_eq!(dates(&["--since", "2026-03", "--until", "2026-03-14"]), ["2026-03-14"]);
+    assert_eq!([dates(&["--since", "1h"]), dates(&["--until", "2025"])], [[Value::Null; 0], []]);
+    assert_eq!(
+        scratch.json_lines(&["recall", "--words", "cows", "--since", "1h"]).len(),
+        1,
+        "notes go by when they came"
+    );
+}
+
+#[test]
+fn a_book_does_not_win_by_its_length_and_is_understood_to_its_end() {
+    let scratch = Scratch::new();
+    let filler = |from: usize| {
+        (from..from + 150).map(|day| format!("On day {day} the crew mended sails and sang.\n")).collect::<String>()
+    };
+    let passage = "The surgeon pulled the aching tooth with pliers, and packed the gum with cloves.\n".repeat(8);
+    let book = format!(
+        "A Voyage\nThe boiler hissed.\n{}A warranty of fair winds.\n{}{passage}{}",
+        filler(0),
+        filler(200),
+        filler(400)
+    );
+    scratch.download("voyage.txt", book);
+    scratch.download("note.txt", "Heating\nThe boiler has a warranty of five years.");
+    scratch.tidy(&[]);
+    scratch.run(&["jobs", "run", "index"]);
+    assert!(scratch.json_lines(&["recall", "boiler warranty"])[0]["snippet"].to_string().contains("five years"));
+    let hit = scratch.json_lines(&["recall", "Zahnarzt zieht einen Zahn"]).remove(0);
+    assert!(place(&hit).to_lowercase().contains("voyage") && hit["matched"] == "meaning", "{hit}");
 }

@@ -34,6 +34,10 @@ pub fn speech_model() -> &'static str {
     &FOLDER
 }
 
+/// The reranking model's folder, for `search.reranker_folder`. It is downloaded once, into the usual cache.
+pub static RERANKER: LazyLock<String> =
+    LazyLock::new(|| nisse_models::RERANKING_MODEL.download(drop).unwrap().display().to_string());
+
 /// Options of `unshare` for a shell that may mount things, and is still the same user.
 pub const OWN_MOUNTS: [&str; 3] = ["--map-current-user", "--keep-caps", "--mount"];
 /// In such a shell, this runs a program without those powers.
@@ -235,6 +239,33 @@ impl Scratch {
 
     pub fn output(&self, arguments: &[&str]) -> Output {
         self.command(arguments).output().unwrap()
+    }
+
+    /// A command whose clock is wrong, in libfaketime's words.
+    pub fn with_clock(&self, clock: &str, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command.env("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1").env("FAKETIME", clock);
+        command.envs([
+            ("FAKETIME_DONT_FAKE_MONOTONIC", "1"),
+            ("FAKETIME_FORCE_MONOTONIC_FIX", "0"),
+            ("NO_FAKE_STAT", "1"),
+        ]);
+        command
+    }
+
+    /// Makes a program that writes its arguments to the file `opened`, and gives a `PATH` that has it.
+    pub fn stand_in_for(&self, program: &str) -> String {
+        let script = r#"mkdir -p bin; printf '#!/bin/sh\necho "$@" >>%s/opened\n' "$PWD" >"bin/$0"; chmod +x "bin/$0""#;
+        assert!(
+            Command::new("sh").args(["-ec", script, program]).current_dir(self.path("")).status().unwrap().success()
+        );
+        format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap())
+    }
+
+    /// Waits until such a program has been run with arguments that hold a text.
+    pub fn await_opened(&self, wanted: &str) {
+        let has_it = |opened: &String| opened.contains(wanted);
+        eventually(&format!("{wanted} is opened"), || fs::read_to_string(self.path("opened")).ok().filter(has_it));
     }
 
     /// Standard output of a command that must succeed.

@@ -12,18 +12,11 @@ use crate::support::{NISSE, Running, Scratch, eventually, sample};
 
 const RUN: [&str; 5] = ["run", "--inbox", "Downloads", "--listen", "127.0.0.1:0"];
 
-fn with_clock(scratch: &Scratch, offset: &str, arguments: &[&str]) -> Command {
-    let mut command = scratch.command(arguments);
-    command.env("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1").env("FAKETIME", offset);
-    command.envs([("FAKETIME_DONT_FAKE_MONOTONIC", "1"), ("FAKETIME_FORCE_MONOTONIC_FIX", "0"), ("NO_FAKE_STAT", "1")]);
-    command
-}
-
 #[test]
 fn a_clock_set_back_brings_no_pause_back() {
     let scratch = Scratch::new();
     let is_paused = |offset| {
-        let output = with_clock(&scratch, offset, &["status", "--json"]).output().unwrap();
+        let output = scratch.with_clock(offset, &["status", "--json"]).output().unwrap();
         serde_json::from_slice::<Value>(&output.stdout).unwrap()["paused"] == true
     };
     scratch.run(&["pause", "1h"]);
@@ -43,11 +36,11 @@ fn retention_does_not_believe_a_leap_at_once() {
     fs::write(&sound, "sound").unwrap();
     scratch.run(&["jobs", "run", "upkeep"]);
 
-    let daemon = Running::start(&mut with_clock(&scratch, "+3y", &RUN));
+    let daemon = Running::start(&mut scratch.with_clock("+3y", &RUN));
     eventually("it has run again", || (scratch.json_lines(&["jobs", "history", "upkeep"]).len() == 2).then_some(()));
     drop(daemon);
     assert!(sound.exists());
-    let _an_hour_later = Running::start(&mut with_clock(&scratch, "+1096d", &RUN));
+    let _an_hour_later = Running::start(&mut scratch.with_clock("+1096d", &RUN));
     eventually("the media goes", || (!sound.exists()).then_some(()));
 }
 
@@ -93,6 +86,6 @@ fn a_clock_that_was_behind_makes_no_old_screenshot_new() {
     scratch.run(&["enable", "journal"]);
     let look = ["jobs", "run", "screenshots"];
     assert!(scratch.run(&look).contains("added 0 images"));
-    assert!(with_clock(&scratch, "-1y", &look).output().unwrap().status.success());
+    assert!(scratch.with_clock("-1y", &look).output().unwrap().status.success());
     assert!(scratch.run(&look).contains("added 0 images"));
 }

@@ -1,6 +1,7 @@
 //! Decides which of the entries that were found a question is about.
 
 use jiff::civil::Date;
+use regex::Regex;
 
 use crate::heads;
 use crate::ranking::Ranked;
@@ -9,9 +10,15 @@ use crate::terms::{Term, share};
 /// An entry fits if it has this share of the question's words, or else a passage at this cosine.
 const MOST_WORDS: f32 = 0.55;
 const SAME_MEANING: f32 = 0.36;
+/// Or at this cosine, if it is so much nearer than any other, as where the question is in another language.
+const NEAR_MEANING: f32 = 0.26;
+const CLEARLY_NEARER: f32 = 0.07;
 /// Papers of one kind are equals if their scores and their shares of the words differ by less than this.
 const EQUAL_SCORE: f32 = 3.0;
 const EQUAL_WORDS: f32 = 0.08;
+/// A long text that is no paper has some answer to anything, and is seldom what the owner asks about.
+const BOOK_BYTES: usize = 40_000;
+const BOOK_HANDICAP: f32 = 4.0;
 /// The answer is looked for in the entries that are less than this behind the first.
 const READ_WITHIN: f32 = 5.0;
 
@@ -36,14 +43,26 @@ fn timeliness(ranked: &Ranked, today: Date) -> (bool, i64) {
     if kind(ranked) == Some("ticket") && ahead >= 0 { (true, -ahead) } else { (false, ahead) }
 }
 
-/// Puts first those that have every name, and of the equals among them the one that is meant.
-pub(super) fn judge(ranked: Vec<Ranked>, terms: &[Term], names: &[String], today: Date) -> Vec<Judged> {
+/// Puts first those that have every name and something of the answer's shape, and of the equals among them the one that is meant.
+pub(super) fn judge(
+    mut ranked: Vec<Ranked>,
+    terms: &[Term],
+    names: &[String],
+    shape: Option<&Regex>,
+    today: Date,
+) -> Vec<Judged> {
+    for book in ranked.iter_mut().filter(|entry| kind(entry).is_none() && entry.entry.text.len() > BOOK_BYTES) {
+        book.score -= BOOK_HANDICAP;
+    }
+    ranked.sort_by(|one, other| other.score.total_cmp(&one.score));
     let has_names = |entry: &Ranked| {
         let lacks = |(term, strength): (&Term, &f32)| *strength == 0.0 && names.contains(&term.words[0]);
         !terms.iter().zip(&entry.anywhere).any(lacks)
     };
+    let has_shape = |entry: &Ranked| shape.is_none_or(|shape| shape.is_match(&entry.entry.text));
     let words = |entry: &Ranked| share(terms, &entry.anywhere);
-    let (mut named, others): (Vec<Ranked>, Vec<Ranked>) = ranked.into_iter().partition(has_names);
+    let (mut named, others): (Vec<Ranked>, Vec<Ranked>) =
+        ranked.into_iter().partition(|entry| has_names(entry) && has_shape(entry));
     let best_score = named.first().map_or(0.0, |first| first.score);
     let is_equal = |entry: &Ranked| {
         let first = &named[0];
@@ -60,8 +79,11 @@ pub(super) fn judge(ranked: Vec<Ranked>, terms: &[Term], names: &[String], today
         named[..=meant].rotate_right(1);
     }
 
+    let cosine = |entry: &Ranked| entry.nearness.map_or(0.0, |near| near.best);
+    let runner_up = named.iter().skip(1).map(cosine).fold(0.0, f32::max);
+    let needed = (runner_up + CLEARLY_NEARER).clamp(NEAR_MEANING, SAME_MEANING);
     let judged = |ranked: Ranked| Judged {
-        fits: words(&ranked) >= MOST_WORDS || ranked.nearness.is_some_and(|near| near.best >= SAME_MEANING),
+        fits: words(&ranked) >= MOST_WORDS || cosine(&ranked) >= needed,
         is_worth_reading: ranked.score > best_score - READ_WITHIN && !outdated.contains(&ranked.id),
         ranked,
     };

@@ -6,7 +6,7 @@ mod shapes;
 mod statements;
 
 use jiff::civil::Date;
-use nisse_store::{Store, Within};
+use nisse_store::{Scope, Store, Within};
 
 pub use self::shapes::Shape;
 pub use self::statements::statements_of;
@@ -20,6 +20,8 @@ use crate::{Error, passages};
 
 /// Entries that are offered as the nearest things.
 const LEADS: usize = 8;
+/// An entry that would be no hit may still hold the answer, as a ticket that never says "leave" does.
+const WORTH_A_LOOK: f32 = 6.0;
 
 /// How far to look.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +38,8 @@ pub enum Depth {
 pub struct Inquiry {
     /// The question, or the part of it that says what it is about.
     pub query: Query,
+    /// The folded words of it that are names.
+    pub names: Vec<String>,
     /// Where to look.
     pub within: Within,
     /// What the answer must have in it.
@@ -87,21 +91,25 @@ pub fn inquire(store: &Store, indexer: &mut Indexer, inquiry: &Inquiry) -> Resul
     let meaning = indexer.meaning_of_query(query.text())?;
     let terms = terms::look_up(store, query, within.scope, Splitting::Always)?;
     let mut ranked = rank(store, &terms, within, LEADS, meaning.as_ref())?;
-    let (best, is_given) =
-        (ranked.first().map_or(0.0, |best| best.score), matches!(within.scope, nisse_store::Scope::Document(_)));
-    ranked.retain(|entry| is_given || is_related(entry, &terms, best));
-    let judged = leads::judge(ranked, &terms, &query.names(), *today);
+    let is_given = matches!(within.scope, Scope::Document(_));
+    ranked.retain(|entry| is_given || entry.score >= WORTH_A_LOOK);
+    let shape = inquiry.shape.map(Shape::pattern);
+    // A fact may have been read from words that have another shape.
+    let needed = shape.as_ref().filter(|_| *depth == Depth::Sentences);
+    let judged = leads::judge(ranked, &terms, &inquiry.names, needed, *today);
 
-    let mut evidence = Evidence::default();
-    for leads::Judged { ranked, fits, .. } in judged.iter().take(LEADS) {
+    let (mut evidence, mut readable) = (Evidence::default(), Vec::new());
+    let best = judged.iter().find(|it| it.is_worth_reading).or(judged.first()).map_or(0.0, |first| first.ranked.score);
+    for leads::Judged { ranked, fits, is_worth_reading } in judged.iter().take(LEADS) {
         let (hit, text) = (Hit::new(store, ranked, matched(ranked, &terms))?, &ranked.entry.text);
         let passage = passages::all_of(text).first().map(|part| text[part.clone()].to_owned()).unwrap_or_default();
-        evidence.leads.push(Lead { hit, passage, behind: best - ranked.score, fits: *fits || is_given });
+        let lead = Lead { hit, passage, behind: (best - ranked.score).max(0.0), fits: *fits || is_given };
+        readable.extend(is_worth_reading.then(|| (ranked, lead.clone())));
+        evidence.leads.extend((is_given || is_related(ranked, &terms, best)).then_some(lead));
     }
     if *depth != Depth::Entries {
-        let context = quoting::Context { store, inquiry, terms: &terms, meaning: meaning.as_ref() };
-        let readable: Vec<_> = judged.iter().zip(&evidence.leads).filter(|(it, _)| it.is_worth_reading).collect();
-        let readable: Vec<_> = readable.into_iter().map(|(judged, lead)| (&judged.ranked, lead)).collect();
+        let context =
+            quoting::Context { store, inquiry, terms: &terms, meaning: meaning.as_ref(), shape: shape.as_ref() };
         (evidence.passages, evidence.quote) = quoting::quote(&context, indexer, &readable)?;
     }
     Ok(evidence)

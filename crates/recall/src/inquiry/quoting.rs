@@ -4,6 +4,7 @@
 //! must also speak of what is asked: by its label, its words or its meaning.
 
 use nisse_store::{Origin, Store};
+use regex::Regex;
 
 use super::statements::{Statement, sentences, statements};
 use super::{Depth, Inquiry, Lead, Quote};
@@ -25,16 +26,25 @@ const STATEMENTS: usize = 36;
 const SAME_LABEL: f32 = 0.54;
 /// The reranker's score from which a sentence answers.
 const SURE: f32 = 2.0;
-/// The words of a label that do not say what it is of.
-const GENERIC: [&str; 13] =
-    ["number", "no", "nr", "nummer", "numero", "time", "zeit", "heure", "date", "datum", "fecha", "id", "code"];
+/// The same with its nearness in meaning added, for one that has none of the question's words.
+const SURE_WITHOUT_WORDS: f32 = 5.8;
+/// The words of a label or a question that do not say what it is of.
+const GENERIC: [&str; 20] = [
+    "number", "no", "nr", "nummer", "numero", "time", "zeit", "uhr", "heure", "date", "datum", "fecha", "id", "code",
+    "high", "long", "lange", "far", "often", "period",
+];
 const REDACTED: &str = "[redacted]";
+
+fn is_generic(term: &Term) -> bool {
+    GENERIC.contains(&term.words[0].as_str())
+}
 
 pub(super) struct Context<'a> {
     pub store: &'a Store,
     pub inquiry: &'a Inquiry,
     pub terms: &'a [Term],
     pub meaning: Option<&'a Meaning>,
+    pub shape: Option<&'a Regex>,
 }
 
 /// What is asked of one entry. A term that names the entry, or is all over it, does not say where the answer is.
@@ -45,7 +55,8 @@ impl Focus {
         let weight = |(number, term): (usize, &Term)| {
             let having = by_passage.iter().filter(|strengths| strengths[number] > 0.0).count();
             let rarity = ((by_passage.len() + 1) as f32 / (having + 1) as f32).ln_1p();
-            term.weight * (1.0 - entry.in_head[number]) * rarity
+            let telling = if is_generic(term) { 0.15 } else { 1.0 };
+            term.weight * (1.0 - entry.in_head[number]) * rarity * telling
         };
         let weights: Vec<f32> = terms.iter().enumerate().map(weight).collect();
         let whole = weights.iter().sum::<f32>().max(1e-6);
@@ -78,12 +89,12 @@ struct Candidate<'a> {
     near: Vec<f32>,
     /// The first term that its label stands for, if the label is all asked for.
     labelled: Option<usize>,
-    /// The share of the focus that the entry has anywhere, or that this label stands for.
+    /// The share of the focus that the entry has anywhere, or that one of its labels stands for.
     explained: f32,
     reranked: Option<f32>,
 }
 
-fn read<'a>(context: &Context, leads: &[(&'a Ranked, &Lead)]) -> Result<(Vec<Source<'a>>, Vec<Passage>), Error> {
+fn read<'a>(context: &Context, leads: &[(&'a Ranked, Lead)]) -> Result<(Vec<Source<'a>>, Vec<Passage>), Error> {
     let (mut sources, mut all) = (Vec::new(), Vec::new());
     for (source, (entry, lead)) in leads.iter().take(ENTRIES).enumerate() {
         let (text, vectors) = (&entry.entry.text, context.store.meaning_of(entry.id)?);
@@ -96,7 +107,7 @@ fn read<'a>(context: &Context, leads: &[(&'a Ranked, &Lead)]) -> Result<(Vec<Sou
         for (number, part) in parts.iter().enumerate() {
             let cosine = cosines.get(number).copied().or(entry.nearness.map(|near| near.mean)).unwrap_or(0.0);
             let score = 25.0 * cosine + 10.0 * focus.share(&by_passage[number]) - 0.5 * lead.behind;
-            let mut lead = Lead { passage: text[widened(text, part)].to_owned(), ..(*lead).clone() };
+            let mut lead = Lead { passage: text[widened(text, part)].to_owned(), ..lead.clone() };
             lead.hit.page = pages::number_at(text, widened(text, part).start);
             all.push(Passage { source, lead, score });
         }
@@ -128,7 +139,7 @@ fn telling_words(label: &str) -> String {
 }
 
 fn candidates<'a>(context: &Context, sources: &[Source], passages: &'a [Passage]) -> Vec<Candidate<'a>> {
-    let (terms, shape) = (context.terms, context.inquiry.shape.map(super::Shape::pattern));
+    let Context { terms, shape, .. } = context;
     let mut all: Vec<Candidate> = Vec::new();
     for passage in passages {
         let (Source { entry, focus, .. }, lines) = (&sources[passage.source], sentences(&passage.lead.passage));
@@ -137,7 +148,7 @@ fn candidates<'a>(context: &Context, sources: &[Source], passages: &'a [Passage]
             let value = &statement.text[statement.label.as_ref().map_or(0, String::len)..];
             let is_repeated =
                 all.iter().any(|it| it.passage.source == passage.source && it.statement.text == statement.text);
-            if is_repeated || shape.as_ref().is_some_and(|shape| !shape.is_match(value)) {
+            if is_repeated || shape.is_some_and(|shape| !shape.is_match(value)) {
                 continue;
             }
             let own = strengths(&statement.text, terms);
@@ -147,7 +158,14 @@ fn candidates<'a>(context: &Context, sources: &[Source], passages: &'a [Passage]
                 let is_asked = |word: &str| strengths(word, terms).iter().any(|strength| *strength > 0.5);
                 let (words, in_label) = (telling_words(label), strengths(label, terms));
                 let first = (0..terms.len()).find(|term| in_label[*term] * focus.0[*term] > 0.05);
-                first.filter(|_| words.split(' ').all(is_asked))
+                // "Claim number" is asked for in so many words, though the paper is called a claim.
+                let said: Vec<usize> = (0..terms.len()).filter(|term| in_label[*term] > 0.5).collect();
+                let in_a_row =
+                    said.first().copied().filter(|first| said.len() > 1 && said[said.len() - 1] - first < said.len());
+                in_a_row
+                    .filter(|_| said.iter().any(|term| is_generic(&terms[*term])))
+                    .or(first)
+                    .filter(|_| words.split(' ').all(is_asked))
             });
             let explained = focus.share(&entry.anywhere);
             all.push(Candidate { passage, statement, own, near, labelled, explained, reranked: None });
@@ -166,8 +184,7 @@ fn match_labels_by_meaning(
     let is_lacking = |term: usize, candidate: &Candidate| sources[candidate.passage.source].entry.anywhere[term] == 0.0;
     let label =
         |candidate: &Candidate| candidate.statement.label.as_deref().map(telling_words).filter(|it| !it.is_empty());
-    let is_open =
-        |term: &usize| !GENERIC.contains(&terms[*term].words[0].as_str()) && all.iter().any(|it| is_lacking(*term, it));
+    let is_open = |term: &usize| !is_generic(&terms[*term]) && all.iter().any(|it| is_lacking(*term, it));
     let lacking: Vec<usize> = (0..terms.len()).filter(is_open).take(6).collect();
     let fields: Vec<(usize, String)> =
         all.iter().enumerate().filter_map(|(at, it)| Some((at, label(it)?))).take(STATEMENTS).collect();
@@ -180,56 +197,77 @@ fn match_labels_by_meaning(
     for (term, meaning) in lacking.into_iter().zip(of_terms) {
         let cosines: Vec<f32> = of_labels.iter().map(|label| meaning.cosine(label)).collect();
         let nearest = cosines.iter().copied().fold(SAME_LABEL, f32::max);
+        let mut explained = Vec::new();
         for ((at, _), _) in fields.iter().zip(&cosines).filter(|(_, cosine)| **cosine >= nearest) {
             let candidate = &mut all[*at];
             if is_lacking(term, candidate) {
-                candidate.explained += sources[candidate.passage.source].focus.0[term];
                 (candidate.own[term], candidate.near[term]) = (1.0, 1.0);
                 candidate.labelled = Some(candidate.labelled.map_or(term, |other| other.min(term)));
+                explained.push(candidate.passage.source);
             }
+        }
+        for candidate in all.iter_mut().filter(|candidate| explained.contains(&candidate.passage.source)) {
+            candidate.explained += sources[candidate.passage.source].focus.0[term];
         }
     }
     Ok(())
 }
 
 impl Candidate<'_> {
+    /// Its label is the first thing that the question speaks of, which is mostly what it asks for.
+    fn is_asked_first(&self, focus: &Focus) -> bool {
+        self.labelled.is_some_and(|term| focus.0[..term].iter().all(|weight| *weight < 0.1))
+    }
+
     /// Its label is asked for, and nothing much else is that the entry lacks.
-    fn is_the_field(&self) -> bool {
-        self.labelled.is_some() && self.explained >= 0.62
+    fn is_the_field(&self, focus: &Focus) -> bool {
+        self.labelled.is_some() && self.explained >= if self.is_asked_first(focus) { 0.5 } else { 0.8 }
     }
 
     fn score(&self, focus: &Focus) -> f32 {
-        // What is asked for mostly comes first in a question.
-        let is_first = self.labelled.is_some_and(|term| focus.0[..term].iter().all(|weight| *weight < 0.05));
-        let label = if self.is_the_field() { 6.0 + 2.0 * f32::from(is_first) } else { 0.0 };
-        let words = 2.5 * focus.share(&self.near) + 1.5 * focus.share(&self.own);
-        self.reranked.unwrap_or(0.2 * self.passage.score) + label + words - self.passage.lead.behind
+        let read = self.reranked.unwrap_or(0.2 * self.passage.score);
+        // The reranker has learnt from prose, and makes little of a bare field.
+        let read = if self.is_the_field(focus) {
+            read.max(-2.0 + 0.1 * read) + 6.0 + 2.0 * f32::from(self.is_asked_first(focus))
+        } else {
+            read
+        };
+        read + 2.5 * focus.share(&self.near) + 1.5 * focus.share(&self.own) - self.passage.lead.behind
     }
 }
 
-fn is_sure(context: &Context, source: &Source, best: &Candidate, indexer: &mut Indexer) -> Result<bool, Error> {
-    if best.is_the_field() {
+fn is_sure(
+    context: &Context,
+    Source { focus, .. }: &Source,
+    best: &Candidate,
+    indexer: &mut Indexer,
+) -> Result<bool, Error> {
+    if best.is_the_field(focus) {
         return Ok(true);
     }
-    let (own, is_in_full) = (source.focus.share(&best.own), best.explained > 0.95);
+    let (own, near, is_in_full) = (focus.share(&best.own), focus.share(&best.near), best.explained > 0.85);
     let Some(score) = best.reranked else {
         return Ok(context.inquiry.depth == Depth::Sentences && is_in_full && own > 0.9);
     };
-    if score < SURE || own >= 0.15 {
-        return Ok(score >= SURE || score >= -1.0 && is_in_full && own >= 0.6);
+    if score < SURE {
+        let has_the_shape = context.inquiry.shape.is_some() && near >= 0.65 && own >= 0.3;
+        return Ok(is_in_full && (score >= -1.0 && own >= 0.6 || score >= -4.0 && has_the_shape));
+    }
+    if own >= 0.15 || is_in_full {
+        return Ok(true);
     }
     // It has none of the words that are asked about, as where the question is in another language.
-    let asked = context.terms.iter().zip(&source.focus.0).filter(|(_, weight)| **weight > 0.02);
+    let asked = context.terms.iter().zip(&focus.0).filter(|(term, weight)| **weight > 0.02 && !is_generic(term));
     let asked: Vec<String> = asked.map(|(term, _)| term.words.join(" ")).collect();
     let meanings = indexer.meaning_of_query(&asked.join(" "))?.zip(indexer.meaning_of(&best.statement.text)?);
-    Ok(is_in_full || meanings.is_some_and(|(asked, stated)| asked.cosine(&stated) >= 0.2))
+    Ok(meanings.is_some_and(|(asked, stated)| score + 15.0 * asked.cosine(&stated) >= SURE_WITHOUT_WORDS))
 }
 
 /// The likeliest passages, best first, and the answer if it is sure.
 pub(super) fn quote(
     context: &Context,
     indexer: &mut Indexer,
-    leads: &[(&Ranked, &Lead)],
+    leads: &[(&Ranked, Lead)],
 ) -> Result<(Vec<Lead>, Option<Quote>), Error> {
     let (sources, mut passages) = read(context, leads)?;
     let rerank = |indexer: &mut Indexer, texts: Vec<(usize, &str)>| {
@@ -251,25 +289,19 @@ pub(super) fn quote(
     keep_best(&mut all, STATEMENTS, score);
     let scores = rerank(indexer, all.iter().map(|it| (it.passage.source, it.statement.text.as_str())).collect())?;
     all.iter_mut().zip(scores).for_each(|(candidate, score)| candidate.reranked = Some(score));
-    keep_best(&mut all, 1, score);
+    keep_best(&mut all, STATEMENTS, score);
 
+    // Of two fields with one label, the reranker knows no better than the page: the sender's comes first.
+    let is_equal = |other: &&Candidate| {
+        let (best, label) = (&all[0], &other.statement.label);
+        *label == best.statement.label && std::ptr::eq(other.passage, best.passage) && score(other) > score(best) - 1.0
+    };
+    let twin = all.iter().filter(|it| it.statement.label.is_some()).filter(is_equal).min_by_key(|it| it.statement.line);
     let mut quote = None;
-    if let Some(best) = all.first() {
-        if std::env::var_os("NISSE_TRACE").is_some() {
-            let f = &sources[best.passage.source].focus;
-            eprintln!(
-                "TRACE ru{:?} own{:.2} near{:.2} expl{:.2} lab{:?} {:?}",
-                best.reranked,
-                f.share(&best.own),
-                f.share(&best.near),
-                best.explained,
-                best.labelled,
-                best.statement.text
-            );
-        }
-        if is_sure(context, &sources[best.passage.source], best, indexer)? {
-            quote = Some(best.quoted(context.terms));
-        }
+    if let Some(best) = twin.or(all.first())
+        && is_sure(context, &sources[best.passage.source], best, indexer)?
+    {
+        quote = Some(best.quoted(context.terms));
     }
     Ok((passages.iter().map(|passage| passage.lead.clone()).collect(), quote))
 }
@@ -278,7 +310,8 @@ impl Candidate<'_> {
     fn quoted(&self, terms: &[Term]) -> Quote {
         let (text, mut lead) = (&self.statement.text, self.passage.lead.clone());
         // A passage may run over the end of a page.
-        let value = text[self.statement.label.as_ref().map_or(0, |label| label.len() + 2)..].trim_start();
+        let value =
+            text[self.statement.label.as_ref().map_or(0, |label| label.len())..].trim_start_matches([':', ' ', '\t']);
         let place = lead.passage.find(&value[..value.floor_char_boundary(24)]).unwrap_or(0);
         lead.hit.page = lead.hit.page.map(|page| page + pages::ends_in(&lead.passage[..place]));
         let is_asked_for = |before: &str| {

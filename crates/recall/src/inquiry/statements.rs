@@ -123,7 +123,10 @@ pub(super) fn statements(lines: &[String]) -> Vec<Statement> {
             let (joined, is_value) = (field(number, line, next), is_label(line) && next.len() < 60 && has_digit(next));
             found.push(Statement { label: joined.label.filter(|_| is_value), ..joined });
         } else {
-            found.push(Statement { line: number, label: None, text: line.clone() });
+            // A row of figures, under headings that are out of sight.
+            let is_figures = cells.len() > 2 && cells[1..].iter().all(|cell| has_digit(cell) && cell.len() < 16);
+            let label = Some(cells[0].to_owned()).filter(|label| is_figures && is_label(label));
+            found.push(Statement { line: number, label, text: line.clone() });
         }
     }
     found

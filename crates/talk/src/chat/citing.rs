@@ -32,12 +32,17 @@ pub(super) fn local(time: Timestamp) -> String {
     TimeZone::system().to_datetime(time).strftime("%A %-d %B %Y at %H:%M").to_string()
 }
 
+/// Whether a kind reads well as "the invoice" does.
+pub(super) fn is_a_noun(kind: &str) -> bool {
+    !["tax", "medical", "cv", "paper"].contains(&kind)
+}
+
 /// "Coolblue's invoice of 19 April 2014", as far as the facts go; otherwise the file's name.
 pub(super) fn paper_called(Filing { file, .. }: &Filing) -> String {
     let facts = &file.verdict.facts;
     let of_date = value(&facts.date).map(|day| format!(" of {}", long_date(day))).unwrap_or_default();
-    let is_plain = |kind: &&str| !["tax", "medical", "cv", "paper"].contains(kind);
-    match value(&facts.party).zip(value(&facts.kind).filter(is_plain)) {
+
+    match value(&facts.party).zip(value(&facts.kind).filter(|kind| is_a_noun(kind))) {
         Some((party, kind)) if facts.outgoing => format!("your {kind} to {party}{of_date}"),
         Some((party, kind)) => format!("{party}’{} {kind}{of_date}", if party.ends_with('s') { "" } else { "s" }),
         None => format!("“{}”", file_name(&file.place)),

@@ -136,9 +136,6 @@ impl Conversation<'_> {
             return Ok((visitor::open_answer(classify(text)), None));
         }
         let question = Question::new(text, earlier, LocalTime::now().civil(), &classify);
-        if std::env::var_os("NISSE_TRACE").is_some() {
-            eprintln!("TRACE {:?} {:?}", question.intent, question.about);
-        }
         let research = Research { store: self.store, knowledge, question: &question, note: None.into() };
         Ok((research.answer()?, research.note.take()))
     }

@@ -5,7 +5,7 @@ use nisse_store::{Facts, Filing, PaperFilter, Scope};
 
 use super::{Answer, Looking, Research, details};
 use crate::Result;
-use crate::chat::citing::{cite_paper, filing_of, long_date, paper_called, total, value};
+use crate::chat::citing::{cite_paper, filing_of, is_a_noun, long_date, paper_called, total, value};
 use crate::chat::intents::Fact;
 
 /// A paper that has the fact is taken before one that lacks it, unless it is this far behind.
@@ -37,7 +37,12 @@ impl Fact {
             Self::Total => format!("{fact}, on {paper}."),
             Self::Due => format!("{fact} is the due date of {paper}."),
             Self::Date => format!("{fact} is the date of {}.", paper.replace(&format!(" of {fact}"), "")),
-            Self::Party => format!("{fact}, going by {paper}."),
+            Self::Party => {
+                let facts = &filing.file.verdict.facts;
+                let of_date = value(&facts.date).map(|day| format!(" of {}", long_date(day))).unwrap_or_default();
+                let kind = value(&facts.kind).filter(|kind| is_a_noun(kind)).unwrap_or("paper");
+                format!("{}{fact}, on the {kind}{of_date}.", if facts.outgoing { "You, to " } else { "" })
+            }
             Self::Number => format!("{fact} is the number of {paper}."),
         })
     }
@@ -71,6 +76,11 @@ fn named_paper<'a>(research: &Research, fact: Fact, leads: &'a [Lead]) -> Result
     }))
 }
 
+/// A doctor's record has a date too, but a question about it is about something that happened.
+fn is_dated_by_its_issue(filing: &Filing) -> bool {
+    !matches!(value(&filing.file.verdict.facts.kind), Some("medical" | "form" | "cv" | "manual" | "paper"))
+}
+
 pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
     let question = research.question;
     // "How much was the deposit?" may be about one field, and not about the whole.
@@ -83,7 +93,11 @@ pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
         None if question.subject.is_empty() => ("", unnamed_paper(research)?),
         None => ("", None),
     };
-    let Some(filing) = filing else { return research.give_up(&evidence) };
+    let Some(filing) = filing.filter(|filing| fact != Fact::Date || is_dated_by_its_issue(filing)) else {
+        let detail =
+            (fact != Fact::Party && !question.subject.is_empty()).then(|| details::answer(research, fact.shape()));
+        return detail.unwrap_or_else(|| research.give_up(&evidence));
+    };
     if let Some(field) =
         evidence.quote.as_ref().filter(|field| field.lead.hit.id == Some(filing.id.0) && fact != Fact::Due)
     {
@@ -93,7 +107,7 @@ pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
         return Ok(Answer::known(text, vec![cite_paper(&filing, None, passage)]));
     }
     let in_it = Looking { scope: Scope::Document(filing.id), period: None, depth: Depth::Sentences, ..looking };
-    let evidence = research.look(&question.timeless, in_it);
+    let evidence = research.look(&question.text, in_it);
     if let Some(quote) = evidence.quote.as_ref().filter(|_| fact != Fact::Party) {
         return details::quoted(research, quote, &evidence);
     }

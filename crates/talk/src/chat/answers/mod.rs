@@ -85,7 +85,8 @@ impl Research<'_> {
         let Ok(query) = Query::new(words) else { return Evidence::default() };
         let time = period.map_or(Timestamp::MIN..Timestamp::MAX, Period::time);
         let within = Within { time, scope, ..Within::default() };
-        let found = self.knowledge.inquire(&Inquiry { query, within, shape, depth, today: self.question.today });
+        let names = Query::new(&self.question.text).map(|whole| whole.names()).unwrap_or_default();
+        let found = self.knowledge.inquire(&Inquiry { query, names, within, shape, depth, today: self.question.today });
         found.unwrap_or_else(|why| {
             self.note.replace(Some(clean(&format!("The search failed: {why}."))));
             Evidence::default()

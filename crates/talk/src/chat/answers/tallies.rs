@@ -9,7 +9,7 @@ use nisse_store::{Citation, Facet, FilingId, Paper, PaperFilter, Sum};
 use super::{Answer, Research, facts};
 use crate::Result;
 use crate::chat::citing::{cite_paper, long_date, paper_called, total, value};
-use crate::chat::intents::{Fact, Tally};
+use crate::chat::intents::{Fact, Intent, Tally};
 
 /// Papers that an answer names as its sources, and bills that it tells of.
 const CITED: u32 = 8;
@@ -62,7 +62,7 @@ fn select(research: &Research, kinds: &[&str]) -> Result<Option<Selection>> {
         }
         (filter.among, said) = (Some(saying), format!(" with “{}”", question.subject.join(" ")));
     } else if !parties.is_empty() {
-        let side = if question.intent == crate::chat::intents::Intent::Tally(Tally::Earned) { "of" } else { "from" };
+        let side = if question.intent == Intent::Tally(Tally::Earned) { "of" } else { "from" };
         (said, filter.parties) = (format!(" {side} {}", parties.join(" and ")), Some(parties));
     }
     said.extend(question.period.map(|period| format!(" {}", period.said(question.today))));

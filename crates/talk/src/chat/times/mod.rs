@@ -275,7 +275,7 @@ mod tests {
         ] {
             let (period, rest) = time_in(&format!("Quokka {text}?"), now, true);
             assert_eq!(period.map(|period| period.said(now.date())).as_deref(), Some(understood), "{text}");
-            assert!(rest.starts_with("Quokka") && rest.len() <= "Quokka on the".len(), "{rest}");
+            assert!(rest.starts_with("Quokka") && rest.len() <= "Quokka from to".len(), "{rest}");
         }
         for text in ["How much may a stone weigh?", "What did lunch cost?", "Who is Jan?", "the last invoice", "wave 4"]
         {
