@@ -68,3 +68,10 @@ impl Language {
 pub(crate) fn is_function_word(word: &str) -> bool {
     ENGLISH.has(word) || OTHERS.iter().any(|language| language.has(word))
 }
+
+/// Whether a word says where the thing that is asked for belongs, as in "the gate for my flight".
+pub(crate) fn is_preposition(word: &str) -> bool {
+    "at for from in of on to with auf bei fur im von vom chez dans de du pour sur bij op van voor del en para"
+        .split(' ')
+        .any(|listed| listed == word)
+}

@@ -25,5 +25,6 @@ pub(crate) fn description(file: &Draft) -> String {
 pub(crate) fn words(file: &Draft) -> String {
     let [now, before] = [&file.place, &file.origin].map(|path| path.file_name().unwrap_or_default().to_string_lossy());
     let month = date(file).map(|date| date.strftime("%B %Y").to_string()).unwrap_or_default();
-    format!("{} {now} {before} {} {month}", description(file), file.verdict.category)
+    let number = value(&file.verdict.facts.number).unwrap_or_default();
+    format!("{} {now} {before} {} {month} {number}", description(file), file.verdict.category)
 }

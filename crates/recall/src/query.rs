@@ -1,11 +1,14 @@
 //! What the owner typed, as terms for the index. Nothing that they type is syntax, but for a pair of quotes.
 
 use crate::Error;
-use crate::function_words::Language;
+use crate::function_words::{Language, is_preposition};
 use crate::words::{spaced, stands_alone};
 
 /// Characters in a query.
 pub const LONGEST_QUERY: usize = 500;
+
+/// These have capitals and are no names: a paper may say the same in other words.
+const ABBREVIATIONS: [&str; 9] = ["vat", "nda", "cv", "id", "pdf", "tv", "ttc", "phd", "wi"];
 
 /// Something to search for.
 #[derive(Clone, Debug)]
@@ -84,14 +87,24 @@ impl Query {
         runs.flat_map(|run| run.windows(run.len().clamp(1, 2))).map(|pair| pair.join(" ")).collect()
     }
 
-    /// The words that are written as names are, folded; and years. An answer must come from something that has them.
+    /// Whether a folded word follows a preposition, with none but small words between.
+    pub(crate) fn follows_preposition(&self, word: &str) -> bool {
+        let words = spaced(&self.text);
+        let before: Vec<&str> = words.split(' ').take_while(|other| *other != word).collect();
+        before.into_iter().rev().take_while(|other| self.language.has(other)).any(is_preposition)
+    }
+
+    /// The words that are written as names are, folded; and years and long numbers.
+    /// An answer must come from something that has them.
     pub fn names(&self) -> Vec<String> {
         let words = self.text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| word.len() > 1);
         let is_in_sentence_case = self.text.split_whitespace().any(|word| word.starts_with(char::is_lowercase));
         let is_name = |(number, word): &(usize, &str)| {
             let has_capital = word.contains(char::is_uppercase) && *number > 0;
             let is_year = word.len() == 4 && word.parse().is_ok_and(|year: u16| (1990..2100).contains(&year));
-            is_year || has_capital && is_in_sentence_case && !self.language.capitalises_nouns
+            let is_identifier = word.len() > 4 && word.bytes().all(|digit| digit.is_ascii_digit());
+            let has_capital = has_capital && !ABBREVIATIONS.contains(&word.to_lowercase().as_str());
+            is_year || is_identifier || has_capital && is_in_sentence_case && !self.language.capitalises_nouns
         };
         words
             .enumerate()

@@ -26,7 +26,7 @@ fn lease(date: &str, notice: &str) -> String {
 fn flight(days_ahead: i64, city: &str, departure: &str, seat: &str) -> String {
     let date = (LocalTime::now().day() + days_ahead.days()).strftime("%-d %B %Y");
     format!(
-        "Heron Airways\nBoarding pass\nPassenger: Jo Bloggs\nFlight: HA 204\nTo: {city}\nDate: {date}\nDeparture: {departure}\nSeat: {seat}\n"
+        "Heron Airways\nBoarding pass\nPassenger: Jo Bloggs\nFlight: HA 204\nTo: {city}\nDate: {date}\nDeparture: {departure}\nGate: D\nSeat: {seat}\n"
     )
 }
 
@@ -82,6 +82,8 @@ fn the_answer_comes_first_and_then_its_source() {
         ),
         (&["When does my flight leave"], "“Departure: 17:40”"),
         (&["Which seat do I have on the flight to Madrid?"], "“Seat: 22F”"),
+        (&["what is my gate for the lisbon flight"], "“Gate: D”"),
+        (&["Who sent invoice 20230109?"], "Birch Farm"),
         (&["When does the flight to Oslo leave?", "And which seat?"], "“Seat: 3C”"),
     ] {
         let answer = ask(&scratch, questions);
@@ -100,7 +102,7 @@ fn what_the_papers_do_not_say_is_not_known() {
     for question in [
         "How much was the dentist's bill?",
         "How much have I spent at IKEA?",
-        "Which gate does the flight to Lisbon go from?",
+        "What is the baggage allowance on my flight to Lisbon?",
         "What is Birch Farm's phone number?",
         "When does my passport expire?",
         "What did I do last night?",

@@ -38,9 +38,6 @@ fn finds_and_opens(scratch: &Scratch) {
         screenshot(scratch);
         let mut tesseract = Command::new("tesseract");
         tesseract.arg(scratch.path("screen.png")).args(["-", "--psm", "11"]).env("OMP_THREAD_LIMIT", "1");
-        if let Ok(keep) = std::env::var("KEEP") {
-            std::fs::copy(scratch.path("screen.png"), keep).unwrap();
-        }
         text(&tesseract.output().unwrap().stdout).contains("Fernhill").then_some(())
     });
     shell("rig-key Return");

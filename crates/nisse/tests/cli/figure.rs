@@ -185,9 +185,6 @@ fn its_menu_works_and_an_answer_opens(scratch: &Scratch) {
 
     shell(&format!("rig-pointer {x},{} {x},{y} right", y + 1));
     let top = eventually("the menu is open", balloon_top);
-    if let Ok(keep) = std::env::var("KEEP") {
-        std::fs::copy(scratch.path("screen.png"), keep).unwrap();
-    }
     shell(&format!("rig-pointer {x},{0} {1},{0} down up", top + 60, x - 1));
     scratch.await_status("/paused", true);
 

@@ -7,7 +7,7 @@ use nisse_store::{Origin, Store};
 use regex::Regex;
 
 use super::statements::{Statement, sentences, statements};
-use super::{Depth, Inquiry, Lead, Quote};
+use super::{Depth, Inquiry, Lead, Quote, Shape};
 use crate::function_words::is_function_word;
 use crate::indexer::Indexer;
 use crate::meaning::Meaning;
@@ -148,9 +148,7 @@ fn candidates<'a>(context: &Context, sources: &[Source], passages: &'a [Passage]
             let value = &statement.text[statement.label.as_ref().map_or(0, String::len)..];
             let is_repeated =
                 all.iter().any(|it| it.passage.source == passage.source && it.statement.text == statement.text);
-            if is_repeated || shape.is_some_and(|shape| !shape.is_match(value)) {
-                continue;
-            }
+            let has_the_shape = shape.is_none_or(|shape| shape.is_match(value));
             let own = strengths(&statement.text, terms);
             let around = &by_line[statement.line.saturating_sub(2)..by_line.len().min(statement.line + 2)];
             let near = around.iter().fold(own.clone(), |near, line| either(&near, line));
@@ -167,6 +165,10 @@ fn candidates<'a>(context: &Context, sources: &[Source], passages: &'a [Passage]
                     .or(first)
                     .filter(|_| words.split(' ').all(is_asked))
             });
+            // A gate may be called "D".
+            if is_repeated || !has_the_shape && (labelled.is_none() || context.inquiry.shape != Some(Shape::Code)) {
+                continue;
+            }
             let explained = focus.share(&entry.anywhere);
             all.push(Candidate { passage, statement, own, near, labelled, explained, reranked: None });
         }
@@ -285,6 +287,13 @@ pub(super) fn quote(
 
     let mut all = candidates(context, &sources, &passages);
     match_labels_by_meaning(context.terms, &sources, &mut all, indexer)?;
+    for candidate in &mut all {
+        let is_the_setting =
+            |term: &mut usize| context.inquiry.query.follows_preposition(&context.terms[*term].words[0]);
+        if !candidate.is_asked_first(&sources[candidate.passage.source].focus) {
+            candidate.labelled.take_if(is_the_setting);
+        }
+    }
     let score = |candidate: &Candidate| candidate.score(&sources[candidate.passage.source].focus);
     keep_best(&mut all, STATEMENTS, score);
     let scores = rerank(indexer, all.iter().map(|it| (it.passage.source, it.statement.text.as_str())).collect())?;

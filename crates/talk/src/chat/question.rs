@@ -78,6 +78,13 @@ impl Question {
         (is_only_a_time || opened.is_some() && is_only_a_subject).then(|| piece.to_owned())
     }
 
+    /// Its subject, as it was typed.
+    pub fn about_subject(&self) -> String {
+        let is_of_subject =
+            |chunk: &&str| spaced(chunk).split(' ').any(|word| self.subject.iter().any(|its| its == word));
+        self.about.split(' ').filter(is_of_subject).collect::<Vec<_>>().join(" ")
+    }
+
     fn with(self, piece: &str, now: DateTime) -> Self {
         let new = Self::plain(self.intent, piece, now);
         let period = new.period.or(self.period);

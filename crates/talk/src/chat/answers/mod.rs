@@ -76,6 +76,7 @@ impl Research<'_> {
                 Ok(Answer::known(digest.clone(), vec![cite("ledger", "the ledger".to_owned(), digest)]))
             }
             Intent::Machine => Ok(Answer::known(vitals().fact, vec![vitals()])),
+            Intent::Thanks => Ok(Answer::known("Any time.".to_owned(), Vec::new())),
             Intent::Greeting => Ok(Answer::known(GREETING.to_owned(), Vec::new())),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use nisse_models::money;
 use nisse_recall::{Query, documents_saying, spaced};
-use nisse_store::{Citation, Facet, FilingId, Paper, PaperFilter, Sum};
+use nisse_store::{Citation, Facet, Paper, PaperFilter, Sum};
 
 use super::{Answer, Research, facts};
 use crate::Result;
@@ -53,17 +53,26 @@ fn select(research: &Research, kinds: &[&str]) -> Result<Option<Selection>> {
     let names = format!(" {} ", spaced(&parties.join(" ")));
     let others: Vec<&str> =
         question.subject.iter().map(String::as_str).filter(|word| !names.contains(&format!(" {word} "))).collect();
-    let mut said = String::new();
+    let saying = |words: &[String]| match Query::new(&words.join(" ")) {
+        Ok(query) => documents_saying(research.store, &query),
+        Err(_) => Ok(Vec::new()),
+    };
+    let (mentioning, mut said) = (saying(&question.subject)?, String::new());
     if !others.is_empty() {
-        let Ok(query) = Query::new(&question.subject.join(" ")) else { return Ok(None) };
-        let saying: Vec<FilingId> = documents_saying(research.store, &query)?;
-        if saying.is_empty() {
+        if mentioning.is_empty() {
             return Ok(None);
         }
-        (filter.among, said) = (Some(saying), format!(" with “{}”", question.subject.join(" ")));
+        (filter.among, said) = (Some(mentioning), format!(" with “{}”", question.about_subject()));
     } else if !parties.is_empty() {
+        // A paper whose party was not made out counts if it has the name.
+        let named =
+            research.store.papers(&PaperFilter { parties: Some(parties.clone()), ..filter.clone() }, 0, u32::MAX)?;
+        let mut unnamed =
+            research.store.papers(&PaperFilter { among: Some(mentioning), ..filter.clone() }, 0, u32::MAX)?;
+        unnamed.retain(|paper| paper.filing.file.verdict.facts.party.is_none());
+        filter.among = Some(named.iter().chain(&unnamed).map(|paper| paper.filing.id).collect());
         let side = if question.intent == Intent::Tally(Tally::Earned) { "of" } else { "from" };
-        (said, filter.parties) = (format!(" {side} {}", parties.join(" and ")), Some(parties));
+        said = format!(" {side} {}", parties.join(" and "));
     }
     said.extend(question.period.map(|period| format!(" {}", period.said(question.today))));
     Ok(Some(Selection { filter, said }))

@@ -61,10 +61,11 @@ pub(super) enum Intent {
     Filed,
     Machine,
     Greeting,
+    Thanks,
 }
 
 /// By their headings in `questions.txt`, and in the order of the weights.
-const INTENTS: [(&str, Intent); 29] = [
+const INTENTS: [(&str, Intent); 30] = [
     ("total", Intent::Fact(Fact::Total)),
     ("due", Intent::Fact(Fact::Due)),
     ("date", Intent::Fact(Fact::Date)),
@@ -87,6 +88,7 @@ const INTENTS: [(&str, Intent); 29] = [
     ("apps", Intent::Hours(Hours::Apps)),
     ("busiest_day", Intent::Hours(Hours::BusiestDay)),
     ("greeting", Intent::Greeting),
+    ("thanks", Intent::Thanks),
     ("clock", Intent::Detail(Some(Shape::Clock))),
     ("day", Intent::Detail(Some(Shape::When))),
     ("money", Intent::Detail(Some(Shape::Money))),
