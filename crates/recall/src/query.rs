@@ -91,7 +91,11 @@ impl Query {
     pub(crate) fn follows_preposition(&self, word: &str) -> bool {
         let words = spaced(&self.text);
         let before: Vec<&str> = words.split(' ').take_while(|other| *other != word).collect();
-        before.into_iter().rev().take_while(|other| self.language.has(other)).any(is_preposition)
+        let is_capitalised = |other: &str| {
+            self.text.split(' ').any(|typed| typed.starts_with(char::is_uppercase) && spaced(typed) == other)
+        };
+        let leads_up = |other: &&str| self.language.has(other) || is_capitalised(other);
+        before.into_iter().rev().take_while(leads_up).any(is_preposition)
     }
 
     /// The words that are written as names are, folded; and years and long numbers.

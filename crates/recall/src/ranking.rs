@@ -37,7 +37,7 @@ pub(crate) struct Ranked {
 
 /// An entry may be about the query as a whole, or in one passage. The best of many passages is near by chance.
 fn score_of_meaning(Nearness { best, mean, passages, .. }: Nearness) -> f32 {
-    (15.0 * best + 26.0 * mean).max(36.0 * best - f32::from(passages).ln_1p())
+    (23.0 * best + 18.0 * mean).max(36.0 * best - f32::from(passages).ln_1p())
 }
 
 impl Ranked {

@@ -12,7 +12,7 @@ use crate::words::stands_alone;
 
 /// Below this score, an entry has nothing to do with a query of one, two, three or more terms. No entry comes as near
 /// to a long description as to a short one.
-const RELATED: [f32; 4] = [9.8, 9.8, 8.2, 6.4];
+const RELATED: [f32; 4] = [9.8, 9.8, 8.2, 6.6];
 /// Nor is one worth showing that is this far behind the best.
 const SPREAD: f32 = 8.0;
 /// Bytes. A longer text may have every word somewhere by chance.

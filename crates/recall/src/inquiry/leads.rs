@@ -10,7 +10,7 @@ use crate::terms::{Term, share};
 /// An entry fits if it has this share of the question's words, or else a passage at this cosine.
 const MOST_WORDS: f32 = 0.55;
 const SAME_MEANING: f32 = 0.36;
-/// Or at this cosine, if it is so much nearer than any other, as where the question is in another language.
+/// Or at this cosine, if it has the names or is so much nearer than any other, as where the question is in another language.
 const NEAR_MEANING: f32 = 0.26;
 const CLEARLY_NEARER: f32 = 0.07;
 /// Papers of one kind are equals if their scores and their shares of the words differ by less than this.
@@ -81,7 +81,8 @@ pub(super) fn judge(
 
     let cosine = |entry: &Ranked| entry.nearness.map_or(0.0, |near| near.best);
     let runner_up = named.iter().skip(1).map(cosine).fold(0.0, f32::max);
-    let needed = (runner_up + CLEARLY_NEARER).clamp(NEAR_MEANING, SAME_MEANING);
+    let lead = if names.is_empty() { CLEARLY_NEARER } else { 0.0 };
+    let needed = (runner_up + lead).clamp(NEAR_MEANING, SAME_MEANING);
     let judged = |ranked: Ranked| Judged {
         fits: words(&ranked) >= MOST_WORDS || cosine(&ranked) >= needed,
         is_worth_reading: ranked.score > best_score - READ_WITHIN && !outdated.contains(&ranked.id),

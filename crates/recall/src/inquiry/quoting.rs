@@ -131,9 +131,9 @@ fn keep_best<T>(items: &mut Vec<T>, most: usize, score: impl Fn(&T) -> f32) {
     items.truncate(most);
 }
 
-/// The words of a label that say what it is of.
+/// The words of a label that say what it is of. A remark in brackets does not.
 fn telling_words(label: &str) -> String {
-    let words = spaced(label);
+    let words = spaced(label.split('(').find(|part| !part.is_empty()).unwrap_or_default());
     let telling = words.split(' ').filter(|word| word.len() > 1 && !is_function_word(word) && !GENERIC.contains(word));
     telling.collect::<Vec<_>>().join(" ")
 }
@@ -184,8 +184,12 @@ fn match_labels_by_meaning(
     indexer: &mut Indexer,
 ) -> Result<(), Error> {
     let is_lacking = |term: usize, candidate: &Candidate| sources[candidate.passage.source].entry.anywhere[term] == 0.0;
-    let label =
-        |candidate: &Candidate| candidate.statement.label.as_deref().map(telling_words).filter(|it| !it.is_empty());
+    // A word that the question has itself makes any label seem near.
+    let label = |candidate: &Candidate| {
+        let words = telling_words(candidate.statement.label.as_deref()?);
+        let unasked = words.split(' ').filter(|word| strengths(word, terms).iter().all(|strength| *strength <= 0.5));
+        Some(unasked.collect::<Vec<_>>().join(" ")).filter(|words| !words.is_empty())
+    };
     let is_open = |term: &usize| !is_generic(&terms[*term]) && all.iter().any(|it| is_lacking(*term, it));
     let lacking: Vec<usize> = (0..terms.len()).filter(is_open).take(6).collect();
     let fields: Vec<(usize, String)> =
@@ -234,13 +238,13 @@ impl Candidate<'_> {
         } else {
             read
         };
-        read + 2.5 * focus.share(&self.near) + 1.5 * focus.share(&self.own) - self.passage.lead.behind
+        read + 4.0 * focus.share(&self.near) + 2.0 * focus.share(&self.own) - self.passage.lead.behind
     }
 }
 
 fn is_sure(
     context: &Context,
-    Source { focus, .. }: &Source,
+    Source { focus, entry, .. }: &Source,
     best: &Candidate,
     indexer: &mut Indexer,
 ) -> Result<bool, Error> {
@@ -253,14 +257,20 @@ fn is_sure(
     };
     if score < SURE {
         let has_the_shape = context.inquiry.shape.is_some() && near >= 0.65 && own >= 0.3;
-        return Ok(is_in_full && (score >= -1.0 && own >= 0.6 || score >= -4.0 && has_the_shape));
+        let is_likely = context.inquiry.shape.is_some() && score >= -0.5 && own >= 0.42;
+        return Ok(is_likely || is_in_full && (score >= -1.0 && own >= 0.6 || score >= -4.0 && has_the_shape));
     }
-    if own >= 0.15 || is_in_full {
+    let is_another_field = best.statement.label.is_some() && best.labelled.is_none();
+    if is_in_full || own >= 0.15 && !is_another_field {
         return Ok(true);
     }
     // It has none of the words that are asked about, as where the question is in another language.
-    let asked = context.terms.iter().zip(&focus.0).filter(|(term, weight)| **weight > 0.02 && !is_generic(term));
-    let asked: Vec<String> = asked.map(|(term, _)| term.words.join(" ")).collect();
+    let is_open = |term: usize| focus.0[term] > 0.02 && (!is_another_field || entry.anywhere[term] == 0.0);
+    let asked = context.terms.iter().enumerate().filter(|(number, term)| is_open(*number) && !is_generic(term));
+    let asked: Vec<String> = asked.map(|(_, term)| term.words.join(" ")).collect();
+    if asked.is_empty() {
+        return Ok(own >= 0.15);
+    }
     let meanings = indexer.meaning_of_query(&asked.join(" "))?.zip(indexer.meaning_of(&best.statement.text)?);
     Ok(meanings.is_some_and(|(asked, stated)| score + 15.0 * asked.cosine(&stated) >= SURE_WITHOUT_WORDS))
 }

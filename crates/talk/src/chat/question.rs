@@ -105,8 +105,9 @@ impl Question {
         let chunks = timeless.split(|letter: char| letter.is_whitespace() || "'’-".contains(letter));
         let about = chunks.filter(|chunk| telling_words(chunk).iter().any(tells)).collect::<Vec<_>>().join(" ");
         let words: Vec<String> = telling.iter().filter(|word| tells(word)).cloned().collect();
-        let is_subject =
-            |word: &&String| !is_a_kind(word) && in_group(word, "currency").is_none() && !means(word, "paper");
+        let is_subject = |word: &&String| {
+            !is_a_kind(word) && in_group(word, "currency").is_none() && !means(word, "paper") && !means(word, "company")
+        };
         Self {
             intent,
             text: text.to_owned(),

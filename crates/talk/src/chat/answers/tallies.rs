@@ -23,13 +23,14 @@ struct Selection {
     said: String,
 }
 
-/// The parties that have the most of some words in their names, for each of those words.
-fn parties_named(research: &Research, words: &[String]) -> Result<BTreeSet<String>> {
+/// The parties that are named in full, or else have most of the subject in their names, for each of its words.
+fn parties_named(research: &Research) -> Result<BTreeSet<String>> {
+    let (words, asked) = (&research.question.subject, format!(" {} ", spaced(&research.question.text)));
     let parties = research.store.facet(Facet::Party)?;
     let parties: Vec<(String, String)> =
         parties.into_iter().map(|(party, _)| (format!(" {} ", spaced(&party)), party)).collect();
     let has = |name: &str, word: &String| name.contains(&format!(" {word} "));
-    let count = |name: &str| words.iter().filter(|word| has(name, word)).count();
+    let count = |name: &str| (asked.contains(name), words.iter().filter(|word| has(name, word)).count());
     let mut named = BTreeSet::new();
     for word in words {
         let having = || parties.iter().filter(|(name, _)| has(name, word));
@@ -49,7 +50,7 @@ fn select(research: &Research, kinds: &[&str]) -> Result<Option<Selection>> {
     };
     let (since, until) = question.period.map(|period| (period.first, period.last)).unzip();
     let mut filter = PaperFilter { kinds, since, until, ..PaperFilter::default() };
-    let parties = Vec::from_iter(parties_named(research, &question.subject)?);
+    let parties = Vec::from_iter(parties_named(research)?);
     let names = format!(" {} ", spaced(&parties.join(" ")));
     let others: Vec<&str> =
         question.subject.iter().map(String::as_str).filter(|word| !names.contains(&format!(" {word} "))).collect();
