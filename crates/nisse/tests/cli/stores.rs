@@ -60,8 +60,13 @@ impl Kept {
     }
 
     fn undo_brings_everything_back(&self) {
-        assert_eq!(self.json("undo --all").iter().filter(|line| line["restored"] == true).count(), 4);
-        assert_eq!(files(&self.0.inbox), ["bill (1).txt", "bill.txt", "caf\u{fffd}.txt", "packing.txt", "sowing.txt"]);
+        let mut all = vec!["bill (1).txt", "bill.txt", "caf\u{fffd}.txt", "packing.txt", "sowing.txt"];
+        if self.0.path(".local/share/Trash").exists() {
+            all.insert(3, "film.mkv.part");
+        }
+        // The packing list is back already.
+        assert_eq!(self.json("undo --all").iter().filter(|line| line["restored"] == true).count(), all.len() - 1);
+        assert_eq!(files(&self.0.inbox), all);
         let soup = fs::read_to_string(self.0.inbox.join(OsStr::from_bytes(b"caf\xe9.txt"))).unwrap();
         assert!(soup.starts_with("Pumpkin soup."));
     }
@@ -102,7 +107,8 @@ fn a_released_store_answers_and_undoes() {
         for filing in kept.sheet("out", "filings") {
             let logged = log.iter().find(|event| event["id"] == filing["id"]).unwrap();
             let shared = logged.as_object().unwrap().iter().filter(|(field, _)| *field != "event");
-            shared.for_each(|(field, value)| assert_eq!(&filing[field], value, "{field}"));
+            let exported = |field: &str| filing.get(field).unwrap_or(&filing["facts"][field]["value"]);
+            shared.for_each(|(field, value)| assert_eq!(exported(field), value, "{field}"));
         }
         let why = kept.json("why Downloads/sowing.txt").remove(0);
         assert_eq!((&why["category"], &why["source"]), (&"garden".into(), &"owner".into()));
