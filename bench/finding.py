@@ -53,8 +53,13 @@ def score_questions(name: str, questions: list[Row], home: Scratch, misses: bool
         if misses and verdict != "right":
             print(f"  {verdict}: {question['question']} -> {answer['text']}")
     for kind in [*dict.fromkeys(question["type"] for question in questions), ""]:
-        counts = [sum(n for (its, was), n in verdicts.items() if was == verdict and kind in ("", its)) for verdict in VERDICTS]
-        print(f"{name}, {kind or 'all'}: " + ", ".join(f"{n} {verdict}" for n, verdict in zip(counts, VERDICTS, strict=True)))
+        counts = [
+            sum(n for (its, was), n in verdicts.items() if was == verdict and kind in ("", its)) for verdict in VERDICTS
+        ]
+        print(
+            f"{name}, {kind or 'all'}: "
+            + ", ".join(f"{n} {verdict}" for n, verdict in zip(counts, VERDICTS, strict=True))
+        )
 
 
 def file_all(home: Scratch, files: Path, pictures: bool) -> Callable[[str], list[str]]:
@@ -65,7 +70,9 @@ def file_all(home: Scratch, files: Path, pictures: bool) -> Callable[[str], list
     reports = [json.loads(line) for line in home.run("tidy", str(home.inbox), "--json").splitlines()]
     home.run("jobs", "run", "index")
     old_names = {report["to"]: Path(report["from"]).name for report in reports}
-    return lambda query: [old_names[json.loads(hit)["path"]] for hit in home.run("recall", "--json", query).splitlines()]
+    return lambda query: [
+        old_names[json.loads(hit)["path"]] for hit in home.run("recall", "--json", query).splitlines()
+    ]
 
 
 def recoll(home: Scratch, files: Path, queries: list[Row]) -> None:
@@ -79,10 +86,17 @@ def recoll(home: Scratch, files: Path, queries: list[Row]) -> None:
     )
     ocr = "".join(f"image/{kind} = exec rclocr.py;mimetype=text/plain;charset=utf-8\n" for kind in ("jpeg", "png"))
     (settings / "mimeconf").write_text("[index]\n" + ocr)
-    subprocess.run(["recollindex", "-c", settings], check=True, capture_output=True, env={**home.environment, "OMP_THREAD_LIMIT": "1"})
+    subprocess.run(
+        ["recollindex", "-c", settings],
+        check=True,
+        capture_output=True,
+        env={**home.environment, "OMP_THREAD_LIMIT": "1"},
+    )
 
     def search(mode: str, query: str) -> list[str]:
-        lines = subprocess.run(["recollq", "-c", settings, "-b", mode, query], capture_output=True, text=True, check=False)
+        lines = subprocess.run(
+            ["recollq", "-c", settings, "-b", mode, query], capture_output=True, text=True, check=False
+        )
         return list(dict.fromkeys(Path(unquote(line)).name for line in lines.stdout.splitlines()))
 
     score_queries("Recoll, all the words", queries, lambda query: search("-a", query))

@@ -43,7 +43,19 @@ ON_DESKTOPS = {
 # The soak mounts a small disk that nobody else sees.
 OWN_MOUNTS = ["unshare", "--mount", "--map-current-user", "--keep-caps"]
 WITH_CORPUS = ["speed", "corpus", "accuracy"]
-ALL = [*ON_DESKTOPS, "meter", "scaling", "year", "library", "views", "tree", "speech", "pictures", *WITH_CORPUS, "finding"]
+ALL = [
+    *ON_DESKTOPS,
+    "meter",
+    "scaling",
+    "year",
+    "library",
+    "views",
+    "tree",
+    "speech",
+    "pictures",
+    *WITH_CORPUS,
+    "finding",
+]
 
 
 def measure(name: str, desktop: str, model: str, options: argparse.Namespace) -> None:
