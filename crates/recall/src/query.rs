@@ -94,8 +94,10 @@ impl Query {
         let is_capitalised = |other: &str| {
             self.text.split(' ').any(|typed| typed.starts_with(char::is_uppercase) && spaced(typed) == other)
         };
-        let leads_up = |other: &&str| self.language.has(other) || is_capitalised(other);
-        before.into_iter().rev().take_while(leads_up).any(is_preposition)
+        // A name is passed over in "on the Heron flight", but is itself what follows in "to Oslo leave".
+        let names = before.iter().rev().take_while(|other| is_capitalised(other)).count();
+        let leading = before.into_iter().rev().skip(names).take_while(|other| self.language.has(other));
+        leading.skip(usize::from(names > 0)).any(is_preposition)
     }
 
     /// The words that are written as names are, folded; and years and long numbers.

@@ -39,7 +39,8 @@ function marked(text, query) {
 function row(hit, query) {
   const { time, source, app, title, path, id, page, url, snippet, matched, segment, offset_seconds, side } = hit;
   const href = `#day/${time.slice(0, 10)}?${new URLSearchParams({ at: time, source })}`;
-  const where = path ? [foreign(path), page && `, page ${page}`] : h("a", { href, "data-key": href }, "Show in its day");
+  const inFile = path && [foreign(path), page ? `, page ${page}` : ""];
+  const where = inFile || h("a", { href, "data-key": href }, "Show in its day");
   return h(
     "li.file",
     {},
