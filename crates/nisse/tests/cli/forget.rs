@@ -199,7 +199,9 @@ fn media_is_served_whole_by_its_listed_name_and_not_to_the_bridge() {
     for route in [media("audio.flac"), format!("/api/segment?segment={}", segment.id), "/api/segments".to_owned()] {
         assert_eq!([get(&bridge, &route).0, get(&token, &route).0], [401, 200], "{route}");
     }
-    tapes.scratch.run(&["ask", "quokka"]);
+    let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+    let asking = agent.post(format!("{url}/api/chat")).header("Authorization", format!("Bearer {}", token.trim()));
+    asking.content_type("application/json").send(json!({"text": "quokka"}).to_string()).unwrap();
     assert!(
         get(&token, "/clippy/state").1.contains("went home") && !get(&bridge, "/clippy/state").1.contains("quokka")
     );

@@ -125,7 +125,8 @@ fn a_released_store_answers_and_undoes() {
         assert!(kept.run("journal show 2026-03-14").contains("flowers"));
         assert_eq!(kept.json("mission list")[0]["text"], "mend the fence");
         assert_eq!(kept.json("ask")[0]["text"], "where is the electricity invoice");
-        assert!(kept.json("ask where are the parsnips")[0]["text"].to_string().contains("garden"));
+        assert!(kept.json("ask where are the parsnips")[0]["text"].to_string().contains("sowing.txt"));
+        assert!(kept.run("ask quokka").contains("refused the connection"));
         assert!(kept.run("solstone status").contains("127.0.0.1:5015"));
         assert_eq!(kept.run("token").trim(), fs::read_to_string(kept.0.path("home/state/token")).unwrap().trim());
         kept.undo_brings_everything_back();

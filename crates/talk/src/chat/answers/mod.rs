@@ -64,6 +64,9 @@ struct Looking {
 
 impl Research<'_> {
     pub fn answer(&self) -> Result<Answer> {
+        if let Some(answer) = whereabouts::of_bare_words(self)? {
+            return Ok(answer);
+        }
         match self.question.intent {
             Intent::Fact(fact) => facts::answer(self, fact),
             Intent::Tally(tally) => tallies::answer(self, tally),

@@ -1,11 +1,12 @@
 //! Answers where a file is, and where something was seen or heard.
 
-use nisse_recall::{Depth, Lead, Matched};
+use nisse_recall::{Depth, Lead, Matched, spaced};
 use nisse_store::{Citation, Filing, Page, Scope, State};
 
 use super::{Answer, Looking, Research};
 use crate::Result;
 use crate::chat::citing::{cite_hit, cite_paper, file_name, filing_of, occasion};
+use crate::chat::intents::Intent;
 
 fn told(Filing { state, file, .. }: &Filing) -> String {
     let (old, new, folder) = (file_name(&file.origin), file_name(&file.place), file.place.parent().map(file_name));
@@ -67,4 +68,17 @@ pub(super) fn seen(research: &Research) -> Result<Answer> {
         .first()
         .filter(|lead| lead.fits)
         .map_or_else(|| research.give_up(&evidence), |lead| where_it_is(research, lead))
+}
+
+/// A rare word by itself may pass for a greeting in some language. If it stands somewhere, that is what is wanted.
+pub(super) fn of_bare_words(research: &Research) -> Result<Option<Answer>> {
+    let question = research.question;
+    let needs_no_search =
+        matches!(question.intent, Intent::Greeting | Intent::Thanks | Intent::Machine | Intent::Filed);
+    if !needs_no_search || spaced(&question.about) != spaced(&question.text) {
+        return Ok(None);
+    }
+    let looking = Looking { scope: Scope::Everything, period: None, shape: None, depth: Depth::Entries };
+    let leads = research.look(&question.about, looking).leads;
+    leads.first().filter(|lead| lead.hit.matched == Matched::Words).map(|lead| where_it_is(research, lead)).transpose()
 }
