@@ -38,8 +38,15 @@ pub(super) fn find(page: &Page, kind: FileKind) -> Option<Fact> {
                 let is_aligned = with_word_for_number && below.matches('\t').count() == line.matches('\t').count();
                 let cell_below =
                     below.split('\t').nth(line[..label.start].matches('\t').count()).filter(|_| is_aligned);
-                let value = number_opening(rest)
-                    .filter(|value| with_word_for_number || value.len() >= 4 && !value.contains('.'));
+                let cell_below = cell_below.or(Some(below).filter(|it| {
+                    with_word_for_number && !it.contains('\t') && rest.trim_matches(['.', ':', ' ']).is_empty()
+                }));
+                // Beside the title may stand the sender's house number and street.
+                let is_another_column = rest.strip_prefix('\t').is_some_and(|cell| word_count(cell) > 1);
+                let value = number_opening(rest).filter(|value| {
+                    let is_house_number = is_another_column && value.bytes().all(|digit| digit.is_ascii_digit());
+                    with_word_for_number || value.len() >= 4 && !value.contains('.') && !is_house_number
+                });
                 let value = value.or_else(|| number_opening(cell_below.filter(|cell| !cell.contains(' '))?))?;
                 Some(fact(value, &format!("{} {value}", line[label.start..line.len() - rest.len()].trim())))
             })

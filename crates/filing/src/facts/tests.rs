@@ -112,6 +112,8 @@ fn the_total_is_what_is_payable_or_paid() {
         assert_eq!([facts.total, facts.currency].map(value), expected, "{lines}");
         assert_eq!(value(facts.number), "A-17");
     }
+    assert_eq!(value(read("Birch Farm\nINVOICE\t4400 Mill Lane East\nTotal $5.00").number), "-");
+    assert_eq!(value(read("INVOICE\nTax ID: 93-11\tINVOICE NO.\nBF-77120\nTotal $5.00").number), "BF-77120");
     let misread = Reading { kind: Kind::Image, scanned: true, ..Reading::default() };
     let total =
         |text: &str| value(understand(&Reading { text: text.to_owned(), ..misread.clone() }, None, TODAY).facts.total);
