@@ -19,6 +19,8 @@ const SPARE: usize = 20;
 const PER_WINDOW: usize = 3;
 /// A window's bare title says less than a text with the same words.
 const BARE_TITLE: f32 = 0.85;
+/// What words that stand together are worth in place of a meaning.
+const TOGETHER: f32 = 8.0;
 
 /// An entry that has been read and scored.
 pub(crate) struct Ranked {
@@ -46,7 +48,7 @@ impl Ranked {
         let (in_head, sightings) = (strengths(&head, terms), Sightings::new(&entry.text, terms));
         let together = sightings.together(terms, &in_head);
         // Words that stand together are enough by themselves, in an entry that is mostly about something else.
-        let meaning = nearness.map_or(0.0, score_of_meaning).max(8.0 * together.powi(2));
+        let meaning = nearness.map_or(0.0, score_of_meaning).max(TOGETHER * together.powi(2));
         let score =
             meaning + 3.0 * together.powi(2) + 4.0 * together.powi(4) + 6.5 * sightings.density(terms, &in_head);
         let score = if entry.origin == Origin::Window { score * BARE_TITLE } else { score };
@@ -116,6 +118,16 @@ fn nearest<'a>(nearnesses: impl Iterator<Item = &'a (i64, Nearness)>, most: usiz
     scored.into_iter().map(|(_, id)| id).collect()
 }
 
+/// A document that still waits for its vectors and has every word is taken to be as near as any other that has them.
+fn allow_for_missing_vectors(ranked: &mut [Ranked], terms: &[Term]) {
+    let has_the_words = |it: &Ranked| it.entry.origin == Origin::Document && it.terms_found() == terms.len();
+    let compared = ranked.iter().filter(|it| has_the_words(it)).filter_map(|it| it.nearness);
+    let nearest = compared.map(score_of_meaning).fold(0.0, f32::max);
+    for waiting in ranked.iter_mut().filter(|it| it.nearness.is_none() && has_the_words(it)) {
+        waiting.score += (nearest - TOGETHER).max(0.0) * waiting.together.powi(2);
+    }
+}
+
 /// The entries from which the best `wanted` can be taken, best first, and of equals the newest.
 pub(crate) fn rank(
     store: &Store,
@@ -146,6 +158,7 @@ pub(crate) fn rank(
         reader.read(nearest(part.iter(), most * SPARE), most)?;
     }
     let mut ranked = reader.ranked;
+    allow_for_missing_vectors(&mut ranked, terms);
     ranked.sort_by(|one, other| other.score.total_cmp(&one.score).then(other.entry.at.cmp(&one.entry.at)));
     Ok(ranked)
 }
