@@ -162,3 +162,28 @@ pub(crate) fn rank(
     ranked.sort_by(|one, other| other.score.total_cmp(&one.score).then(other.entry.at.cmp(&one.entry.at)));
     Ok(ranked)
 }
+
+#[cfg(test)]
+mod tests {
+    use nisse_store::Record;
+
+    use super::*;
+
+    #[test]
+    fn a_document_without_its_vectors_is_placed_by_its_words() {
+        let terms = ["boiler", "invoice"].map(|word| Term::plain(word, false));
+        let document = |title: &str, text: &str, nearness| {
+            let (subject, at) = (Record { source: Source::Documents, id: 1 }, jiff::Timestamp::UNIX_EPOCH);
+            let (app, title, text) = (String::new(), title.to_owned(), text.to_owned());
+            Ranked::new(-1, Entry { subject, origin: Origin::Document, at, app, title, text }, None, &terms, nearness)
+        };
+        let near = Nearness { best: 0.5, nearest: 1, mean: 0.5, passages: 1 };
+        let mut ranked = [
+            document("Boiler invoice", "This is the invoice for the boiler.", None),
+            document("Minutes", "We spoke of the roof, and of an invoice for the boiler.", Some(near)),
+            document("Minutes", "We spoke of the boiler.", None),
+        ];
+        allow_for_missing_vectors(&mut ranked, &terms);
+        assert!(ranked.is_sorted_by(|one, other| one.score > other.score));
+    }
+}
