@@ -30,6 +30,15 @@ pub(crate) fn within<T>(folder: &Path, name: &str, load: impl FnOnce(&Path) -> i
 
 /// One thread: workers already run side by side, and the kernels would otherwise each take every core.
 pub(crate) fn one_thread(folder: &Path) -> Result<rayon::ThreadPool, LoadError> {
-    let thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    thread.map_err(|error| LoadError { path: folder.to_owned(), cause: io::Error::other(error) })
+    threads(folder, 1)
+}
+
+/// Several, for when the owner is waiting.
+pub(crate) fn several_threads(folder: &Path) -> Result<rayon::ThreadPool, LoadError> {
+    threads(folder, std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4)))
+}
+
+fn threads(folder: &Path, count: usize) -> Result<rayon::ThreadPool, LoadError> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+    threads.map_err(|error| LoadError { path: folder.to_owned(), cause: io::Error::other(error) })
 }

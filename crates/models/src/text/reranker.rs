@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Embedder;
 use super::encoder::{Encoder, Layout, MOST_TOKENS, WIDTH};
 use crate::hub::Release;
-use crate::kernels::{LoadError, within};
+use crate::kernels::{LoadError, several_threads, within};
 
 /// Sentence Transformers' cross-encoder for multilingual MS MARCO, under the Apache 2.0 licence.
 pub const RERANKING_MODEL: Release = Release {
@@ -19,8 +19,6 @@ pub const RERANKING_MODEL: Release = Release {
 };
 
 const LAYOUT: Layout = Layout { prefix: "roberta.", layers: 12, epsilon: 1e-5 };
-/// The owner is waiting, so several cores are used.
-const MOST_THREADS: usize = 4;
 
 /// The loaded model.
 pub struct Reranker {
@@ -37,16 +35,16 @@ impl Reranker {
     /// Loads the model from a folder that holds its `model.safetensors`.
     pub fn load(folder: &Path) -> Result<Self, LoadError> {
         RERANKING_MODEL.check_sizes(folder)?;
+        let threads = several_threads(folder)?;
         within(folder, "model.safetensors", |path| {
-            let (encoder, cores) = (Encoder::load(path, LAYOUT)?, std::thread::available_parallelism()?.get());
+            let encoder = Encoder::load(path, LAYOUT)?;
             let read = |name: &str, count| encoder.file.read(&format!("classifier.{name}"), 0..count);
-            let threads = rayon::ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS));
             Ok(Self {
                 hidden: read("dense.weight", WIDTH * WIDTH)?,
                 hidden_biases: read("dense.bias", WIDTH)?,
                 last: read("out_proj.weight", WIDTH)?,
                 last_bias: read("out_proj.bias", 1)?[0],
-                threads: threads.build().map_err(io::Error::other)?,
+                threads,
                 encoder,
             })
         })

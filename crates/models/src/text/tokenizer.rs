@@ -1,4 +1,4 @@
-//! XLM-RoBERTa's unigram tokenizer: the likeliest way to cut each word into known pieces.
+//! The unigram tokenizer of XLM-RoBERTa and of T5: the likeliest way to cut each word into known pieces.
 //!
 //! A general tokenizer builds a trie of the 250,000 pieces, which costs each new worker more time and memory than
 //! the model itself. A flat table of hashes needs neither.
@@ -14,9 +14,9 @@ use foldhash::quality::FixedState;
 use serde::Deserialize;
 use spm_precompiled::Precompiled;
 
+/// XLM-RoBERTa's marks.
 const START: u32 = 0;
 const END: u32 = 2;
-const UNKNOWN: u32 = 3;
 /// Worse than any known piece.
 const UNKNOWN_SCORE: f64 = -100.0;
 const LONGEST_PIECE: usize = 16;
@@ -26,6 +26,7 @@ pub(super) struct Tokenizer {
     normaliser: Precompiled,
     /// Each piece's id and log probability, by the piece's hash.
     pieces: HashMap<u64, (u32, f32)>,
+    unknown: u32,
 }
 
 #[derive(Deserialize)]
@@ -49,6 +50,7 @@ struct Normaliser {
 struct Vocabulary<'a> {
     #[serde(borrow)]
     vocab: Vec<Piece<'a>>,
+    unk_id: u32,
 }
 
 #[derive(Deserialize)]
@@ -65,18 +67,18 @@ impl Tokenizer {
         let table = description.normalizer.normalizers.into_iter().find_map(|step| step.precompiled_charsmap);
         let table =
             base64::engine::general_purpose::STANDARD.decode(table.unwrap_or_default()).map_err(io::Error::other)?;
-        // The marks are left out, so that "<s>" in a document stays text.
-        let pieces =
-            description.model.vocab.iter().zip(0..).skip(UNKNOWN as usize + 1).filter(|(piece, _)| piece.0 != "<mask>");
-        let mut tokenizer =
-            Self { normaliser: Precompiled::from(&table).map_err(io::Error::other)?, pieces: HashMap::default() };
+        // The marks, which have no probability, are left out, so that "<s>" in a document stays text.
+        let pieces = description.model.vocab.iter().zip(0..).filter(|(piece, _)| piece.1 != 0.0);
+        let normaliser = Precompiled::from(&table).map_err(io::Error::other)?;
+        let mut tokenizer = Self { normaliser, pieces: HashMap::default(), unknown: description.model.unk_id };
         tokenizer.pieces.reserve(description.model.vocab.len());
         tokenizer.pieces.extend(pieces.map(|(Piece(piece, score), id)| (hash(piece), (id, *score))));
         Ok(tokenizer)
     }
 
-    pub(super) fn encode(&self, text: &str, limit: usize) -> Vec<u32> {
-        let mut tokens = vec![START];
+    /// The first `limit` tokens of a text, without marks.
+    pub(super) fn pieces(&self, text: &str, limit: usize) -> Vec<u32> {
+        let mut tokens = Vec::new();
         for word in text.split_ascii_whitespace() {
             if tokens.len() >= limit {
                 break;
@@ -87,9 +89,12 @@ impl Tokenizer {
                 tokens.extend(self.cut(&format!("{WORD_START}{word}")));
             }
         }
-        tokens.truncate(limit - 1);
-        tokens.push(END);
+        tokens.truncate(limit);
         tokens
+    }
+
+    pub(super) fn encode(&self, text: &str, limit: usize) -> Vec<u32> {
+        [&[START][..], &self.pieces(text, limit - 2), &[END]].concat()
     }
 
     /// Two texts as one input, of which the second is cut to fit.
@@ -105,9 +110,9 @@ impl Tokenizer {
     fn cut(&self, word: &str) -> Vec<u32> {
         let edges: Vec<usize> = word.char_indices().map(|(edge, _)| edge).chain([word.len()]).collect();
         // For each edge: the best score up to it, and that path's last piece with the edge where it starts.
-        let mut best = vec![(0.0, UNKNOWN, 0)];
+        let mut best = vec![(0.0, self.unknown, 0)];
         for end in 1..edges.len() {
-            let mut choice = (best[end - 1].0 + UNKNOWN_SCORE, UNKNOWN, end - 1);
+            let mut choice = (best[end - 1].0 + UNKNOWN_SCORE, self.unknown, end - 1);
             for start in end.saturating_sub(LONGEST_PIECE)..end {
                 let Some((id, score)) = self.pieces.get(&hash(&word[edges[start]..edges[end]])) else { continue };
                 let total = best[start].0 + f64::from(*score);
@@ -123,7 +128,7 @@ impl Tokenizer {
             ids.push(best[edge].1);
             edge = best[edge].2;
         }
-        ids.dedup_by(|one, other| *one == UNKNOWN && *other == UNKNOWN);
+        ids.dedup_by(|one, other| *one == self.unknown && *other == self.unknown);
         ids.reverse();
         ids
     }
