@@ -222,7 +222,7 @@ pub enum Command {
         /// The speech model instead, which capture.speech_model names
         #[arg(long)]
         speech: bool,
-        /// The model that picks answers out of passages instead
+        /// The two models that pick answers out of passages instead
         #[arg(long, conflicts_with = "speech")]
         answers: bool,
     },
@@ -296,7 +296,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Token { bridge, rotate } => token::run(&home()?, bridge, rotate)?,
         Command::Demo { no_page } => return demo::run(&home()?, !no_page),
         Command::Download { answers: true, .. } => {
-            terminal::say(download::with_progress(&Download::Reranker)?.display())
+            download::for_answers()?.iter().for_each(|it| terminal::say(it.display()))
         }
         Command::Download { speech: false, .. } => download::run()?,
         Command::Download { speech: true, .. } => {

@@ -12,7 +12,7 @@ const fn language(words: &'static str) -> Language {
     Language { words, capitalises_nouns: false }
 }
 
-const ENGLISH: Language = language(
+pub(crate) const ENGLISH: Language = language(
     "a about all am an and any are as at be been by can could did do does for find from get go got had has have he her his \
      how i if in is it its many me much my of on or our please put read s saw see seen she should show so tell that the \
      their them there they this to was we went were what when where which who whose why will with would you your",
@@ -65,7 +65,7 @@ impl Language {
 }
 
 /// Whether any of the languages has it.
-pub(crate) fn is_function_word(word: &str) -> bool {
+pub fn is_function_word(word: &str) -> bool {
     ENGLISH.has(word) || OTHERS.iter().any(|language| language.has(word))
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use nisse_models::Usage;
+use nisse_models::{Extract, Pick, Usage};
 use nisse_read::Options;
 use nisse_store::{Entry, Filing, FilingId, ModelKind, Origin, Source, Stamp, Standing, Store};
 use nisse_work::{Crew, Failure, Pool};
@@ -105,11 +105,20 @@ fn with_lines_of(whole: String, opening: Option<&str>) -> String {
     [whole.as_str(), &lacking.join("\n")].join("\n")
 }
 
+/// The folders of the models that pick answers out of passages.
+#[derive(Clone)]
+pub struct AnswerModels {
+    /// The one that says how well a passage fits a question.
+    pub reranker: PathBuf,
+    /// The one that points at the answer in it.
+    pub reader: PathBuf,
+}
+
 /// Does the heavy part of indexing, in one worker, which stays until this is dropped.
 pub struct Indexer {
     pool: Pool,
     model: Option<PathBuf>,
-    reranker: Option<PathBuf>,
+    answering: Option<AnswerModels>,
     ocr: Options,
     /// What the model has done that is not yet written down.
     usage: Usage,
@@ -118,12 +127,16 @@ pub struct Indexer {
 impl Indexer {
     /// `worker` ends up in [`crate::serve_indexing`]. `model` is the embedded model's folder, if it is at hand.
     pub fn new(crew: Crew, worker: fn() -> Command, model: Option<PathBuf>, ocr: Options) -> Self {
-        Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, reranker: None, ocr, usage: Usage::default() }
+        Self { pool: Pool::new(crew, 1, READING_TIME, worker), model, answering: None, ocr, usage: Usage::default() }
     }
 
-    /// Gives it the reranking model's folder, or takes that away.
-    pub fn set_reranker(&mut self, folder: Option<PathBuf>) {
-        self.reranker = folder;
+    /// Gives it the models for answers, or takes them away.
+    pub fn set_answer_models(&mut self, models: Option<AnswerModels>) {
+        self.answering = models;
+    }
+
+    pub(crate) fn can_answer(&self) -> bool {
+        self.model.is_some() && self.answering.is_some()
     }
 
     /// Reads one document to its end, but for its scanned pages, and says whether there was one.
@@ -193,11 +206,32 @@ impl Indexer {
         Ok(self.embed(|folder| Job::Embed(folder, vec![text.to_owned()]))?.pop())
     }
 
-    /// For each passage, the log of the odds that it answers a question. None without the two models.
-    pub(crate) fn rerank(&mut self, question: &str, passages: Vec<String>) -> Result<Option<Vec<f32>>, Error> {
-        let Some((model, reranker)) = self.model.clone().zip(self.reranker.clone()) else { return Ok(None) };
+    /// For each passage, the log of the odds that it answers a question. Empty without the models.
+    pub(crate) fn rerank(&mut self, question: &str, passages: Vec<String>) -> Result<Vec<f32>, Error> {
+        let folders = self.model.clone().zip(self.answering.clone()).filter(|_| !passages.is_empty());
+        let Some((model, AnswerModels { reranker, .. })) = folders else { return Ok(Vec::new()) };
         match self.ask(&Job::Rerank([model.into(), reranker.into()], question.to_owned(), passages))? {
-            Answer::Scores(scores) => Ok(Some(scores)),
+            Answer::Scores(scores) => Ok(scores),
+            other => Err(other.into_error()),
+        }
+    }
+
+    /// For each extract, the words in it that best answer a question. Empty without the models.
+    pub(crate) fn pick(&mut self, question: &str, extracts: Vec<Extract>) -> Result<Vec<Pick>, Error> {
+        let models = self.answering.clone().filter(|_| !extracts.is_empty());
+        let Some(AnswerModels { reader, .. }) = models else { return Ok(Vec::new()) };
+        match self.ask(&Job::Pick(reader.into(), question.to_owned(), extracts))? {
+            Answer::Picks(picks) => Ok(picks),
+            other => Err(other.into_error()),
+        }
+    }
+
+    /// For each sentence, the log of the odds that it answers a question. Empty without the models.
+    pub(crate) fn judge(&mut self, question: &str, sentences: Vec<String>) -> Result<Vec<f32>, Error> {
+        let models = self.answering.clone().filter(|_| !sentences.is_empty());
+        let Some(AnswerModels { reader, .. }) = models else { return Ok(Vec::new()) };
+        match self.ask(&Job::Judge(reader.into(), question.to_owned(), sentences))? {
+            Answer::Scores(scores) => Ok(scores),
             other => Err(other.into_error()),
         }
     }
@@ -253,7 +287,7 @@ impl Indexer {
             Answer::Text(words) => pages::filled_in(text, &words),
             // The pages after a secret may be the rest of it.
             Answer::Secret => pages::without_waiting(text),
-            Answer::Failed(_) | Answer::Meanings(_) | Answer::Scores(_) => pages::without_first_waiting(text),
+            _ => pages::without_first_waiting(text),
         })
     }
 

@@ -21,8 +21,9 @@ mod terms;
 mod words;
 mod worker;
 
+pub use function_words::is_function_word;
 pub use hits::{Hit, Matched};
-pub use indexer::{Indexer, has_work, index, index_document, reindex, survey_documents};
+pub use indexer::{AnswerModels, Indexer, has_work, index, index_document, reindex, survey_documents};
 pub use inquiry::{Depth, Evidence, Inquiry, Lead, Quote, Shape, inquire, statements_of};
 pub use meaning::Meaning;
 pub use pages::pages_of;

@@ -1,7 +1,7 @@
 //! What the owner typed, as terms for the index. Nothing that they type is syntax, but for a pair of quotes.
 
 use crate::Error;
-use crate::function_words::{Language, is_preposition};
+use crate::function_words::{ENGLISH, Language, is_preposition};
 use crate::words::{spaced, stands_alone};
 
 /// Characters in a query.
@@ -57,6 +57,11 @@ impl Query {
     /// Whether it asks for exact words, so that nothing merely like it will do.
     pub fn is_exact(&self) -> bool {
         self.quoted
+    }
+
+    /// Whether its small words are of no other language.
+    pub(crate) fn is_english(&self) -> bool {
+        self.language == ENGLISH
     }
 
     /// What it is about, folded.

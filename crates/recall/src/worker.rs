@@ -1,10 +1,10 @@
-//! The worker's jobs: read a document to its end, say what some texts mean, or how well they answer a question.
+//! The worker's jobs: read a document to its end, say what some texts mean, or how they answer a question.
 
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use nisse_models::{Embedder, Embedding, Reranker};
+use nisse_models::{Embedder, Embedding, Extract, LoadError, Pick, Reader, Reranker};
 use nisse_privacy::{redact, redact_recognised};
 use nisse_read::{Kind, Options, Reading, Trouble};
 use serde::{Deserialize, Serialize};
@@ -34,6 +34,10 @@ pub(crate) enum Job {
     Ask(OsString, Vec<String>),
     /// The two models' folders, a question, and passages.
     Rerank([OsString; 2], String, Vec<String>),
+    /// The reading model's folder, a question, and passages.
+    Pick(OsString, String, Vec<Extract>),
+    /// The same, with sentences.
+    Judge(OsString, String, Vec<String>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +47,7 @@ pub(crate) enum Answer {
     Secret,
     Meanings(Vec<Meaning>),
     Scores(Vec<f32>),
+    Picks(Vec<Pick>),
     Failed(String),
 }
 
@@ -56,25 +61,30 @@ impl Answer {
 /// Answers an indexer's jobs on standard input until it ends. This is the whole life of a worker process.
 pub fn serve_indexing() -> io::Result<()> {
     nisse_work::confine()?;
-    let (mut model, mut reranker, mut common) = (None, None, Vec::new());
+    let (mut model, mut reranker, mut reader, mut common) = (None, None, None, Vec::new());
     nisse_work::serve(|job| {
         let answer = match job {
             Job::Read(file, ocr) => read(file.as_ref(), ocr.as_ref()),
             Job::Recognise(file, page, ocr) => recognise(file.as_ref(), page, &ocr),
             Job::IsSecret(file) => nisse_read::read(file.as_ref(), &Options { ocr: false, ..Options::default() })
                 .map(|reading| answer(&reading)),
-            Job::Embed(folder, texts) => load(&mut model, &folder).and_then(|model| {
+            Job::Embed(folder, texts) => load(&mut model, &folder, Embedder::load).and_then(|model| {
                 let meanings = texts.iter().map(|text| Ok(Meaning::of(&model.embed(text, PASSAGE_TOKENS)?)));
                 meanings.collect::<io::Result<_>>().map(Answer::Meanings)
             }),
-            Job::Ask(folder, queries) => load(&mut model, &folder).and_then(|model| {
+            Job::Ask(folder, queries) => load(&mut model, &folder, Embedder::load).and_then(|model| {
                 let meanings = queries.iter().map(|query| particular(model, query, &mut common));
                 meanings.collect::<io::Result<_>>().map(Answer::Meanings)
             }),
-            Job::Rerank([folder, its_folder], question, passages) => load(&mut model, &folder).and_then(|model| {
-                let reranker = load_reranker(&mut reranker, &its_folder)?;
-                reranker.scores(model, &question, &passages, PAIR_TOKENS).map(Answer::Scores)
-            }),
+            Job::Rerank([folder, its_folder], question, passages) => load(&mut model, &folder, Embedder::load)
+                .and_then(|model| {
+                    let reranker = load(&mut reranker, &its_folder, Reranker::load)?;
+                    reranker.scores(model, &question, &passages, PAIR_TOKENS).map(Answer::Scores)
+                }),
+            Job::Pick(folder, question, extracts) => load(&mut reader, &folder, Reader::load)
+                .and_then(|reader| reader.picks(&question, &extracts).map(Answer::Picks)),
+            Job::Judge(folder, question, sentences) => load(&mut reader, &folder, Reader::load)
+                .and_then(|reader| reader.verdicts(&question, &sentences).map(Answer::Scores)),
         };
         (
             answer.unwrap_or_else(|error| Answer::Failed(error.to_string())),
@@ -109,17 +119,14 @@ pub fn searchable(reading: &Reading) -> String {
     pages::checked(if reading.scanned { redact_recognised(text) } else { redact(text) }, text)
 }
 
-fn load<'a>(model: &'a mut Option<Embedder>, folder: &OsString) -> io::Result<&'a Embedder> {
-    match model {
+fn load<'a, M>(
+    kept: &'a mut Option<M>,
+    folder: &OsString,
+    load: fn(&Path) -> Result<M, LoadError>,
+) -> io::Result<&'a M> {
+    match kept {
         Some(model) => Ok(model),
-        None => Ok(model.insert(Embedder::load(folder.as_ref()).map_err(io::Error::other)?)),
-    }
-}
-
-fn load_reranker<'a>(model: &'a mut Option<Reranker>, folder: &OsString) -> io::Result<&'a Reranker> {
-    match model {
-        Some(model) => Ok(model),
-        None => Ok(model.insert(Reranker::load(folder.as_ref()).map_err(io::Error::other)?)),
+        None => Ok(kept.insert(load(folder.as_ref()).map_err(io::Error::other)?)),
     }
 }
 

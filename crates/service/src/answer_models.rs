@@ -1,58 +1,73 @@
-//! Finds the reranking model, checks it, and downloads it once the owner has asked a question.
+//! Finds the two models that pick answers out of passages, checks them, and downloads them once a question needs them.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
-use nisse_models::RERANKING_MODEL;
-use nisse_settings::{Paths, Search, Settings};
+use nisse_models::{READING_MODEL, RERANKING_MODEL, Release};
+use nisse_recall::AnswerModels;
+use nisse_settings::{Folder, Paths, Search, Settings};
+use nisse_store::Message;
 use nisse_work::{Crew, Priority};
 
 use crate::checksums::Checker;
 use crate::download::Download;
 
-static CHECKER: Checker = Checker::new(RERANKING_MODEL, Paths::reranker_check);
+/// In the order in which their folders are printed.
+pub const DOWNLOADS: [Download; 2] = [Download::Reranker, Download::Reader];
+
+const ANSWER_MODELS: &str = "The models that pick answers out of passages";
+
+static RERANKER: Checker = Checker::new(RERANKING_MODEL, Paths::reranker_check);
+static READER: Checker = Checker::new(READING_MODEL, Paths::reader_check);
 static IS_DOWNLOADING: AtomicBool = AtomicBool::new(false);
 
-/// The model's folder, if it is on this machine. A damaged model is an error.
-pub fn find(settings: &Search) -> anyhow::Result<Option<PathBuf>> {
-    let chosen = settings.reranker_folder.path();
-    if let Some(folder) = &chosen {
-        RERANKING_MODEL.check_sizes(folder).context("search.reranker_folder does not hold the model")?;
+fn find_one(model: &Release, checker: &Checker, chosen: &Folder, setting: &str) -> anyhow::Result<Option<PathBuf>> {
+    if let Some(folder) = chosen.path() {
+        model.check_sizes(&folder).with_context(|| format!("{setting} does not hold the model"))?;
     }
-    let folder = chosen.or_else(|| RERANKING_MODEL.cached());
-    folder.map(|folder| CHECKER.known_or_fresh(&folder).admit(folder, &settings.reranker_folder)).transpose()
+    let folder = chosen.path().or_else(|| model.cached());
+    folder.map(|folder| checker.known_or_fresh(&folder).admit(folder, chosen)).transpose()
 }
 
-/// Whether it should be downloaded. Someone who has named a folder for either model fetches their models themselves.
-pub fn is_wanted(Settings { embedding, search, .. }: &Settings) -> bool {
-    let is_left_to_nisse =
-        embedding.download && embedding.folder.path().is_none() && search.reranker_folder.path().is_none();
-    is_left_to_nisse && !matches!(find(search), Ok(Some(_)))
+/// Their folders, if both are on this machine. A damaged model is an error.
+pub(crate) fn find(settings: &Search) -> anyhow::Result<Option<AnswerModels>> {
+    let reranker = find_one(&RERANKING_MODEL, &RERANKER, &settings.reranker_folder, "search.reranker_folder")?;
+    let reader = find_one(&READING_MODEL, &READER, &settings.reader_folder, "search.reader_folder")?;
+    Ok(reranker.zip(reader).map(|(reranker, reader)| AnswerModels { reranker, reader }))
+}
+
+/// Whether they should be downloaded. Someone who has named a folder for any model of text fetches theirs themselves.
+pub fn are_wanted(Settings { embedding, search, .. }: &Settings) -> bool {
+    let folders = [&embedding.folder, &search.reranker_folder, &search.reader_folder];
+    embedding.download && folders.iter().all(|folder| folder.path().is_none()) && !matches!(find(search), Ok(Some(_)))
 }
 
 /// Begins a download if one is wanted and none runs, and returns at once.
 pub(crate) fn download_meanwhile(settings: &Settings) {
-    if is_wanted(settings) && !IS_DOWNLOADING.swap(true, Ordering::SeqCst) {
+    if are_wanted(settings) && !IS_DOWNLOADING.swap(true, Ordering::SeqCst) {
         std::thread::spawn(|| {
-            if let Err(error) = Download::Reranker.aside(Crew::new(Priority::Normal)) {
-                tracing::warn!(%error, "cannot download the reranking model");
+            if let Err(error) = DOWNLOADS.iter().try_for_each(|it| it.aside(Crew::new(Priority::Normal)).map(drop)) {
+                tracing::warn!(%error, "cannot download the models for answers");
             }
             IS_DOWNLOADING.store(false, Ordering::SeqCst);
         });
     }
 }
 
-/// What to tell the owner, if it is not at hand.
+/// What to tell the owner, if they are not at hand.
 pub(crate) fn why_missing(settings: &Search) -> Option<String> {
-    let megabytes = RERANKING_MODEL.size() / 1_000_000;
+    let size = format!("{:.1} GB", (RERANKING_MODEL.size() + READING_MODEL.size()) as f64 / 1e9);
     let why = match find(settings) {
         Ok(Some(_)) => return None,
-        _ if IS_DOWNLOADING.load(Ordering::SeqCst) => {
-            format!("is being downloaded ({megabytes} MB); ask again in a while")
-        }
-        Ok(None) => format!("is missing; `nisse download --answers` fetches it ({megabytes} MB)"),
+        _ if IS_DOWNLOADING.load(Ordering::SeqCst) => format!("are being downloaded ({size}); ask again in a while"),
+        Ok(None) => format!("are missing; `nisse download --answers` fetches them ({size})"),
         Err(damage) => format!("cannot be used: {damage:#}"),
     };
-    Some(format!("The model that picks answers out of passages {why}."))
+    Some(format!("{ANSWER_MODELS} {why}."))
+}
+
+/// Whether an answer would have been looked for further with them.
+pub fn were_missed(answer: &Message) -> bool {
+    answer.note.as_ref().is_some_and(|note| note.starts_with(ANSWER_MODELS))
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use nisse_models::pictures::PICTURE_MODEL;
-use nisse_models::{EMBEDDING_MODEL, RERANKING_MODEL};
+use nisse_models::{EMBEDDING_MODEL, READING_MODEL, RERANKING_MODEL, Release};
 use nisse_work::{Complaint, Crew, Pool};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ pub enum Download {
     Pictures,
     /// The reranking model.
     Reranker,
+    /// The reading model.
+    Reader,
     /// A Whisper model, by its name.
     Speech(String),
 }
@@ -30,16 +32,15 @@ pub enum Download {
 impl Download {
     /// Gives the model's folder. While it is fetched, `progress` hears its name, the bytes held and its size.
     pub fn now(&self, mut progress: impl FnMut(&str, u64, u64)) -> anyhow::Result<PathBuf> {
+        let mut pinned = |model: Release, name: &str| {
+            let folder = model.download(|held| progress(model.repository, held, model.size()));
+            folder.with_context(|| format!("the {name} model could not be downloaded"))
+        };
         match self {
-            Self::Embedding => EMBEDDING_MODEL
-                .download(|held| progress(EMBEDDING_MODEL.repository, held, EMBEDDING_MODEL.size()))
-                .context("the embedded model could not be downloaded"),
-            Self::Pictures => PICTURE_MODEL
-                .download(|held| progress(PICTURE_MODEL.repository, held, PICTURE_MODEL.size()))
-                .context("the picture model could not be downloaded"),
-            Self::Reranker => RERANKING_MODEL
-                .download(|held| progress(RERANKING_MODEL.repository, held, RERANKING_MODEL.size()))
-                .context("the reranking model could not be downloaded"),
+            Self::Embedding => pinned(EMBEDDING_MODEL, "embedded"),
+            Self::Pictures => pinned(PICTURE_MODEL, "picture"),
+            Self::Reranker => pinned(RERANKING_MODEL, "reranking"),
+            Self::Reader => pinned(READING_MODEL, "reading"),
             Self::Speech(name) => crate::speech::named(name)?
                 .download(|held, size| progress(name, held, size))
                 .context("the speech model could not be downloaded"),

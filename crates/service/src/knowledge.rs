@@ -9,24 +9,23 @@ use nisse_recall::{Evidence, Inquiry};
 use nisse_store::{LocalTime, Message, Store};
 use nisse_talk::{Asker, Conversation, Knowledge, Stay};
 
-use crate::{Error, Service, WORKERS, reranking};
+use crate::{Error, Service, WORKERS, answer_models};
 
 struct Known<'a> {
     store: &'a Store,
     service: &'a Service,
+    may_download: bool,
 }
 
 /// Asks in a conversation, or in the shared one.
 pub fn ask(service: &Service, conversation: Option<String>, question: &str, asker: Asker) -> Result<Message, Error> {
     let (store, settings) = (service.store()?, service.settings());
     // A command would not live to see the download's end.
-    if service.daemon.as_ref().is_some_and(|daemon| !daemon.demo) && asker.visitor().is_none() {
-        reranking::download_meanwhile(&settings);
-    }
+    let may_download = service.daemon.as_ref().is_some_and(|daemon| !daemon.demo) && asker.visitor().is_none();
     let name = conversation.unwrap_or_else(|| settings.character.conversation.clone());
     let (bridge, messenger) = (service.bridge(), WORKERS.messenger);
     let conversation = Conversation { name: &name, store: &store, settings: &settings, bridge, messenger, asker };
-    Ok(conversation.ask(question, &Known { store: &store, service })?)
+    Ok(conversation.ask(question, &Known { store: &store, service, may_download })?)
 }
 
 impl Knowledge for Known<'_> {
@@ -39,8 +38,12 @@ impl Knowledge for Known<'_> {
         Ok(self.service.inquire(inquiry)?)
     }
 
-    fn why_no_reranker(&self) -> Option<String> {
-        reranking::why_missing(&self.service.settings().search)
+    fn miss_models(&self) -> Option<String> {
+        let settings = self.service.settings();
+        if self.may_download {
+            answer_models::download_meanwhile(&settings);
+        }
+        answer_models::why_missing(&settings.search)
     }
 
     fn digest(&self) -> nisse_store::Result<String> {

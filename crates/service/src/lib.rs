@@ -4,6 +4,7 @@
 
 pub mod accessibility;
 mod activitywatch;
+pub mod answer_models;
 mod checksums;
 mod client;
 pub mod daemon;
@@ -28,7 +29,6 @@ mod operation;
 pub mod operations;
 pub mod pictures;
 mod remarks;
-pub mod reranking;
 mod searcher;
 mod service;
 mod speech;

@@ -11,7 +11,7 @@ use nisse_work::{Crew, Priority};
 use crate::home::{Home, worker};
 use crate::lingering::Lingering;
 use crate::operations::RecallRequest;
-use crate::{Error, Service, embedding, reranking};
+use crate::{Error, Service, answer_models, embedding};
 
 /// How long a search first spends on what is not yet indexed, newest first.
 const CATCHING_UP: Duration = Duration::from_secs(3);
@@ -132,13 +132,11 @@ impl Service {
     }
 
     pub(crate) fn inquire(&self, inquiry: &Inquiry) -> Result<Evidence, Error> {
-        let reranker = (inquiry.depth == Depth::Sentences)
-            .then(|| reranking::find(&self.settings().search).ok())
-            .flatten()
-            .flatten();
+        let models = (inquiry.depth == Depth::Sentences).then(|| answer_models::find(&self.settings().search));
+        let models = models.and_then(Result::ok).flatten();
         let look = |searcher: &mut Searcher| {
             searcher.catch_up(true);
-            searcher.indexer.set_reranker(reranker.clone());
+            searcher.indexer.set_answer_models(models.clone());
             Ok(inquire(&searcher.store, &mut searcher.indexer, inquiry)?)
         };
         let places = |found: &Evidence| found.leads.iter().filter_map(|lead| lead.hit.place.clone()).collect();

@@ -105,6 +105,11 @@ impl Paths {
         self.state.join("reranker-check.json")
     }
 
+    /// The same of the reading model.
+    pub fn reader_check(&self) -> PathBuf {
+        self.state.join("reader-check.json")
+    }
+
     /// The same of the picture model.
     pub fn picture_model_check(&self) -> PathBuf {
         self.state.join("picture-model-check.json")

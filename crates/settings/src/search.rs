@@ -12,4 +12,6 @@ pub struct Search {
     pub journal_on_desktop: bool,
     /// A folder that holds the reranking model, in place of the Hugging Face cache.
     pub reranker_folder: Folder,
+    /// The same for the reading model.
+    pub reader_folder: Folder,
 }

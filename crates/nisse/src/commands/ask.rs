@@ -2,7 +2,7 @@
 
 use clap::Args;
 use nisse_service::operations::{History, OpenSource, Question};
-use nisse_service::{Download, Home, Service, call, reranking};
+use nisse_service::{Home, Service, answer_models, call};
 use nisse_store::{Message, Speaker};
 
 use crate::commands::{Format, download};
@@ -34,12 +34,14 @@ pub fn run(home: &Home, Ask { question, conversation, open, format }: Ask) -> an
         }
         return Ok(());
     }
-    if let Some(Err(why)) =
-        reranking::is_wanted(&home.settings_in_force()).then(|| download::with_progress(&Download::Reranker))
-    {
-        note(format_args!("nisse: {why:#}"));
+    let ask = || call(home, Question { text: question.join(" "), conversation: conversation.clone(), quiet: true });
+    let mut answer = ask()?;
+    if answer_models::were_missed(&answer) && answer_models::are_wanted(&home.settings_in_force()) {
+        match download::for_answers() {
+            Ok(_) => answer = ask()?,
+            Err(why) => note(format_args!("nisse: {why:#}")),
+        }
     }
-    let answer = call(home, Question { text: question.join(" "), conversation, quiet: true })?;
     show(&answer, format, "");
     answer.note.iter().for_each(note);
     open.then(|| Service::new(home).run(OpenSource { message: answer.id })).transpose()?;

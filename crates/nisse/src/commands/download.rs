@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use nisse_settings::{Paths, Settings};
 
-use nisse_service::Download;
+use nisse_service::{Download, answer_models};
 
 use crate::terminal::{note, progress_bar, say};
 
@@ -26,6 +26,10 @@ pub fn embedded_model() -> anyhow::Result<PathBuf> {
 
 pub fn picture_model() -> anyhow::Result<PathBuf> {
     with_progress(&Download::Pictures)
+}
+
+pub fn for_answers() -> anyhow::Result<Vec<PathBuf>> {
+    answer_models::DOWNLOADS.iter().map(with_progress).collect()
 }
 
 /// Gives the model's folder, with a progress bar if it is not there yet.

@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use regex::Regex;
 
+use crate::function_words::is_function_word;
 use crate::heads;
 use crate::ranking::Ranked;
 use crate::terms::{Term, share};
@@ -19,13 +20,16 @@ const EQUAL_WORDS: f32 = 0.08;
 /// A long text that is no paper has some answer to anything, and is seldom what the owner asks about.
 const BOOK_BYTES: usize = 40_000;
 const BOOK_HANDICAP: f32 = 4.0;
+/// An entry that lacks a name may have it in another language, as Wien for Vienna.
+const UNNAMED_HANDICAP: f32 = 3.0;
 /// The answer is looked for in the entries that are less than this behind the first.
 const READ_WITHIN: f32 = 5.0;
 
 pub(super) struct Judged {
     pub ranked: Ranked,
     pub fits: bool,
-    /// It has every name, is not far behind, and is no older version of the first.
+    pub has_names: bool,
+    /// It is not far behind, and is no older version of the first.
     pub is_worth_reading: bool,
 }
 
@@ -43,7 +47,7 @@ fn timeliness(ranked: &Ranked, today: Date) -> (bool, i64) {
     if kind(ranked) == Some("ticket") && ahead >= 0 { (true, -ahead) } else { (false, ahead) }
 }
 
-/// Puts first those that have every name and something of the answer's shape, and of the equals among them the one that is meant.
+/// Puts first those that have something of the answer's shape, and of the equals among them the one that is meant.
 pub(super) fn judge(
     mut ranked: Vec<Ranked>,
     terms: &[Term],
@@ -54,19 +58,21 @@ pub(super) fn judge(
     for book in ranked.iter_mut().filter(|entry| kind(entry).is_none() && entry.entry.text.len() > BOOK_BYTES) {
         book.score -= BOOK_HANDICAP;
     }
-    ranked.sort_by(|one, other| other.score.total_cmp(&one.score));
     let has_names = |entry: &Ranked| {
-        let lacks = |(term, strength): (&Term, &f32)| *strength == 0.0 && names.contains(&term.words[0]);
-        !terms.iter().zip(&entry.anywhere).any(lacks)
+        // "Uber" is in every German text.
+        let place = |term: &Term| if is_function_word(&term.words[0]) { &entry.in_head } else { &entry.anywhere };
+        terms.iter().enumerate().all(|(at, term)| place(term)[at] > 0.0 || !names.contains(&term.words[0]))
     };
+    ranked.iter_mut().filter(|entry| !has_names(entry)).for_each(|entry| entry.score -= UNNAMED_HANDICAP);
+    ranked.sort_by(|one, other| other.score.total_cmp(&one.score));
     let has_shape = |entry: &Ranked| shape.is_none_or(|shape| shape.is_match(&entry.entry.text));
     let words = |entry: &Ranked| share(terms, &entry.anywhere);
-    let (mut named, others): (Vec<Ranked>, Vec<Ranked>) =
-        ranked.into_iter().partition(|entry| has_names(entry) && has_shape(entry));
+    let (mut named, others): (Vec<Ranked>, Vec<Ranked>) = ranked.into_iter().partition(has_shape);
     let best_score = named.first().map_or(0.0, |first| first.score);
     let is_equal = |entry: &Ranked| {
         let first = &named[0];
         kind(entry).is_some_and(|its| Some(its) == kind(first))
+            && has_names(entry) == has_names(first)
             && date(entry).is_some() == date(first).is_some()
             && entry.score > first.score - EQUAL_SCORE
             && words(entry) > words(first) - EQUAL_WORDS
@@ -80,14 +86,15 @@ pub(super) fn judge(
     }
 
     let cosine = |entry: &Ranked| entry.nearness.map_or(0.0, |near| near.best);
-    let runner_up = named.iter().skip(1).map(cosine).fold(0.0, f32::max);
+    let runner_up = named.iter().filter(|entry| has_names(entry)).skip(1).map(cosine).fold(0.0, f32::max);
     let lead = if names.is_empty() { CLEARLY_NEARER } else { 0.0 };
     let needed = (runner_up + lead).clamp(NEAR_MEANING, SAME_MEANING);
     let judged = |ranked: Ranked| Judged {
-        fits: words(&ranked) >= MOST_WORDS || cosine(&ranked) >= needed,
+        fits: has_names(&ranked) && (words(&ranked) >= MOST_WORDS || cosine(&ranked) >= needed),
+        has_names: has_names(&ranked),
         is_worth_reading: ranked.score > best_score - READ_WITHIN && !outdated.contains(&ranked.id),
         ranked,
     };
-    let unfit = |ranked| Judged { ranked, fits: false, is_worth_reading: false };
+    let unfit = |ranked| Judged { ranked, fits: false, has_names: false, is_worth_reading: false };
     named.into_iter().map(judged).chain(others.into_iter().map(unfit)).collect()
 }

@@ -1,6 +1,9 @@
 //! Finds what a question is about, and in that the sentence or the field that answers it.
 
+mod candidates;
+mod focus;
 mod leads;
+mod narrowing;
 mod quoting;
 mod shapes;
 mod statements;
@@ -8,15 +11,18 @@ mod statements;
 use jiff::civil::Date;
 use nisse_store::{Scope, Store, Within};
 
+use self::narrowing::Source;
 pub use self::shapes::Shape;
 pub use self::statements::statements_of;
 use crate::hits::Hit;
 use crate::indexer::Indexer;
+use crate::meaning::Meaning;
 use crate::query::Query;
 use crate::ranking::rank;
 use crate::search::{is_related, matched};
-use crate::terms::{self, Splitting};
+use crate::terms::{self, Splitting, Term};
 use crate::{Error, passages};
+use regex::Regex;
 
 /// Entries that are offered as the nearest things.
 const LEADS: usize = 8;
@@ -28,9 +34,7 @@ const WORTH_A_LOOK: f32 = 6.0;
 pub enum Depth {
     /// For the entries that it is about.
     Entries,
-    /// Also for a field in them whose label is asked for, such as "Seat: 5A".
-    Fields,
-    /// Also for a sentence, with the reranker if it is at hand.
+    /// Also for the sentence or the field in them that answers.
     Sentences,
 }
 
@@ -61,6 +65,8 @@ pub struct Lead {
     pub behind: f32,
     /// It has every name that the question has, and enough of its words or its meaning.
     pub fits: bool,
+    /// The question says no more than its title, its names and its facts do.
+    pub is_only_named: bool,
 }
 
 /// The words that answer a question.
@@ -85,6 +91,15 @@ pub struct Evidence {
     pub quote: Option<Quote>,
 }
 
+/// What each step goes by.
+struct Context<'a> {
+    store: &'a Store,
+    inquiry: &'a Inquiry,
+    terms: &'a [Term],
+    meaning: Option<&'a Meaning>,
+    shape: Option<&'a Regex>,
+}
+
 /// Looks for a question's answer.
 pub fn inquire(store: &Store, indexer: &mut Indexer, inquiry: &Inquiry) -> Result<Evidence, Error> {
     let Inquiry { query, within, depth, today, .. } = inquiry;
@@ -98,19 +113,20 @@ pub fn inquire(store: &Store, indexer: &mut Indexer, inquiry: &Inquiry) -> Resul
     let needed = shape.as_ref().filter(|_| *depth == Depth::Sentences);
     let judged = leads::judge(ranked, &terms, &inquiry.names, needed, *today);
 
-    let (mut evidence, mut readable) = (Evidence::default(), Vec::new());
+    let context = Context { store, inquiry, terms: &terms, meaning: meaning.as_ref(), shape: shape.as_ref() };
+    let (mut evidence, mut sources) = (Evidence::default(), Vec::new());
     let best = judged.iter().find(|it| it.is_worth_reading).or(judged.first()).map_or(0.0, |first| first.ranked.score);
-    for leads::Judged { ranked, fits, is_worth_reading } in judged.iter().take(LEADS) {
+    for leads::Judged { ranked, fits, has_names, is_worth_reading } in judged.iter().take(LEADS) {
         let (hit, text) = (Hit::new(store, ranked, matched(ranked, &terms))?, &ranked.entry.text);
         let passage = passages::all_of(text).first().map(|part| text[part.clone()].to_owned()).unwrap_or_default();
-        let lead = Lead { hit, passage, behind: (best - ranked.score).max(0.0), fits: *fits || is_given };
-        readable.extend(is_worth_reading.then(|| (ranked, lead.clone())));
+        let is_only_named = ranked.in_head.iter().all(|strength| *strength > 0.0);
+        let lead =
+            Lead { hit, passage, behind: (best - ranked.score).max(0.0), fits: *fits || is_given, is_only_named };
+        if *is_worth_reading && *depth == Depth::Sentences {
+            sources.push(Source::new(&context, ranked, lead.clone(), *has_names || is_given));
+        }
         evidence.leads.extend((is_given || is_related(ranked, &terms, best)).then_some(lead));
     }
-    if *depth != Depth::Entries {
-        let context =
-            quoting::Context { store, inquiry, terms: &terms, meaning: meaning.as_ref(), shape: shape.as_ref() };
-        (evidence.passages, evidence.quote) = quoting::quote(&context, indexer, &readable)?;
-    }
+    (evidence.passages, evidence.quote) = quoting::quote(&context, indexer, &sources)?;
     Ok(evidence)
 }

@@ -15,6 +15,15 @@ pub(super) struct Statement {
     pub label: Option<String>,
     /// All of it, with the label.
     pub text: String,
+    /// It goes on in the line after its own.
+    pub has_next_line: bool,
+}
+
+impl Statement {
+    /// All of it but the label.
+    pub fn value(&self) -> &str {
+        self.text[self.label.as_ref().map_or(0, String::len)..].trim_start_matches([':', ' ', '\t'])
+    }
 }
 
 fn has_digit(text: &str) -> bool {
@@ -89,7 +98,7 @@ fn fields(line: &str) -> Vec<(&str, &str)> {
 fn field(line: usize, label: &str, value: &str) -> Statement {
     let is_mark = |letter: char| letter.is_whitespace() || "*_#•-|:".contains(letter);
     let (label, value) = (label.trim_matches(is_mark), value.trim_matches(|letter| letter != '-' && is_mark(letter)));
-    Statement { line, label: Some(label.to_owned()), text: format!("{label}: {value}") }
+    Statement { line, label: Some(label.to_owned()), text: format!("{label}: {value}"), has_next_line: false }
 }
 
 /// What some [`sentences`] state.
@@ -98,7 +107,11 @@ pub(super) fn statements(lines: &[String]) -> Vec<Statement> {
     for (number, line) in lines.iter().enumerate() {
         let (cells, next) = (line.split('\t').collect::<Vec<_>>(), lines.get(number + 1).map_or("", String::as_str));
         let row_follows = next.split('\t').count() == cells.len() && has_digit(next);
-        if cells.len() >= 3 && row_follows && cells.iter().all(|cell| is_label(cell) && !cell.contains(':')) {
+        let is_heading = |cell: &&str| is_label(cell) && !cell.trim_end_matches(':').contains(':');
+        // Otherwise two cells are a label and its value, and so are two of which only the first has a colon.
+        let is_wide = cells.len() > 2 || cells.len() == 2 && next.split('\t').next().is_some_and(has_digit);
+        let is_even = cells.iter().all(|cell| cell.ends_with(':') == cells[0].ends_with(':'));
+        if is_wide && is_even && row_follows && cells.iter().all(is_heading) {
             headings = Some((number, cells));
             continue;
         }
@@ -109,7 +122,7 @@ pub(super) fn statements(lines: &[String]) -> Vec<Statement> {
             let text = row.iter().map(|field| field.text.as_str()).collect::<Vec<_>>().join(", ");
             // A heading labels a value only where it has just one.
             found.extend(row.into_iter().filter(|_| number == at + 1 && !row_follows));
-            found.push(Statement { line: number, label: None, text });
+            found.push(Statement { line: number, label: None, text, has_next_line: false });
             continue;
         }
         let pairs = fields(line);
@@ -121,12 +134,12 @@ pub(super) fn statements(lines: &[String]) -> Vec<Statement> {
         let heads_the_next = is_label(line) && !line.ends_with('.') && fields(next).is_empty() || line.ends_with(':');
         if heads_the_next && line.len() < 120 && (1..120).contains(&next.len()) {
             let (joined, is_value) = (field(number, line, next), is_label(line) && next.len() < 60 && has_digit(next));
-            found.push(Statement { label: joined.label.filter(|_| is_value), ..joined });
+            found.push(Statement { label: joined.label.filter(|_| is_value), has_next_line: true, ..joined });
         } else {
             // A row of figures, under headings that are out of sight.
             let is_figures = cells.len() > 2 && cells[1..].iter().all(|cell| has_digit(cell) && cell.len() < 16);
             let label = Some(cells[0].to_owned()).filter(|label| is_figures && is_label(label));
-            found.push(Statement { line: number, label, text: line.clone() });
+            found.push(Statement { line: number, label, text: line.clone(), has_next_line: false });
         }
     }
     found
@@ -164,5 +177,17 @@ mod tests {
         ];
         assert_eq!(texts, expected);
         assert_eq!(stated.iter().filter(|statement| statement.label.is_some()).count(), 7);
+    }
+
+    #[test]
+    fn labels_may_stand_above_their_values() {
+        for (passage, first) in [
+            ("Booking ID\tPayment Mode\nQX2087\tCash", "Booking ID: QX2087"),
+            ("Issued:\tDue:\tReference:\n20/03/2023\t04/04/2023\tR17", "Issued: 20/03/2023"),
+            ("Class\tEconomy\nSeat\t5A", "Class: Economy"),
+            ("Class:\tEconomy\n2 bags\t5 kg", "Class: Economy"),
+        ] {
+            assert_eq!(statements(&sentences(passage))[0].text, first);
+        }
     }
 }

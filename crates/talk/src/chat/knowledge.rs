@@ -27,8 +27,8 @@ pub trait Knowledge {
     fn meaning(&self, text: &str) -> Option<Vec<f32>>;
     /// What the index has on a question, or why it could not be searched.
     fn inquire(&self, inquiry: &Inquiry) -> Result<Evidence, Box<dyn std::error::Error>>;
-    /// Why sentences cannot be picked out of passages, if they cannot.
-    fn why_no_reranker(&self) -> Option<String>;
+    /// Hears that a question needs the models that read passages, and says why if they are not at hand.
+    fn miss_models(&self) -> Option<String>;
     /// The two lines on what was filed.
     fn digest(&self) -> nisse_store::Result<String>;
     /// The earliest due date of a bill that still counts as owed.

@@ -27,6 +27,12 @@ impl Period {
         Self::days(last.saturating_sub((count - 1).days()), last)
     }
 
+    /// Whether it would have a day, if that were in its year.
+    pub(super) fn has_in_some_year(self, day: Date) -> bool {
+        let of_the_year = |day: Date| (day.month(), day.day());
+        (of_the_year(self.first)..=of_the_year(self.last)).contains(&of_the_year(day))
+    }
+
     /// Its instants, in the system's zone.
     pub fn time(self) -> Range<Timestamp> {
         let ([from, to], zone) = (self.minutes.unwrap_or([0, DAY]), TimeZone::system());

@@ -78,6 +78,13 @@ impl Question {
         (is_only_a_time || opened.is_some() && is_only_a_subject).then(|| piece.to_owned())
     }
 
+    /// Whether it names a month, and says nothing of the year.
+    pub fn leaves_the_year_open(&self) -> bool {
+        let words = spaced(&self.text);
+        let is_of_the_year = |word: &str| means(word, "year") || word.len() == 4 && word.parse::<u16>().is_ok();
+        words.split(' ').any(|word| in_group(word, "month").is_some()) && !words.split(' ').any(is_of_the_year)
+    }
+
     /// Its subject, as it was typed.
     pub fn about_subject(&self) -> String {
         let is_of_subject =

@@ -25,10 +25,10 @@ pub(super) fn answer(research: &Research, shape: Option<Shape>) -> Result<Answer
     give_up(research, &evidence)
 }
 
-/// Says so too, if the reranker might have found more.
+/// Says so too, if the models that read passages might have found more.
 pub(super) fn give_up(research: &Research, evidence: &Evidence) -> Result<Answer> {
     if research.note.borrow().is_none() && !evidence.passages.is_empty() {
-        research.note.replace(research.knowledge.why_no_reranker());
+        research.note.replace(research.knowledge.miss_models());
     }
     research.give_up(evidence)
 }

@@ -1,6 +1,6 @@
 //! Answers with one fact of one paper: how much, when due, of when, from whom, or its number.
 
-use nisse_recall::{Depth, Evidence, Lead, Shape};
+use nisse_recall::{Depth, Evidence, Lead, Quote, Shape, spaced};
 use nisse_store::{Facts, Filing, PaperFilter, Scope};
 
 use super::{Answer, Looking, Research, details};
@@ -81,34 +81,74 @@ fn is_dated_by_its_issue(filing: &Filing) -> bool {
     !matches!(value(&filing.file.verdict.facts.kind), Some("medical" | "form" | "cv" | "manual" | "paper"))
 }
 
+/// The line that was asked about, if it is not the total's, and then the total.
+fn with_item(research: &Research, whole: Answer, filing: &Filing, evidence: &Evidence) -> Result<Answer> {
+    let digits = |text: &str| text.replace(|letter: char| !letter.is_ascii_digit(), "");
+    let total = total(&filing.file.verdict.facts).unwrap_or_default();
+    let is_another = |quote: &&Quote| !quote.is_redacted && !digits(&quote.text).contains(&digits(&total));
+    let Some(item) = evidence.quote.as_ref().filter(is_another) else { return Ok(whole) };
+    let answer = details::quoted(research, item, evidence)?;
+    Ok(Answer { text: format!("{} Its total is {total}.", answer.text), ..answer })
+}
+
+/// "The invoice of 17 August" may be of any year.
+fn leads(research: &Research, looking: Looking) -> Result<Evidence> {
+    let question = research.question;
+    if question.subject.is_empty() {
+        return Ok(Evidence::default());
+    }
+    let evidence = research.look(&question.about, looking);
+    let Some(period) = question.period.filter(|_| question.leaves_the_year_open()) else { return Ok(evidence) };
+    if evidence.leads.first().is_some_and(|first| first.fits) {
+        return Ok(evidence);
+    }
+    let mut leads = Vec::new();
+    for lead in research.look(&question.about, Looking { period: None, ..looking }).leads {
+        let date =
+            filing_of(research.store, &lead.hit)?.and_then(|it| value(&it.file.verdict.facts.date)?.parse().ok());
+        leads.extend(date.is_some_and(|date| period.has_in_some_year(date)).then_some(lead));
+    }
+    Ok(Evidence { leads, ..Evidence::default() })
+}
+
 pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
     let question = research.question;
-    // "How much was the deposit?" may be about one field, and not about the whole.
-    let depth = if fact == Fact::Party { Depth::Entries } else { Depth::Fields };
-    let looking = Looking { scope: Scope::Documents, period: question.period, shape: fact.shape(), depth };
-    let evidence =
-        if question.subject.is_empty() { Evidence::default() } else { research.look(&question.about, looking) };
-    let (passage, filing) = match named_paper(research, fact, &evidence.leads)? {
-        Some((lead, filing)) => (lead.passage.as_str(), Some(filing)),
-        None if question.subject.is_empty() => ("", unnamed_paper(research)?),
-        None => ("", None),
+    let looking =
+        Looking { scope: Scope::Documents, period: question.period, shape: fact.shape(), depth: Depth::Entries };
+    let evidence = leads(research, looking)?;
+    let (lead, filing) = match named_paper(research, fact, &evidence.leads)? {
+        Some((lead, filing)) => (Some(lead), Some(filing)),
+        None if question.subject.is_empty() => (None, unnamed_paper(research)?),
+        None => (None, None),
     };
-    let Some(filing) = filing.filter(|filing| fact != Fact::Date || is_dated_by_its_issue(filing)) else {
-        let detail =
-            (fact != Fact::Party && !question.subject.is_empty()).then(|| details::answer(research, fact.shape()));
-        return detail.unwrap_or_else(|| research.give_up(&evidence));
+    // Nobody asks for what they have just said.
+    let is_said = |told: String| spaced(&told).split(' ').any(|word| question.subject.iter().any(|its| its == word));
+    let is_another_question = |filing: &Filing| match fact {
+        Fact::Date => !is_dated_by_its_issue(filing),
+        Fact::Party => question.kinds.is_empty() && fact.of(&filing.file.verdict.facts).is_some_and(is_said),
+        _ => false,
     };
-    if let Some(field) =
-        evidence.quote.as_ref().filter(|field| field.lead.hit.id == Some(filing.id.0) && fact != Fact::Due)
-    {
-        return details::quoted(research, field, &evidence);
-    }
+    let Some(filing) = filing.filter(|filing| !is_another_question(filing)) else {
+        return if question.subject.is_empty() {
+            research.give_up(&evidence)
+        } else {
+            details::answer(research, fact.shape())
+        };
+    };
+    let passage = lead.map_or("", |lead| &lead.passage);
+    let read_it = || {
+        let in_it = Looking { scope: Scope::Document(filing.id), period: None, depth: Depth::Sentences, ..looking };
+        research.look(&question.text, in_it)
+    };
     if let Some(text) = fact.told(&filing) {
-        return Ok(Answer::known(text, vec![cite_paper(&filing, None, passage)]));
+        // "What did the chair cost?" may be about one line of the paper.
+        let may_be_an_item =
+            fact == Fact::Total && question.kinds.is_empty() && lead.is_some_and(|it| !it.is_only_named);
+        let whole = Answer::known(text, vec![cite_paper(&filing, None, passage)]);
+        return if may_be_an_item { with_item(research, whole, &filing, &read_it()) } else { Ok(whole) };
     }
-    let in_it = Looking { scope: Scope::Document(filing.id), period: None, depth: Depth::Sentences, ..looking };
-    let evidence = research.look(&question.text, in_it);
-    if let Some(quote) = evidence.quote.as_ref().filter(|_| fact != Fact::Party) {
+    let evidence = read_it();
+    if let Some(quote) = &evidence.quote {
         return details::quoted(research, quote, &evidence);
     }
     let text = format!("I don't know. I could not make that out in {}.", paper_called(&filing));

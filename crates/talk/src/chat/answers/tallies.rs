@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use nisse_models::money;
-use nisse_recall::{Query, documents_saying, spaced};
+use nisse_recall::{Query, Shape, documents_saying, is_function_word, spaced};
 use nisse_store::{Citation, Facet, Paper, PaperFilter, Sum};
 
-use super::{Answer, Research, facts};
+use super::{Answer, Research, details, facts};
 use crate::Result;
 use crate::chat::citing::{cite_paper, long_date, paper_called, total, value};
 use crate::chat::intents::{Fact, Intent, Tally};
@@ -60,7 +60,8 @@ fn select(research: &Research, kinds: &[&str]) -> Result<Option<Selection>> {
     };
     let (mentioning, mut said) = (saying(&question.subject)?, String::new());
     if !others.is_empty() {
-        if mentioning.is_empty() {
+        // "Uber" is in every German text.
+        if mentioning.is_empty() || others.iter().all(|word| is_function_word(word)) {
             return Ok(None);
         }
         (filter.among, said) = (Some(mentioning), format!(" with “{}”", question.about_subject()));
@@ -101,6 +102,16 @@ pub(super) fn answer(research: &Research, tally: Tally) -> Result<Answer> {
         Tally::Earned => &["invoice", "payslip"],
         Tally::Count | Tally::Owed => &[],
     };
+    let answer = tallied(research, tally, kinds)?;
+    if answer.is_known || research.question.subject.is_empty() || !research.question.kinds.is_empty() {
+        return Ok(answer);
+    }
+    // "How many points have I got?" is no count of papers.
+    let detail = details::answer(research, Some(if tally == Tally::Count { Shape::Quantity } else { Shape::Money }))?;
+    Ok(if detail.is_known { detail } else { answer })
+}
+
+fn tallied(research: &Research, tally: Tally, kinds: &[&str]) -> Result<Answer> {
     let Some(selection) = select(research, kinds)? else {
         return match tally {
             Tally::Spent | Tally::Owed => facts::answer(research, Fact::Total),

@@ -139,6 +139,8 @@ fn dated_days(tokens: &[Token], today: Date) -> Option<([Date; 2], usize)> {
     let first_in = |year| Date::new(year, month, day.unwrap_or(1)).ok();
     let (first, length) = match tokens[length..] {
         [Year(year), ..] => (first_in(year)?, length + 1),
+        // "April and May 2014".
+        [Word("and"), Month(later), Year(year), ..] => (first_in(year - i16::from(later < month))?, length),
         [Word("last"), Word("year"), ..] => (first_in(today.year() - 1)?, length + 2),
         _ => ((0..8).filter_map(|back| first_in(today.year() - back)).find(|first| *first <= today)?, length),
     };
@@ -258,6 +260,7 @@ mod tests {
             ("at 8 in the evening two days ago", "on Wednesday 30 December from 19:55 to 20:05"),
             ("between 9 and 11 am yesterday", "yesterday from 09:00 to 11:00"),
             ("in May", "in May 2026"),
+            ("April to May 2014", "from 1 April 2014 to 31 May 2014"),
             ("last month", "in December 2026"),
             ("last week", "from Monday 21 December to Sunday 27 December"),
             ("on Monday last week", "on Monday 21 December"),
