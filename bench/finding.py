@@ -106,7 +106,7 @@ def recoll(home: Scratch, files: Path, queries: list[Row]) -> None:
 def against_recoll(new_home: Callable[[], AbstractContextManager[Scratch]], folder: Path, misses: bool) -> None:
     queries, questions = rows(folder / "queries.tsv"), rows(folder / "questions.tsv")
     with new_home() as home:
-        home.set("search.reranker_folder", home.run("download", "--answers").strip())
+        home.use_answer_models()
         score_queries("nisse, pictures off", queries, file_all(home, folder / "files", pictures=False), misses)
         score_questions("Questions", questions, home, misses)
     with new_home() as home:

@@ -34,7 +34,7 @@ def ask(url: str, token: str, question: str, conversation: str) -> None:
 
 def costs(home: Scratch) -> None:
     fill(home, 40_000, 20_000, 20_000)
-    home.set("search.reranker_folder", home.run("download", "--answers").strip())
+    home.use_answer_models()
     for job in ["upkeep", "backup"]:
         home.run("jobs", "off", job)
     home.run("ask", ASKED[3])

@@ -31,6 +31,11 @@ class Scratch:
     def set(self, key: str, value: object) -> None:
         self.run("config", "set", key, str(value))
 
+    def use_answer_models(self) -> None:
+        reranker, reader = self.run("download", "--answers").splitlines()
+        self.set("search.reranker_folder", reranker)
+        self.set("search.reader_folder", reader)
+
     def status(self) -> Any:
         return json.loads(self.run("status", "--json"))
 

@@ -9,8 +9,18 @@ use super::page::{Page, fact, word_count};
 
 const LINES: usize = 80;
 
+/// Stripe prints the hyphen of "4AC1B2DE-0023" with a glyph that stands for no character.
+fn is_stripes(text: &str) -> bool {
+    let is_hexadecimal = |part: &str, length| part.len() == length && part.bytes().all(|it| it.is_ascii_hexdigit());
+    text.split_once(' ').is_some_and(|(customer, count)| is_hexadecimal(customer, 8) && is_hexadecimal(count, 4))
+}
+
 fn number_opening(text: &str) -> Option<&str> {
-    let word = text.trim_start_matches(|letter: char| !letter.is_alphanumeric()).split([' ', '\t']).next()?;
+    let start = text.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    if is_stripes(start) {
+        return Some(start);
+    }
+    let word = start.split([' ', '\t']).next()?;
     let word = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());
     let is_code =
         word.len() <= 30 && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "-/_.".contains(letter));
@@ -48,7 +58,10 @@ pub(super) fn find(page: &Page, kind: FileKind) -> Option<Fact> {
                     with_word_for_number || value.len() >= 4 && !value.contains('.') && !is_house_number
                 });
                 let value = value.or_else(|| number_opening(cell_below.filter(|cell| !cell.contains(' '))?))?;
-                Some(fact(value, &format!("{} {value}", line[label.start..line.len() - rest.len()].trim())))
+                Some(fact(
+                    &value.replace(' ', "-"),
+                    &format!("{} {value}", line[label.start..line.len() - rest.len()].trim()),
+                ))
             })
         })
     };

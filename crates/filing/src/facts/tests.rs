@@ -114,6 +114,8 @@ fn the_total_is_what_is_payable_or_paid() {
     }
     assert_eq!(value(read("Birch Farm\nINVOICE\t4400 Mill Lane East\nTotal $5.00").number), "-");
     assert_eq!(value(read("INVOICE\nTax ID: 93-11\tINVOICE NO.\nBF-77120\nTotal $5.00").number), "BF-77120");
+    assert_eq!(value(read("Invoice\nInvoice number 4AC1B2DE 0023\nTotal $5.00").number), "4AC1B2DE-0023");
+    assert_eq!(value(read("Invoice\nPage\t:\t1\tInvoice Nbr\t: 10140\nTotal $5.00").number), "10140");
     let misread = Reading { kind: Kind::Image, scanned: true, ..Reading::default() };
     let total =
         |text: &str| value(understand(&Reading { text: text.to_owned(), ..misread.clone() }, None, TODAY).facts.total);

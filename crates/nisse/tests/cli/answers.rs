@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use nisse_store::LocalTime;
 use serde_json::Value;
 
-use crate::support::{RERANKER, Scratch, sample};
+use crate::support::{ANSWER_MODELS, Scratch, sample};
 
 fn invoice(party: &str, date: &str, item: &str, total: &str) -> String {
     let number = date.replace('-', "");
@@ -32,19 +32,20 @@ fn flight(days_ahead: i64, city: &str, departure: &str, seat: &str) -> String {
 
 fn house() -> Scratch {
     let scratch = Scratch::new();
-    scratch.set("search.reranker_folder", &RERANKER);
+    ANSWER_MODELS.iter().for_each(|(setting, folder)| scratch.set(setting, folder));
     scratch.set("filing.owner", "Jo Bloggs");
     let poems = "When does the swallow leave? Her flight is long, and the machine of the year turns slow.\n".repeat(20);
     for (name, text) in [
         ("a.txt", invoice("Brightwash", "2024-04-19", "Washing machine, 8 kg, white", "717.97")),
         ("b.txt", invoice("Birch Farm", "2025-03-04", "Twenty bales of hay", "120.00")),
-        ("c.txt", invoice("Birch Farm", "2025-09-30", "Firewood", "80.50")),
+        ("c.txt", invoice("Birch Farm", "2025-09-30", "Firewood\t€60.00\nKindling\t€15.60", "80.50")),
         ("d.txt", invoice("Birch Farm", "2023-01-09", "Fence posts", "45.00")),
         ("e.txt", lease("1 March 2021", "one month's")),
         ("f.txt", lease("1 March 2026", "three months'")),
         ("g.txt", flight(-200, "Oslo", "06:15", "3C")),
         ("h.txt", flight(9, "Lisbon", "17:40", "14A")),
         ("i.txt", flight(80, "Madrid", "11:05", "22F")),
+        ("k.txt", "Hausordnung\nÜber Nacht bleibt das Hoftor zu.\nDer Müll wird jeden Dienstag abgeholt.\n".to_owned()),
         ("j.txt", format!("Poems of the Road\n{poems}")),
     ] {
         scratch.download(name, text);
@@ -83,6 +84,11 @@ fn the_answer_comes_first_and_then_its_source() {
         (&["When does my flight leave"], "“Departure: 17:40”"),
         (&["Which seat do I have on the flight to Madrid?"], "“Seat: 22F”"),
         (&["what is my gate for the lisbon flight"], "“Gate: D”"),
+        (&["What did the kindling cost?"], "“Kindling · €15.60”, of a total of €80.50, on Birch Farm’s invoice"),
+        (&["How much is the Birch Farm invoice of 9 January?"], "€45.00"),
+        (&["What's the total of my Birch Farm invoices?"], "€245.50, on 3 invoices"),
+        (&["How soon may I quit the tenancy?"], "“Either party may end this lease by giving three months'"),
+        (&["Wann wird der Müll abgeholt?"], "“Der Müll wird jeden Dienstag abgeholt”"),
         (&["Who sent invoice 20230109?"], "Birch Farm"),
         (&["When does the flight to Oslo leave?", "And which seat?"], "“Seat: 3C”"),
     ] {
@@ -104,6 +110,10 @@ fn what_the_papers_do_not_say_is_not_known() {
         "How much have I spent at IKEA?",
         "What is the baggage allowance on my flight to Lisbon?",
         "What is Birch Farm's phone number?",
+        "How much have I spent on Uber?",
+        "How much VAT did I pay Birch Farm in total?",
+        "What is my customer number at Brightwash?",
+        "Who served me at Birch Farm?",
         "When does my passport expire?",
         "What did I do last night?",
     ] {
@@ -117,10 +127,10 @@ fn what_the_papers_do_not_say_is_not_known() {
     );
     assert_eq!(ask(&scratch, &["hi"])["sources"], serde_json::json!([]));
 
-    scratch.run(&["config", "unset", "search.reranker_folder"]);
+    scratch.run(&["config", "unset", "search.reader_folder"]);
     assert!(
         ask(&scratch, &["Which seat do I have to Lisbon?"])["text"].to_string().contains("14A"),
-        "a field needs no reranker"
+        "a field needs no model for answers"
     );
     assert!(
         ask(&scratch, &["How soon may I quit the tenancy?"])["note"].to_string().contains("nisse download --answers")

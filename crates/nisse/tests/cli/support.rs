@@ -34,9 +34,11 @@ pub fn speech_model() -> &'static str {
     &FOLDER
 }
 
-/// The reranking model's folder, for `search.reranker_folder`. It is downloaded once, into the usual cache.
-pub static RERANKER: LazyLock<String> =
-    LazyLock::new(|| nisse_models::RERANKING_MODEL.download(drop).unwrap().display().to_string());
+/// The folders of the models for answers, by their settings. They are downloaded once, into the usual cache.
+pub static ANSWER_MODELS: LazyLock<[(&str, String); 2]> = LazyLock::new(|| {
+    [("search.reranker_folder", nisse_models::RERANKING_MODEL), ("search.reader_folder", nisse_models::READING_MODEL)]
+        .map(|(setting, model)| (setting, model.download(drop).unwrap().display().to_string()))
+});
 
 /// Options of `unshare` for a shell that may mount things, and is still the same user.
 pub const OWN_MOUNTS: [&str; 3] = ["--map-current-user", "--keep-caps", "--mount"];

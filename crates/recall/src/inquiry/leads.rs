@@ -14,6 +14,7 @@ const SAME_MEANING: f32 = 0.36;
 /// Or at this cosine, if it has the names or is so much nearer than any other, as where the question is in another language.
 const NEAR_MEANING: f32 = 0.26;
 const CLEARLY_NEARER: f32 = 0.07;
+const FEW: u32 = 3;
 /// Papers of one kind are equals if their scores and their shares of the words differ by less than this.
 const EQUAL_SCORE: f32 = 3.0;
 const EQUAL_WORDS: f32 = 0.08;
@@ -89,8 +90,12 @@ pub(super) fn judge(
     let runner_up = named.iter().filter(|entry| has_names(entry)).skip(1).map(cosine).fold(0.0, f32::max);
     let lead = if names.is_empty() { CLEARLY_NEARER } else { 0.0 };
     let needed = (runner_up + lead).clamp(NEAR_MEANING, SAME_MEANING);
+    // A name that few entries have says which is meant, whatever else the owner calls it.
+    let is_rare_name =
+        |term: &Term| names.contains(&term.words[0]) && term.entries <= FEW && term.words[0].parse::<u16>().is_err();
+    let is_named = terms.iter().any(is_rare_name);
     let judged = |ranked: Ranked| Judged {
-        fits: has_names(&ranked) && (words(&ranked) >= MOST_WORDS || cosine(&ranked) >= needed),
+        fits: has_names(&ranked) && (is_named || words(&ranked) >= MOST_WORDS || cosine(&ranked) >= needed),
         has_names: has_names(&ranked),
         is_worth_reading: ranked.score > best_score - READ_WITHIN && !outdated.contains(&ranked.id),
         ranked,

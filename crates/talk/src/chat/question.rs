@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use nisse_recall::{LONGEST_QUERY, Query, spaced};
 use nisse_store::{FilingId, Message, Speaker};
 
-use super::intents::Intent;
+use super::intents::{Fact, Intent, Tally};
 use super::period::Period;
 use super::times::time_in;
 use super::words::{in_group, means};
@@ -54,7 +54,12 @@ impl Question {
         if let Some((at, piece)) = last_asked.zip(Self::piece(&text, now)) {
             return Self::new(&earlier[at].text, &earlier[..at], now, classify).with(&piece, now);
         }
-        let mut question = Self::plain(classify(&text), &text, now);
+        let is_of_several = spaced(&text).split(' ').any(|word| means(word, "several"));
+        let intent = match classify(&text) {
+            Intent::Fact(Fact::Total) if is_of_several => Intent::Tally(Tally::Spent),
+            intent => intent,
+        };
+        let mut question = Self::plain(intent, &text, now);
         let refers_back = match question.intent {
             Intent::Detail(_) => {
                 spaced(&text).split(' ').any(|word| means(word, "pronoun")) || telling_words(&text).len() <= 2
@@ -108,7 +113,11 @@ impl Question {
         let (period, timeless) = time_in(text, now, matches!(intent, Intent::Hours(_) | Intent::Seen));
         let (asking, telling) = (intent.asking_words(), telling_words(&timeless));
         let is_a_kind = |word: &str| in_group(word, "kind").is_some();
-        let tells = |word: &String| telling.contains(word) && (!asking.contains(word) || is_a_kind(word));
+        // A firm may be called Free, or Total.
+        let names = Query::new(&timeless).map(|query| query.names()).unwrap_or_default();
+        let tells = |word: &String| {
+            telling.contains(word) && (!asking.contains(word) || is_a_kind(word) || names.contains(word))
+        };
         let chunks = timeless.split(|letter: char| letter.is_whitespace() || "'’-".contains(letter));
         let about = chunks.filter(|chunk| telling_words(chunk).iter().any(tells)).collect::<Vec<_>>().join(" ");
         let words: Vec<String> = telling.iter().filter(|word| tells(word)).cloned().collect();

@@ -1,6 +1,6 @@
 //! Answers with one fact of one paper: how much, when due, of when, from whom, or its number.
 
-use nisse_recall::{Depth, Evidence, Lead, Quote, Shape, spaced};
+use nisse_recall::{Depth, Evidence, Lead, Shape, spaced};
 use nisse_store::{Facts, Filing, PaperFilter, Scope};
 
 use super::{Answer, Looking, Research, details};
@@ -10,6 +10,8 @@ use crate::chat::intents::Fact;
 
 /// A paper that has the fact is taken before one that lacks it, unless it is this far behind.
 const RIVAL: f32 = 3.0;
+/// Bytes in a line that is quoted as an item.
+const LONGEST_ITEM: usize = 160;
 
 impl Fact {
     fn of(self, facts: &Facts) -> Option<String> {
@@ -81,14 +83,24 @@ fn is_dated_by_its_issue(filing: &Filing) -> bool {
     !matches!(value(&filing.file.verdict.facts.kind), Some("medical" | "form" | "cv" | "manual" | "paper"))
 }
 
-/// The line that was asked about, if it is not the total's, and then the total.
-fn with_item(research: &Research, whole: Answer, filing: &Filing, evidence: &Evidence) -> Result<Answer> {
+/// The line of a paper that has a price of its own, and half or more of the words for what was bought.
+fn item(research: &Research, filing: &Filing) -> Result<Option<String>> {
+    let (facts, text) = (&filing.file.verdict.facts, research.store.text_of(filing.id.record())?);
+    let party = spaced(value(&facts.party).unwrap_or_default());
+    let wanted: Vec<&String> = research.question.subject.iter().filter(|word| !party.contains(*word)).collect();
+    let found = |line: &&str| {
+        let words = spaced(line);
+        wanted.iter().filter(|wanted| words.split(' ').any(|word| word.starts_with(wanted.as_str()))).count()
+    };
     let digits = |text: &str| text.replace(|letter: char| !letter.is_ascii_digit(), "");
-    let total = total(&filing.file.verdict.facts).unwrap_or_default();
-    let is_another = |quote: &&Quote| !quote.is_redacted && !digits(&quote.text).contains(&digits(&total));
-    let Some(item) = evidence.quote.as_ref().filter(is_another) else { return Ok(whole) };
-    let answer = details::quoted(research, item, evidence)?;
-    Ok(Answer { text: format!("{} Its total is {total}.", answer.text), ..answer })
+    let total = digits(value(&facts.total).unwrap_or_default());
+    let is_price = |word: &&str| word.rsplit_once(['.', ',']).is_some_and(|(_, cents)| digits(cents).len() == 2);
+    let is_priced = |line: &&str| {
+        let last = line.split_whitespace().rfind(is_price);
+        line.len() <= LONGEST_ITEM && last.is_some_and(|price| digits(price) != total)
+    };
+    let line = text.lines().rev().filter(is_priced).max_by_key(found);
+    Ok(line.filter(|line| found(line) >= wanted.len().div_ceil(2).max(1)).map(|line| line.trim().replace('\t', " · ")))
 }
 
 /// "The invoice of 17 August" may be of any year.
@@ -121,11 +133,15 @@ pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
         None if question.subject.is_empty() => (None, unnamed_paper(research)?),
         None => (None, None),
     };
+    let says_more = question.kinds.is_empty() && lead.is_some_and(|lead| !lead.is_only_named);
     // Nobody asks for what they have just said.
-    let is_said = |told: String| spaced(&told).split(' ').any(|word| question.subject.iter().any(|its| its == word));
+    let is_said =
+        |told: String| spaced(&told).split(' ').any(|word| question.subject.iter().any(|its| word.starts_with(its)));
     let is_another_question = |filing: &Filing| match fact {
         Fact::Date => !is_dated_by_its_issue(filing),
         Fact::Party => question.kinds.is_empty() && fact.of(&filing.file.verdict.facts).is_some_and(is_said),
+        // It may be that of the account, or of the firm.
+        Fact::Number => says_more,
         _ => false,
     };
     let Some(filing) = filing.filter(|filing| !is_another_question(filing)) else {
@@ -136,18 +152,14 @@ pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
         };
     };
     let passage = lead.map_or("", |lead| &lead.passage);
-    let read_it = || {
-        let in_it = Looking { scope: Scope::Document(filing.id), period: None, depth: Depth::Sentences, ..looking };
-        research.look(&question.text, in_it)
-    };
     if let Some(text) = fact.told(&filing) {
         // "What did the chair cost?" may be about one line of the paper.
-        let may_be_an_item =
-            fact == Fact::Total && question.kinds.is_empty() && lead.is_some_and(|it| !it.is_only_named);
-        let whole = Answer::known(text, vec![cite_paper(&filing, None, passage)]);
-        return if may_be_an_item { with_item(research, whole, &filing, &read_it()) } else { Ok(whole) };
+        let item = (fact == Fact::Total && says_more).then(|| item(research, &filing)).transpose()?.flatten();
+        let text = item.map(|item| format!("“{item}”, of a total of {text}")).unwrap_or(text);
+        return Ok(Answer::known(text, vec![cite_paper(&filing, None, passage)]));
     }
-    let evidence = read_it();
+    let in_it = Looking { scope: Scope::Document(filing.id), period: None, depth: Depth::Sentences, ..looking };
+    let evidence = research.look(&question.text, in_it);
     if let Some(quote) = &evidence.quote {
         return details::quoted(research, quote, &evidence);
     }

@@ -9,10 +9,10 @@ use nisse_models::brief;
 use nisse_recall::{Shape, spaced};
 use nisse_store::Citation;
 
-use super::{Answer, Research, details, whereabouts};
+use super::{Answer, Research, details, facts, whereabouts};
 use crate::Result;
 use crate::chat::citing::cite;
-use crate::chat::intents::Hours;
+use crate::chat::intents::{Fact, Hours};
 use crate::chat::knowledge::Stay;
 use crate::chat::period::{Period, day_said};
 use crate::chat::question::Question;
@@ -139,6 +139,7 @@ fn unmatched(research: &Research, hours: Hours, when: &str, all: &[Stay]) -> Res
         return Ok(Answer::known(format!("The journal has no time on {} {when}.", project.name), Vec::new()));
     }
     let elsewhere = match hours {
+        Hours::LastTime if !question.kinds.is_empty() => facts::answer(research, Fact::Date)?,
         Hours::LastTime | Hours::Doing => whereabouts::seen(research)?,
         Hours::HowLong => details::answer(research, Some(Shape::Quantity))?,
         _ => details::answer(research, Some(Shape::When))?,

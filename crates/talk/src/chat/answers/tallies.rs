@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use nisse_models::money;
-use nisse_recall::{Query, Shape, documents_saying, is_function_word, spaced};
+use nisse_recall::{Query, documents_saying, is_function_word, spaced};
 use nisse_store::{Citation, Facet, Paper, PaperFilter, Sum};
 
-use super::{Answer, Research, details, facts};
+use super::{Answer, Research, facts};
 use crate::Result;
 use crate::chat::citing::{cite_paper, long_date, paper_called, total, value};
 use crate::chat::intents::{Fact, Intent, Tally};
+use crate::chat::words::means;
 
 /// Papers that an answer names as its sources, and bills that it tells of.
 const CITED: u32 = 8;
@@ -102,16 +103,14 @@ pub(super) fn answer(research: &Research, tally: Tally) -> Result<Answer> {
         Tally::Earned => &["invoice", "payslip"],
         Tally::Count | Tally::Owed => &[],
     };
-    let answer = tallied(research, tally, kinds)?;
-    if answer.is_known || research.question.subject.is_empty() || !research.question.kinds.is_empty() {
-        return Ok(answer);
+    let words = spaced(&research.question.text);
+    let says = |meaning: &str| words.split(' ').any(|word| means(word, meaning));
+    if tally != Tally::Count && says("tax") && !says("including") {
+        return Ok(Answer::unknown(
+            "I don't know. I add up the totals of papers, but not their tax.".to_owned(),
+            Vec::new(),
+        ));
     }
-    // "How many points have I got?" is no count of papers.
-    let detail = details::answer(research, Some(if tally == Tally::Count { Shape::Quantity } else { Shape::Money }))?;
-    Ok(if detail.is_known { detail } else { answer })
-}
-
-fn tallied(research: &Research, tally: Tally, kinds: &[&str]) -> Result<Answer> {
     let Some(selection) = select(research, kinds)? else {
         return match tally {
             Tally::Spent | Tally::Owed => facts::answer(research, Fact::Total),
