@@ -109,9 +109,10 @@ pub fn inquire(store: &Store, indexer: &mut Indexer, inquiry: &Inquiry) -> Resul
     let is_given = matches!(within.scope, Scope::Document(_));
     ranked.retain(|entry| is_given || entry.score >= WORTH_A_LOOK);
     let shape = inquiry.shape.map(Shape::pattern);
-    // A fact may have been read from words that have another shape.
-    let needed = shape.as_ref().filter(|_| *depth == Depth::Sentences);
-    let judged = leads::judge(ranked, &terms, &inquiry.names, needed, *today);
+    // A fact may have been read from words that have another shape, and "when" may be taken for an hour but mean a day.
+    let needed = inquiry.shape.filter(|_| *depth == Depth::Sentences);
+    let needed = needed.map(|shape| if shape == Shape::Clock { Shape::When } else { shape }).map(Shape::pattern);
+    let judged = leads::judge(ranked, &terms, &inquiry.names, needed.as_ref(), *today);
 
     let context = Context { store, inquiry, terms: &terms, meaning: meaning.as_ref(), shape: shape.as_ref() };
     let (mut evidence, mut sources) = (Evidence::default(), Vec::new());

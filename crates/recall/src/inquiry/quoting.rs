@@ -24,9 +24,10 @@ const SURE: f32 = 0.5;
 fn points(context: &Context, candidate: &Candidate) -> f32 {
     let (source, pick) = (candidate.passage.source, &candidate.passage.pick);
     let (near, picked) = (source.focus.share(&candidate.near), f32::from(candidate.is_picked));
-    let is_misshapen = context.shape.is_some_and(|shape| !shape.is_match(&pick.words));
+    let is_misshapen = !candidate.is_the_field() && context.shape.is_some_and(|shape| !shape.is_match(&pick.words));
     // The reader takes one number for another, as the invoice's for the meter's.
-    let wants_a_number = matches!(context.inquiry.shape, Some(Shape::Code | Shape::Phone));
+    let wants_a_number =
+        matches!(context.inquiry.shape, Some(Shape::Code | Shape::Phone)) && !candidate.is_asked_first();
     let weighed = [
         (-1.95, 1.0),
         (-0.18, (14.0 - source.entry.score).max(0.0)),

@@ -1,6 +1,6 @@
 //! Answers with the sentence or the field that says it.
 
-use nisse_recall::{Depth, Evidence, Quote, Shape};
+use nisse_recall::{Depth, Evidence, Lead, Quote, Shape};
 use nisse_store::Scope;
 
 use super::{Answer, Looking, Research};
@@ -8,6 +8,11 @@ use crate::Result;
 use crate::chat::citing::{cite_hit, filing_of, local, paper_called};
 
 pub(super) fn answer(research: &Research, shape: Option<Shape>) -> Result<Answer> {
+    answer_if(research, shape, |_| true)
+}
+
+/// The same, from an entry that is fit for it.
+pub(super) fn answer_if(research: &Research, shape: Option<Shape>, is_fit: fn(&Lead) -> bool) -> Result<Answer> {
     let question = research.question;
     let anywhere = Looking { scope: Scope::Everything, period: None, shape, depth: Depth::Sentences };
     let in_the_last_paper =
@@ -18,7 +23,7 @@ pub(super) fn answer(research: &Research, shape: Option<Shape>) -> Result<Answer
     let mut evidence = Evidence::default();
     for (words, looking) in [in_the_last_paper, in_the_period, Some((&question.text, anywhere))].into_iter().flatten() {
         evidence = research.look(words, looking);
-        if let Some(quote) = &evidence.quote {
+        if let Some(quote) = evidence.quote.as_ref().filter(|quote| is_fit(&quote.lead)) {
             return quoted(research, quote, &evidence);
         }
     }

@@ -7,6 +7,7 @@ use super::{Answer, Looking, Research, details};
 use crate::Result;
 use crate::chat::citing::{cite_paper, filing_of, is_a_noun, long_date, paper_called, total, value};
 use crate::chat::intents::Fact;
+use crate::chat::words::means;
 
 /// A paper that has the fact is taken before one that lacks it, unless it is this far behind.
 const RIVAL: f32 = 3.0;
@@ -100,6 +101,8 @@ fn item(research: &Research, filing: &Filing) -> Result<Option<String>> {
         line.len() <= LONGEST_ITEM && last.is_some_and(|price| digits(price) != total)
     };
     let line = text.lines().rev().filter(is_priced).max_by_key(found);
+    // Words that are all over the paper say which paper it is.
+    let line = line.filter(|line| text.lines().filter(|other| found(other) >= found(line)).count() <= 3);
     Ok(line.filter(|line| found(line) >= wanted.len().div_ceil(2).max(1)).map(|line| line.trim().replace('\t', " · ")))
 }
 
@@ -148,13 +151,16 @@ pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
         return if question.subject.is_empty() {
             research.give_up(&evidence)
         } else {
-            details::answer(research, fact.shape())
+            // Every bill has a total, and the reader would take any.
+            details::answer_if(research, fact.shape(), |lead| lead.fits)
         };
     };
     let passage = lead.map_or("", |lead| &lead.passage);
     if let Some(text) = fact.told(&filing) {
         // "What did the chair cost?" may be about one line of the paper.
-        let item = (fact == Fact::Total && says_more).then(|| item(research, &filing)).transpose()?.flatten();
+        let asks_for_all = spaced(&question.text).split(' ').any(|word| means(word, "total"));
+        let item =
+            (fact == Fact::Total && says_more && !asks_for_all).then(|| item(research, &filing)).transpose()?.flatten();
         let text = item.map(|item| format!("“{item}”, of a total of {text}")).unwrap_or(text);
         return Ok(Answer::known(text, vec![cite_paper(&filing, None, passage)]));
     }

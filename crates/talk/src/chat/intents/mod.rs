@@ -115,10 +115,11 @@ fn fixed_words(pattern: &str) -> String {
     spaced(&pattern.split(['{', '}']).step_by(2).collect::<Vec<_>>().join(" "))
 }
 
-/// Each word, and each pair of neighbours.
+/// Each word, each pair of neighbours, and each longer word's beginning, which languages often share.
 fn word_features(words: &str) -> Vec<String> {
     let words: Vec<&str> = words.split(' ').collect();
-    words.chunks(1).chain(words.windows(2)).map(|row| row.join(" ")).collect()
+    let beginnings = words.iter().filter_map(|word| Some(format!("{} *", &word[..word.char_indices().nth(4)?.0])));
+    words.chunks(1).chain(words.windows(2)).map(|row| row.join(" ")).chain(beginnings).collect()
 }
 
 impl Intent {
@@ -174,6 +175,9 @@ mod tests {
             ("Hur mycket kostade soffan?", Intent::Fact(Fact::Total)),
             ("What did I do on Sunday night?", Intent::Hours(Hours::Doing)),
             ("How long did I spend in Inkscape on Friday?", Intent::Hours(Hours::HowLong)),
+            ("How long was I in Blender on 2 October?", Intent::Hours(Hours::HowLong)),
+            ("What time did I stop on Thursday?", Intent::Hours(Hours::Ended)),
+            ("where is my boiler manual", Intent::File),
             ("How long must the rice boil?", Intent::Detail(Some(Shape::Quantity))),
             ("When does my plane take off?", Intent::Detail(Some(Shape::Clock))),
             ("hi there!", Intent::Greeting),

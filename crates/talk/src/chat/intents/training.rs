@@ -26,7 +26,7 @@ impl Dice {
     }
 }
 
-/// The words of the patterns, and the pairs that several have.
+/// The words of the patterns, and the pairs and beginnings that several have.
 pub(super) fn vocabulary() -> BTreeSet<String> {
     let (mut seen, mut kept) = (BTreeSet::new(), BTreeSet::new());
     for part in patterns().flat_map(|(_, pattern)| pattern.split(['{', '}']).step_by(2)) {
