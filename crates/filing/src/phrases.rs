@@ -67,7 +67,8 @@ impl Phrases {
         let twins: Vec<(String, (&str, usize))> =
             phrases.iter().filter_map(|(phrase, group)| Some((unaccented(phrase)?, (*phrase, *group)))).collect();
         let spellings = phrases.iter().map(|(phrase, _)| *phrase).chain(twins.iter().map(|(twin, _)| twin.as_str()));
-        let finder = AhoCorasick::new(spellings.map(|spelling| spelling.trim_matches('*')));
+        // Full tables for the second letters too would take most of a megabyte of the resting daemon.
+        let finder = AhoCorasick::builder().dense_depth(1).build(spellings.map(|spelling| spelling.trim_matches('*')));
         phrases.extend(twins.into_iter().map(|(_, phrase)| phrase));
         Self { groups, phrases, finder: finder.expect("the lists are small, and tested") }
     }

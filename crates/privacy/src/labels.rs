@@ -52,7 +52,7 @@ static FINDER: LazyLock<(AhoCorasick, Vec<Announces>)> = LazyLock::new(|| {
         }
     }
     let mut builder = AhoCorasick::builder();
-    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA));
+    builder.match_kind(MatchKind::LeftmostLongest).kind(Some(AhoCorasickKind::ContiguousNFA)).dense_depth(1);
     (builder.build(spellings).expect("the labels are tested"), meanings)
 });
 
