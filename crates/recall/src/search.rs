@@ -11,8 +11,8 @@ use crate::terms::{self, Splitting, Term};
 use crate::words::stands_alone;
 
 /// Below this score, an entry has nothing to do with a query of one, two, three or more terms. No entry comes as near
-/// to a long description as to a short one.
-const RELATED: [f32; 4] = [9.8, 9.8, 8.2, 6.6];
+/// to a long description as to a short one, and of two terms one may be there by chance.
+const RELATED: [f32; 4] = [9.8, 12.3, 9.0, 8.2];
 /// Nor is one worth showing that is this far behind the best.
 const SPREAD: f32 = 8.0;
 /// Bytes. A longer text may have every word somewhere by chance.

@@ -59,7 +59,7 @@ pub(super) fn find(page: &Page, kind: FileKind) -> Option<Fact> {
                 });
                 let value = value.or_else(|| number_opening(cell_below.filter(|cell| !cell.contains(' '))?))?;
                 Some(fact(
-                    &value.replace(' ', "-"),
+                    value.replace(' ', "-"),
                     &format!("{} {value}", line[label.start..line.len() - rest.len()].trim()),
                 ))
             })

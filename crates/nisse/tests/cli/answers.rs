@@ -113,6 +113,7 @@ fn what_the_papers_do_not_say_is_not_known() {
         "How much have I spent on Uber?",
         "How much VAT did I pay Birch Farm in total?",
         "What is my customer number at Brightwash?",
+        "What did Brightwash and the plumber cost together?",
         "Who served me at Birch Farm?",
         "When does my passport expire?",
         "What did I do last night?",

@@ -78,6 +78,8 @@ pub struct Quote {
     pub text: String,
     /// What was asked for is a secret, which the index does not hold.
     pub is_redacted: bool,
+    /// Otherwise it is about as likely to be wrong.
+    pub is_sure: bool,
 }
 
 /// What was found for a question.
@@ -87,7 +89,7 @@ pub struct Evidence {
     pub leads: Vec<Lead>,
     /// The passages that are likeliest to hold the answer, best first.
     pub passages: Vec<Lead>,
-    /// The answer, if it is sure.
+    /// The answer, or what may be it.
     pub quote: Option<Quote>,
 }
 

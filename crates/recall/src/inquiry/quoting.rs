@@ -1,9 +1,10 @@
-//! Chooses the one statement that answers a question, if that is sure.
+//! Chooses the one statement that answers a question, and says whether that is sure.
 //!
 //! The weights were fitted to some 400 questions over 226 files, as a choice between the statements and "I don't know".
 //! A point is a factor of e in the odds against that.
 
 use nisse_privacy::REDACTED;
+use nisse_store::Scope;
 
 use super::candidates::{Candidate, candidates};
 use super::narrowing::{Source, keep_best, narrow};
@@ -17,8 +18,9 @@ use crate::{Error, pages};
 const JUDGED: usize = 4;
 /// What a point of the reader's verdict weighs.
 const VERDICT: f32 = 0.48;
-/// The chance from which an answer is given.
-const SURE: f32 = 0.5;
+/// The chances from which a statement is given as the answer, and is mentioned.
+const SURE: f32 = 0.6;
+const POSSIBLE: f32 = 0.3;
 
 /// What speaks for and against a statement, before the reader's verdict.
 fn points(context: &Context, candidate: &Candidate) -> f32 {
@@ -28,9 +30,10 @@ fn points(context: &Context, candidate: &Candidate) -> f32 {
     // The reader takes one number for another, as the invoice's for the meter's.
     let wants_a_number =
         matches!(context.inquiry.shape, Some(Shape::Code | Shape::Phone)) && !candidate.is_asked_first();
+    let is_given = matches!(context.inquiry.within.scope, Scope::Document(_));
     let weighed = [
         (-1.95, 1.0),
-        (-0.18, (14.0 - source.entry.score).max(0.0)),
+        (-0.18, if is_given { 0.0 } else { (14.0 - source.entry.score).max(0.0) }),
         (-0.68, source.lead.behind),
         (-2.1, f32::from(!source.has_names)),
         (1.05, near),
@@ -59,7 +62,7 @@ fn by_the_reader<'a>(
     context: &Context,
     indexer: &mut Indexer,
     mut all: Vec<Candidate<'a>>,
-) -> Result<Option<Candidate<'a>>, Error> {
+) -> Result<Option<Quote>, Error> {
     keep_best(&mut all, JUDGED, |candidate| {
         points(context, candidate) + candidate.passage.source.focus.share(&candidate.own)
     });
@@ -72,12 +75,12 @@ fn by_the_reader<'a>(
     keep_best(&mut judged, JUDGED, |(odds, _)| *odds);
     let Some((best_odds, best)) = judged.first() else { return Ok(None) };
     let rivals: f32 = judged.iter().filter(|(_, other)| !agree(best, other)).map(|(odds, _)| odds).sum();
-    let is_sure = best_odds / (best_odds + rivals + 1.0) >= SURE;
-    Ok(judged.into_iter().next().filter(|_| is_sure).map(|(_, best)| best))
+    let chance = best_odds / (best_odds + rivals + 1.0);
+    Ok((chance >= POSSIBLE).then(|| best.quoted(context.terms, chance >= SURE)))
 }
 
 /// Without the reader, a statement must have all that is asked: as its label, or in a passage that the reranker trusts.
-fn by_the_words(mut all: Vec<Candidate>) -> Option<Candidate> {
+fn by_the_words(context: &Context, mut all: Vec<Candidate>) -> Option<Quote> {
     all.retain(|candidate| {
         let (passage, source) = (candidate.passage, candidate.passage.source);
         let says_it_all = passage.reranked >= 2.0 && source.focus.share(&candidate.own) > 0.7;
@@ -87,10 +90,10 @@ fn by_the_words(mut all: Vec<Candidate>) -> Option<Candidate> {
     keep_best(&mut all, 1, |it| {
         it.passage.source.focus.share(&it.own) + f32::from(it.is_asked_first()) - it.passage.source.lead.behind
     });
-    all.pop()
+    all.pop().map(|best| best.quoted(context.terms, true))
 }
 
-/// The likeliest passages, best first, and the answer if it is sure.
+/// The likeliest passages, best first, and the likeliest answer.
 pub(super) fn quote(
     context: &Context,
     indexer: &mut Indexer,
@@ -102,12 +105,12 @@ pub(super) fn quote(
         indexer.can_answer() && 4 * letters().filter(|letter| *letter > '\u{24f}').count() < letters().count();
     let passages = narrow(context, indexer, sources, can_read)?;
     let all = candidates(context, indexer, &passages)?;
-    let best = if can_read { by_the_reader(context, indexer, all)? } else { by_the_words(all) };
-    Ok((passages.iter().map(|passage| passage.lead.clone()).collect(), best.map(|best| best.quoted(context.terms))))
+    let best = if can_read { by_the_reader(context, indexer, all)? } else { by_the_words(context, all) };
+    Ok((passages.iter().map(|passage| passage.lead.clone()).collect(), best))
 }
 
 impl Candidate<'_> {
-    fn quoted(&self, terms: &[Term]) -> Quote {
+    fn quoted(&self, terms: &[Term], is_sure: bool) -> Quote {
         let (text, mut lead) = (&self.statement.text, self.passage.lead.clone());
         // A passage may run over the end of a page.
         let value = self.statement.value();
@@ -119,6 +122,6 @@ impl Candidate<'_> {
         };
         let is_redacted =
             value == REDACTED || text.split_once(REDACTED).is_some_and(|(before, _)| is_asked_for(before));
-        Quote { lead, text: text.replace('\t', " · "), is_redacted }
+        Quote { lead, text: text.replace('\t', " · "), is_redacted, is_sure }
     }
 }

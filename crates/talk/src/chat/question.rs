@@ -54,7 +54,7 @@ impl Question {
         if let Some((at, piece)) = last_asked.zip(Self::piece(&text, now)) {
             return Self::new(&earlier[at].text, &earlier[..at], now, classify).with(&piece, now);
         }
-        let is_of_several = spaced(&text).split(' ').any(|word| means(word, "several"));
+        let is_of_several = spaced(&text).split(' ').any(|word| means(word, "several") || means(word, "together"));
         let intent = match classify(&text) {
             Intent::Fact(Fact::Total) if is_of_several => Intent::Tally(Tally::Spent),
             intent => intent,
@@ -81,6 +81,11 @@ impl Question {
         let is_only_a_subject =
             rest.split_whitespace().count() <= PIECE && !spaced(&rest).split(' ').any(|word| means(word, "asking"));
         (is_only_a_time || opened.is_some() && is_only_a_subject).then(|| piece.to_owned())
+    }
+
+    /// Whether it has a word with a meaning of `words.txt`.
+    pub fn says(&self, meaning: &str) -> bool {
+        spaced(&self.text).split(' ').any(|word| means(word, meaning))
     }
 
     /// Whether it names a month, and says nothing of the year.

@@ -23,11 +23,13 @@ pub(super) fn answer_if(research: &Research, shape: Option<Shape>, is_fit: fn(&L
     let mut evidence = Evidence::default();
     for (words, looking) in [in_the_last_paper, in_the_period, Some((&question.text, anywhere))].into_iter().flatten() {
         evidence = research.look(words, looking);
-        if let Some(quote) = evidence.quote.as_ref().filter(|quote| is_fit(&quote.lead)) {
-            return quoted(research, quote, &evidence);
+        evidence.quote.take_if(|quote| !is_fit(&quote.lead));
+        // Even a doubtful line of the paper that is meant is better than a sure one of another.
+        if evidence.quote.is_some() {
+            break;
         }
     }
-    give_up(research, &evidence)
+    evidence.quote.as_ref().map_or_else(|| give_up(research, &evidence), |quote| quoted(research, quote, &evidence))
 }
 
 /// Says so too, if the models that read passages might have found more.
@@ -40,7 +42,7 @@ pub(super) fn give_up(research: &Research, evidence: &Evidence) -> Result<Answer
 
 pub(super) fn quoted(
     research: &Research,
-    Quote { lead, text, is_redacted }: &Quote,
+    Quote { lead, text, is_redacted, is_sure }: &Quote,
     evidence: &Evidence,
 ) -> Result<Answer> {
     let hit = &lead.hit;
@@ -51,9 +53,11 @@ pub(super) fn quoted(
         (None, _, None) => format!("in {}, on {}", hit.name(), local(hit.time.instant)),
     };
     let sources = vec![cite_hit(research.store, hit, &lead.passage)?];
-    let answer = match is_redacted {
-        true => Answer::unknown(format!("I keep no such numbers, but you will find it {place}."), sources),
-        false => Answer::known(format!("“{}”, {place}.", text.trim_end_matches(['.', ',', ';'])), sources),
+    let told = format!("“{}”, {place}.", text.trim_end_matches(['.', ',', ';']));
+    let answer = match (is_redacted, is_sure) {
+        (true, _) => Answer::unknown(format!("I keep no such numbers, but you will find it {place}."), sources),
+        (false, true) => Answer::known(told, sources),
+        (false, false) => Answer::unknown(format!("I don't know. The nearest that I have is {told}"), sources),
     };
     Ok(Answer { background: research.cite_leads(&evidence.passages, |lead| &lead.passage)?, ..answer })
 }

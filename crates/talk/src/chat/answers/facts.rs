@@ -7,7 +7,6 @@ use super::{Answer, Looking, Research, details};
 use crate::Result;
 use crate::chat::citing::{cite_paper, filing_of, is_a_noun, long_date, paper_called, total, value};
 use crate::chat::intents::Fact;
-use crate::chat::words::means;
 
 /// A paper that has the fact is taken before one that lacks it, unless it is this far behind.
 const RIVAL: f32 = 3.0;
@@ -158,9 +157,10 @@ pub(super) fn answer(research: &Research, fact: Fact) -> Result<Answer> {
     let passage = lead.map_or("", |lead| &lead.passage);
     if let Some(text) = fact.told(&filing) {
         // "What did the chair cost?" may be about one line of the paper.
-        let asks_for_all = spaced(&question.text).split(' ').any(|word| means(word, "total"));
-        let item =
-            (fact == Fact::Total && says_more && !asks_for_all).then(|| item(research, &filing)).transpose()?.flatten();
+        let item = (fact == Fact::Total && says_more && !question.says("total"))
+            .then(|| item(research, &filing))
+            .transpose()?
+            .flatten();
         let text = item.map(|item| format!("“{item}”, of a total of {text}")).unwrap_or(text);
         return Ok(Answer::known(text, vec![cite_paper(&filing, None, passage)]));
     }

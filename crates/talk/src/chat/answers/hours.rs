@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use nisse_models::brief;
 use nisse_recall::{Shape, spaced};
-use nisse_store::Citation;
+use nisse_store::{Citation, Scope};
 
 use super::{Answer, Research, details, facts, whereabouts};
 use crate::Result;
@@ -140,7 +140,7 @@ fn unmatched(research: &Research, hours: Hours, when: &str, all: &[Stay]) -> Res
     }
     let elsewhere = match hours {
         Hours::LastTime if !question.kinds.is_empty() => facts::answer(research, Fact::Date)?,
-        Hours::LastTime | Hours::Doing => whereabouts::seen(research)?,
+        Hours::LastTime | Hours::Doing => whereabouts::seen(research, Scope::Journal)?,
         Hours::HowLong => details::answer(research, Some(Shape::Quantity))?,
         _ => details::answer(research, Some(Shape::When))?,
     };

@@ -73,7 +73,7 @@ impl Research<'_> {
             Intent::Hours(hours) => hours::answer(self, hours),
             Intent::Detail(shape) => details::answer(self, shape),
             Intent::File => whereabouts::file(self),
-            Intent::Seen => whereabouts::seen(self),
+            Intent::Seen => whereabouts::seen(self, Scope::Everything),
             Intent::Filed => {
                 let digest = self.knowledge.digest()?;
                 Ok(Answer::known(digest.clone(), vec![cite("ledger", "the ledger".to_owned(), digest)]))

@@ -10,7 +10,6 @@ use super::{Answer, Research, facts};
 use crate::Result;
 use crate::chat::citing::{cite_paper, long_date, paper_called, total, value};
 use crate::chat::intents::{Fact, Intent, Tally};
-use crate::chat::words::means;
 
 /// Papers that an answer names as its sources, and bills that it tells of.
 const CITED: u32 = 8;
@@ -103,8 +102,7 @@ pub(super) fn answer(research: &Research, tally: Tally) -> Result<Answer> {
         Tally::Earned => &["invoice", "payslip"],
         Tally::Count | Tally::Owed => &[],
     };
-    let words = spaced(&research.question.text);
-    let says = |meaning: &str| words.split(' ').any(|word| means(word, meaning));
+    let says = |meaning: &str| research.question.says(meaning);
     if tally != Tally::Count && says("tax") && !says("including") {
         return Ok(Answer::unknown(
             "I don't know. I add up the totals of papers, but not their tax.".to_owned(),
@@ -113,7 +111,7 @@ pub(super) fn answer(research: &Research, tally: Tally) -> Result<Answer> {
     }
     let Some(selection) = select(research, kinds)? else {
         return match tally {
-            Tally::Spent | Tally::Owed => facts::answer(research, Fact::Total),
+            Tally::Spent | Tally::Owed if !says("together") => facts::answer(research, Fact::Total),
             _ => Ok(Answer::unknown(format!("I know of no paper with “{}”.", research.question.about), Vec::new())),
         };
     };
@@ -168,7 +166,11 @@ fn sum(research: &Research, Selection { mut filter, said }: Selection, is_income
         0 => String::new(),
         count => format!(" I could make out no total on {count} more."),
     };
-    Ok(Answer::known(format!("{}, on {on}.{gap}", sums.join(" and ")), cite(&added)))
+    let text = format!("{}, on {on}.{gap}", sums.join(" and "));
+    if added.len() == 1 && research.question.says("together") {
+        return Ok(Answer::unknown(format!("I don't know. I found only {text}"), cite(&added)));
+    }
+    Ok(Answer::known(text, cite(&added)))
 }
 
 fn owed(research: &Research, Selection { filter, .. }: Selection) -> Result<Answer> {

@@ -56,12 +56,12 @@ pub(super) fn file(research: &Research) -> Result<Answer> {
             vec![Citation { source: "ledger".to_owned(), ..cite_paper(&line, None, "") }],
         ));
     }
-    best.map_or_else(|| seen(research), |lead| where_it_is(research, lead))
+    best.map_or_else(|| seen(research, Scope::Everything), |lead| where_it_is(research, lead))
 }
 
-pub(super) fn seen(research: &Research) -> Result<Answer> {
+pub(super) fn seen(research: &Research, scope: Scope) -> Result<Answer> {
     let question = research.question;
-    let looking = Looking { scope: Scope::Everything, period: question.period, shape: None, depth: Depth::Entries };
+    let looking = Looking { scope, period: question.period, shape: None, depth: Depth::Entries };
     let evidence = research.look(if question.about.is_empty() { &question.timeless } else { &question.about }, looking);
     evidence
         .leads
