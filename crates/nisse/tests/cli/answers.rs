@@ -90,6 +90,7 @@ fn the_answer_comes_first_and_then_its_source() {
         (&["How soon may I quit the tenancy?"], "“Either party may end this lease by giving three months'"),
         (&["Wann wird der Müll abgeholt?"], "“Der Müll wird jeden Dienstag abgeholt”"),
         (&["Who sent invoice 20230109?"], "Birch Farm"),
+        (&["When does the Oslo flight leave?"], "“Departure: 06:15”"),
         (&["When does the flight to Oslo leave?", "And which seat?"], "“Seat: 3C”"),
     ] {
         let answer = ask(&scratch, questions);

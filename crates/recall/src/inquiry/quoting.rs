@@ -49,13 +49,15 @@ fn points(context: &Context, candidate: &Candidate) -> f32 {
     weighed.into_iter().map(|(weight, value)| weight * value).sum()
 }
 
-/// Two statements that say the same do not compete.
-fn agree(one: &Candidate, other: &Candidate) -> bool {
+/// One that says the same is none, and neither is one that lacks the names or the shape which the first has.
+fn is_rival(one: &Candidate, other: &Candidate) -> bool {
     let has_the_pick = |one: &Candidate, other: &Candidate| {
         let words = one.passage.pick.words.trim_end_matches(['.', ',']);
         one.is_picked && words.len() > 2 && other.statement.text.contains(words)
     };
-    one.statement.text == other.statement.text || has_the_pick(one, other) || has_the_pick(other, one)
+    let agree = one.statement.text == other.statement.text || has_the_pick(one, other) || has_the_pick(other, one);
+    let is_as_fit = other.passage.source.has_names >= one.passage.source.has_names && other.has_shape >= one.has_shape;
+    is_as_fit && !agree
 }
 
 fn by_the_reader<'a>(
@@ -74,7 +76,7 @@ fn by_the_reader<'a>(
     let mut judged: Vec<(f32, Candidate)> = all.into_iter().zip(verdicts).map(odds).collect();
     keep_best(&mut judged, JUDGED, |(odds, _)| *odds);
     let Some((best_odds, best)) = judged.first() else { return Ok(None) };
-    let rivals: f32 = judged.iter().filter(|(_, other)| !agree(best, other)).map(|(odds, _)| odds).sum();
+    let rivals: f32 = judged.iter().filter(|(_, other)| is_rival(best, other)).map(|(odds, _)| odds).sum();
     let chance = best_odds / (best_odds + rivals + 1.0);
     Ok((chance >= POSSIBLE).then(|| best.quoted(context.terms, chance >= SURE)))
 }
