@@ -155,7 +155,6 @@ impl Conversation<'_> {
             shown.extend(Some(more).filter(|more| !shown.contains(more)));
         }
         Ok(match self.consult(model, &question.text, earlier, is_known.then_some(&plain.text), &shown)? {
-            Ok(text) if is_known && model::is_doubtful(&text) => plain,
             Ok(text) => {
                 let answered = Some(!model::is_doubtful(&text));
                 Message { answered, sources: shown, ..self.message(Speaker::Model, text) }

@@ -25,6 +25,8 @@ pub(super) enum Unused {
     Empty,
     #[error("it had a number that is not in the facts")]
     InventedNumber,
+    #[error("it did not see the answer in the facts")]
+    Overlooked,
 }
 
 /// Whether a model's reply says that it has no answer.
@@ -92,6 +94,7 @@ impl Conversation<'_> {
         Ok(reply.map_err(Unused::NoReply).and_then(|reply| match clean(said_in(&reply)) {
             text if text.is_empty() => Err(Unused::Empty),
             text if !has_only_known_numbers(&text, &facts) => Err(Unused::InventedNumber),
+            text if found.is_some() && is_doubtful(&text) => Err(Unused::Overlooked),
             text => Ok(text.chars().take(LONGEST_TEXT).collect()),
         }))
     }
