@@ -46,6 +46,8 @@ fn house() -> Scratch {
         ("h.txt", flight(9, "Lisbon", "17:40", "14A")),
         ("i.txt", flight(80, "Madrid", "11:05", "22F")),
         ("k.txt", "Hausordnung\nÜber Nacht bleibt das Hoftor zu.\nDer Müll wird jeden Dienstag abgeholt.\n".to_owned()),
+        ("l.txt", invoice("Quillon", "2022-05-02", "Paper", "10.00")),
+        ("m.txt", invoice("Stationers Quillon", "2022-06-07", "Ink", "22.00")),
         ("j.txt", format!("Poems of the Road\n{poems}")),
     ] {
         scratch.download(name, text);
@@ -89,6 +91,7 @@ fn the_answer_comes_first_and_then_its_source() {
         (&["What's the total of my Birch Farm invoices?"], "€245.50, on 3 invoices"),
         (&["How soon may I quit the tenancy?"], "“Either party may end this lease by giving three months'"),
         (&["Wann wird der Müll abgeholt?"], "“Der Müll wird jeden Dienstag abgeholt”"),
+        (&["How much did I pay Quillon in total?"], "€32.00, on 2 invoices"),
         (&["Who sent invoice 20230109?"], "Birch Farm"),
         (&["When does the Oslo flight leave?"], "“Departure: 06:15”"),
         (&["When does the flight to Oslo leave?", "And which seat?"], "“Seat: 3C”"),

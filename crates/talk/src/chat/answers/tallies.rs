@@ -23,14 +23,15 @@ struct Selection {
     said: String,
 }
 
-/// The parties that are named in full, or else have most of the subject in their names, for each of its words.
+/// For each word of the subject, the parties that have it and most of the others in their names. One firm may go by a
+/// short name and a long one.
 fn parties_named(research: &Research) -> Result<BTreeSet<String>> {
-    let (words, asked) = (&research.question.subject, format!(" {} ", spaced(&research.question.text)));
+    let words = &research.question.subject;
     let parties = research.store.facet(Facet::Party)?;
     let parties: Vec<(String, String)> =
         parties.into_iter().map(|(party, _)| (format!(" {} ", spaced(&party)), party)).collect();
     let has = |name: &str, word: &String| name.contains(&format!(" {word} "));
-    let count = |name: &str| (asked.contains(name), words.iter().filter(|word| has(name, word)).count());
+    let count = |name: &str| words.iter().filter(|word| has(name, word)).count();
     let mut named = BTreeSet::new();
     for word in words {
         let having = || parties.iter().filter(|(name, _)| has(name, word));
