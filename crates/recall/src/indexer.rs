@@ -210,10 +210,7 @@ impl Indexer {
     pub(crate) fn rerank(&mut self, question: &str, passages: Vec<String>) -> Result<Vec<f32>, Error> {
         let folders = self.model.clone().zip(self.answering.clone()).filter(|_| !passages.is_empty());
         let Some((model, AnswerModels { reranker, .. })) = folders else { return Ok(Vec::new()) };
-        match self.ask(&Job::Rerank([model.into(), reranker.into()], question.to_owned(), passages))? {
-            Answer::Scores(scores) => Ok(scores),
-            other => Err(other.into_error()),
-        }
+        self.scores(&Job::Rerank([model.into(), reranker.into()], question.to_owned(), passages))
     }
 
     /// For each extract, the words in it that best answer a question. Empty without the models.
@@ -230,10 +227,7 @@ impl Indexer {
     pub(crate) fn judge(&mut self, question: &str, sentences: Vec<String>) -> Result<Vec<f32>, Error> {
         let models = self.answering.clone().filter(|_| !sentences.is_empty());
         let Some(AnswerModels { reader, .. }) = models else { return Ok(Vec::new()) };
-        match self.ask(&Job::Judge(reader.into(), question.to_owned(), sentences))? {
-            Answer::Scores(scores) => Ok(scores),
-            other => Err(other.into_error()),
-        }
+        self.scores(&Job::Judge(reader.into(), question.to_owned(), sentences))
     }
 
     /// The cosine between a short text and the nearest of some others, if the model is at hand and there are any.
@@ -246,6 +240,13 @@ impl Indexer {
     pub fn count_usage(&mut self, store: &Store) -> nisse_store::Result<()> {
         let Usage { milliseconds, tokens } = std::mem::take(&mut self.usage);
         store.count_model_use(ModelKind::Embedded, milliseconds, tokens)
+    }
+
+    fn scores(&mut self, job: &Job) -> Result<Vec<f32>, Error> {
+        match self.ask(job)? {
+            Answer::Scores(scores) => Ok(scores),
+            other => Err(other.into_error()),
+        }
     }
 
     fn embed(&mut self, job: impl FnOnce(OsString) -> Job) -> Result<Vec<Meaning>, Error> {
